@@ -1,0 +1,202 @@
+#include "app/command_line.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+
+#include "sim/spelling.hpp"
+
+namespace spillway::app {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  spillway                                       the window, with 400 particles in one block
+  spillway dam-break-3d --particles 2M           the window, with two million
+  spillway run dam-break-3d --until 0.5 --json
+  spillway validate dam-break-400 --block-size 33 --memory zero-copy
+  spillway inspect --neighbor-batch 32 --max-registers 128
+  spillway occupancy --arch sm_90 --block-size 400 --registers 129
+  spillway sweep dam-break-3d --block-size 64,128,256 --max-registers 32,64,none
+
+Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the GPU or its compiler refused,
+4 no usable GPU, 5 the simulation diverged.)";
+
+std::string scene_help() {
+  return fmt::format("A scene file, or one of: {}", fmt::join(built_in_scenes(), ", "));
+}
+
+void add_size(CLI::App& app, Options& o) {
+  auto* particles =
+      app.add_option("--particles", o.particles, "Rescale to about this many: 400, 400k, 2M")
+          ->type_name("N");
+  app.add_option("--spacing", o.spacing, "Rescale to this distance between particles, in metres")
+      ->type_name("DP")
+      ->excludes(particles);
+}
+
+void add_settings(CLI::App& app, Options& o, const char* number, const char* word) {
+  const auto add = [&](const char* flag, std::string& value, const char* type,
+                       const std::string& help) {
+    app.add_option(flag, value, help)
+        ->type_name(type)
+        ->capture_default_str()
+        ->group("GPU settings");
+  };
+  add("--block-size", o.block_size, number, "Threads in a block; illegal sizes are really tried");
+  add("--max-registers", o.max_registers, number, "Cap on each thread's registers");
+  add("--memory", o.memory, word, fmt::format("{}", fmt::join(kMemoryNames, ", ")));
+  add("--neighbors", o.neighbors, word, fmt::format("{}", fmt::join(kNeighborsNames, ", ")));
+  add("--neighbor-batch", o.neighbor_batch, number, "Neighbours that a thread holds at once");
+  app.add_flag("--allow-long-kernels", o.allow_long_kernels,
+               "Run all pairs even if one kernel would take seconds")
+      ->group("GPU settings");
+}
+
+void add_simulation(CLI::App& app, Options& o, bool lists = false) {
+  app.add_option("scene", o.scene, scene_help())
+      ->type_name("")
+      ->required(app.get_parent() != nullptr);
+  add_size(app, o);
+  app.add_option("--backend", o.backend, "gpu, cpu or reference [the GPU if there is one]")
+      ->type_name("NAME");
+  add_settings(app, o, lists ? "N,N,..." : "N", lists ? "NAME,..." : "NAME");
+}
+
+void add_goal(CLI::App& app, Options& o, const std::string& what, const std::string& otherwise) {
+  app.add_option("--steps", o.steps, what + " for this many steps")->type_name("N");
+  app.add_option("--until", o.until,
+                 what + " to this simulated time, in seconds [" + otherwise + "]")
+      ->type_name("T");
+}
+
+void add_arch(CLI::App& app, Options& o) {
+  app.add_option("--arch", o.arch, "The card to calculate for [this machine's, else sm_90]")
+      ->type_name("sm_NN");
+}
+
+void add_window(CLI::App& app, Options& o) {
+  add_simulation(app, o);
+  add_arch(app, o);
+  app.add_option("--frames", o.frames, "Close after this many frames")
+      ->type_name("N")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""));
+  app.add_option("--screenshot", o.screenshot, "Save the last frame here; F12 saves here too")
+      ->type_name("F.png");
+  app.add_option("--status", o.status_file, "Keep the panels' contents here, for scripts")
+      ->type_name("F.json");
+  app.add_option("--size", o.size, "The window's size")->type_name("WxH")->capture_default_str();
+  app.add_option("--scale", o.scale, "The panels' scale, 0.5 to 4 [the monitor's]")->type_name("X");
+  app.add_flag("--no-interop", o.no_interop, "Bring GPU data to OpenGL through the host");
+}
+
+void add_sweep(CLI::App& app, Options& o, bool lists) {
+  add_simulation(app, o, lists);
+  add_goal(app, o, "Develop the snapshot", "until the water has fallen");
+  app.add_option("--timed-steps", o.timed_steps, "Steps in each timing [about 50 ms]")
+      ->type_name("N")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""));
+  app.add_option("--repeats", o.repeats, "Timings of each point [5]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""));
+  app.add_option("--csv", o.csv, "Write the rows here too")->type_name("F.csv");
+}
+
+void add_inspect(CLI::App& app, Options& o) {
+  app.add_option("file", o.file, "A file of device code [Spillway's own kernels]")->type_name("");
+  app.add_option("--scene", o.scene, "Report the kernels that this scene would run")
+      ->type_name("SCENE")
+      ->capture_default_str();
+  add_arch(app, o);
+  add_size(app, o);
+  add_settings(app, o, "N", "NAME");
+}
+
+void add_occupancy(CLI::App& app, Options& o) {
+  add_arch(app, o);
+  app.add_option("--block-size", o.block_size, "Threads in a block")->type_name("N")->required();
+  app.add_option("--registers", o.registers, "Registers of each thread [32]")->type_name("N");
+  app.add_option("--shared-bytes", o.shared_bytes, "Shared memory of each block [0]")
+      ->type_name("N");
+}
+
+// CLI11's own message lists what it did not expect, but has no suggestion.
+void refuse_leftovers(const CLI::App& app, const CLI::App& chosen, const Options& options) {
+  const std::vector<std::string> leftovers = app.remaining(true);
+  if (leftovers.empty()) return;
+  const std::string help =
+      fmt::format("See 'spillway {}--help'.", &chosen == &app ? "" : chosen.get_name() + " ");
+  const std::string word = leftovers.front().substr(0, leftovers.front().find('='));
+  std::vector<std::string> known;
+  if (!word.starts_with('-') && &chosen == &app) {
+    for (const CLI::App* sub : app.get_subcommands({})) known.push_back(sub->get_name());
+    const std::vector<std::string_view> views(known.begin(), known.end());
+    throw bad_input("'{}' is not a command.{} {}", options.scene,
+                    did_you_mean(options.scene, views), help);
+  }
+  for (const CLI::Option* option : chosen.get_options()) known.push_back(option->get_name());
+  const std::vector<std::string_view> views(known.begin(), known.end());
+  throw bad_input("'{}' is not an option here.{} {}", word, did_you_mean(word, views), help);
+}
+
+}  // namespace
+
+Invocation parse_command_line(int argc, const char* const* argv) {
+  Invocation invocation{show_command, {}};
+  Options& o = invocation.options;
+  CLI::App app("Spillway: a water simulator that shows how a GPU runs it.", "spillway");
+  app.allow_extras()->require_subcommand(0, 1)->set_version_flag("--version", SPILLWAY_VERSION);
+  app.option_defaults()->take_last();
+
+  const CLI::App* chosen = &app;
+  const auto add_json = [](CLI::App& to) { to.add_flag("--json", "Print one JSON object"); };
+  const auto command = [&](const char* name, Command run, const char* help) -> CLI::App& {
+    CLI::App* sub = app.add_subcommand(name, help);
+    sub->preparse_callback([&, sub, run](std::size_t) {
+      invocation.command = run;
+      chosen = sub;
+    });
+    add_json(*sub);
+    return *sub;
+  };
+
+  CLI::App& run = command("run", run_command, "Simulate, with no window");
+  add_simulation(run, o);
+  add_goal(run, o, "Run", "1");
+  run.add_flag("--validate", o.validate, "Check the final state against the reference");
+  CLI::App& validate =
+      command("validate", validate_command, "Check a back end against the reference");
+  add_simulation(validate, o);
+  add_goal(validate, o, "Develop the flow", "until the water has fallen");
+  CLI::App& bench = command("bench", bench_command, "Measure the time per step and per kernel");
+  add_simulation(bench, o);
+  add_goal(bench, o, "Time", "1000 steps; fewer on the CPU");
+  add_sweep(command("sweep", sweep_command, "Time every combination of lists of settings"), o,
+            true);
+  add_sweep(command("tune", tune_command, "Find the fastest settings"), o, false);
+  add_inspect(command("inspect", inspect_command, "The compiler's report; needs no GPU"), o);
+  add_occupancy(command("occupancy", occupancy_command, "Blocks per SM; needs no GPU"), o);
+  command("doctor", doctor_command, "What this machine has, and what is missing");
+  add_window(app, o);
+  add_json(app);
+  app.footer(kExamples);
+  app.get_formatter()->enable_footer_formatting(false);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answered) {
+    app.exit(answered);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    refuse_leftovers(app, *chosen, o);
+    throw bad_input("{}. See --help.", error.what());
+  }
+  refuse_leftovers(app, *chosen, o);
+  for (const CLI::Option* option : app.get_options()) {
+    if (chosen != &app && option->count() > 0 && option->get_name() != "--json") {
+      throw bad_input("Put '{0}' first: spillway {0} ...", chosen->get_name());
+    }
+  }
+  return invocation;
+}
+
+}  // namespace spillway::app

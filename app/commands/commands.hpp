@@ -1,0 +1,20 @@
+// The subcommands. Each writes to the report, and throws Error to fail.
+#pragma once
+
+#include "app/options.hpp"
+
+namespace spillway::app {
+
+using Command = void (*)(const Options&, Report&);
+
+void show_command(const Options& options, Report& report);
+void run_command(const Options& options, Report& report);
+void validate_command(const Options& options, Report& report);
+void bench_command(const Options& options, Report& report);
+void sweep_command(const Options& options, Report& report);
+void tune_command(const Options& options, Report& report);
+void inspect_command(const Options& options, Report& report);
+void occupancy_command(const Options& options, Report& report);
+void doctor_command(const Options& options, Report& report);
+
+}  // namespace spillway::app

@@ -1,0 +1,37 @@
+#include <algorithm>
+#include <new>
+#include <span>
+
+#include "app/command_line.hpp"
+#include "app/report.hpp"
+
+namespace spillway::app {
+namespace {
+
+Status attempt(int argc, const char* const* argv, Report& report, bool& answered) {
+  try {
+    const Invocation invocation = parse_command_line(argc, argv);
+    answered = invocation.command == nullptr;
+    if (!answered) invocation.command(invocation.options, report);
+    return {};
+  } catch (const Error& error) {
+    return error.failure();
+  } catch (const std::bad_alloc&) {
+    return Failure{Cause::kBadInput, "The host ran out of memory. Use fewer particles."};
+  } catch (const std::exception& error) {
+    return Failure{Cause::kBadInput, error.what()};
+  }
+}
+
+}  // namespace
+}  // namespace spillway::app
+
+int main(int argc, char** argv) {
+  // Looked for here, so that a command line that does not parse still gets its answer in JSON.
+  const bool as_json = std::ranges::any_of(std::span(argv, argc),
+                                           [](std::string_view word) { return word == "--json"; });
+  spillway::app::Report report(as_json);
+  bool answered = false;
+  const spillway::Status failure = spillway::app::attempt(argc, argv, report, answered);
+  return answered ? 0 : report.finish(failure);
+}

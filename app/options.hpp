@@ -1,0 +1,61 @@
+// What the command line said, as it was typed, and its meaning. The functions throw Error.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "sim/solver.hpp"
+
+namespace spillway::app {
+
+class Report;
+
+struct Options {
+  std::string scene = "dam-break-400";
+  std::optional<std::string> particles;
+  std::optional<double> spacing;
+  std::optional<std::string> backend;
+
+  // `sweep` takes a comma-separated list in each of these five.
+  std::string block_size = "auto";
+  std::string max_registers = "none";
+  std::string memory = "auto";
+  std::string neighbors = "auto";
+  std::string neighbor_batch = "1";
+  bool allow_long_kernels = false;
+
+  std::optional<std::int64_t> steps;
+  std::optional<double> until;
+  bool validate = false;
+
+  std::optional<std::int64_t> timed_steps;
+  int repeats = 5;
+  std::optional<std::string> csv;
+
+  std::string arch;
+  std::optional<std::string> file;
+  int registers = 32;
+  std::int64_t shared_bytes = 0;
+
+  std::optional<std::int64_t> frames;
+  std::optional<std::string> screenshot;
+  std::optional<std::string> status_file;
+  std::string size = "1280x720";
+  std::optional<float> scale;
+  bool no_interop = false;
+};
+
+Scene scene_from(const Options& options);
+Settings settings_from(const Options& options);
+
+// --steps and --until, whichever comes first; `otherwise` if neither was given.
+Goal goal_from(const Options& options, Goal otherwise);
+
+// Says which back end it is, and why, if the user named none.
+Backend backend_from(const Options& options, Report& report);
+
+// A solver for the options, with the report stamped.
+std::unique_ptr<Solver> start_solver(const Options& options, const Model& model, Report& report);
+
+}  // namespace spillway::app

@@ -1,0 +1,62 @@
+// What went wrong, the arithmetic behind it, and buttons that put it right.
+#include "app/panels/panels.hpp"
+
+namespace spillway::app {
+namespace {
+
+// The newest first: a notice answers the user's last action.
+const Status& error_to_show(const Session& session) {
+  if (session.notice()) return session.notice();
+  return session.stoppage() ? session.stoppage() : session.prediction();
+}
+
+std::string headline(const Session& session, const Failure& failure) {
+  if (session.notice()) return "That was not done. Nothing has changed.";
+  if (failure.cause == Cause::kDiverged) return "The simulation diverged.";
+  if (!session.stoppage()) return failure.cuda_error + ", predicted. The CPU carries on.";
+  return fmt::format("{}. The water is held, unharmed.",
+                     failure.cuda_error.empty() ? "Refused" : failure.cuda_error);
+}
+
+void say_all_is_well(const Session& session) {
+  const std::vector<std::string> warnings = gpu::warnings_in(session.program().log);
+  if (!warnings.empty()) {
+    text(colour_of(Origin::kCompiler), warnings.front(), warnings.front().c_str());
+    return;
+  }
+  text(kQuietColour,
+       session.gpu() != nullptr
+           ? "None. To see one, set the neighbour batch to 32 and the block size to 400."
+           : "None predicted. To see one, set the neighbour batch to 32 and the block size to 400.",
+       "A launch that asks for more than an SM has is refused. Nothing is harmed, and the water "
+       "goes on once the settings fit.");
+}
+
+}  // namespace
+
+bool has_error_to_show(const Desk& desk) { return error_to_show(desk.session).has_value(); }
+
+void errors_panel(Desk& desk) {
+  Session& session = desk.session;
+  const Status failure = error_to_show(session);  // a copy: the buttons change the session
+  if (!failure) {
+    say_all_is_well(session);
+    return;
+  }
+  text(kAlarmColour, headline(session, *failure),
+       "On a GPU, the launch was really attempted and this is CUDA's answer. Without one, it is "
+       "calculated from the compiler's report.");
+  wrapped({1, 1, 1, 1}, failure->message);
+
+  for (const Fix& fix : failure->fixes) {
+    if (desk.ui.button(fix.label, ("On the command line: " + fix.flag).c_str())) session.apply(fix);
+    ImGui::SameLine();
+  }
+  if (session.notice()) {
+    if (desk.ui.button("Dismiss", "Hide this message.")) session.dismiss_notice();
+  } else if (failure->cause == Cause::kDiverged) {
+    if (desk.ui.button("Start again", "Put the water back where it started.")) session.restart();
+  }
+}
+
+}  // namespace spillway::app

@@ -1,0 +1,66 @@
+// One step against the double-precision reference, on demand.
+#include "app/panels/panels.hpp"
+
+namespace spillway::app {
+namespace {
+
+void list_checks(const LiveValidation::Result& result) {
+  const bool passed = all_passed(result.checks);
+  text(passed ? colour_of(Origin::kMeasured) : kAlarmColour,
+       fmt::format("{}: step {}, {} particles", passed ? "Passed" : "FAILED", grouped(result.step),
+                   grouped(static_cast<std::int64_t>(result.particles_checked))),
+       "Past two million particles, a random sample is checked, and the rest are drawn grey.");
+  if (!ImGui::BeginTable("checks", 3, ImGuiTableFlags_SizingStretchProp)) return;
+  const auto row = [](const std::string& name, const ImVec4& colour, const std::string& error,
+                      const std::string& tolerance) {
+    ImGui::TableNextColumn();
+    text(name, "What the step computed or changed, in this solver and in the reference.");
+    ImGui::TableNextColumn();
+    text(colour, error,
+         "The relative L2 error: the size of the differences over the size of the right answer. "
+         "float32's rounding alone gives about 1e-6.");
+    ImGui::TableNextColumn();
+    text(kQuietColour, tolerance, "The largest error that passes.");
+  };
+  ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+  row("Check", {1, 1, 1, 1}, "Error", "Limit");
+  for (const Check& check : result.checks) {
+    row(check.name, check.passed() ? colour_of(Origin::kMeasured) : kAlarmColour,
+        check.error == 0 ? "0" : fmt::format("{:.1e}", check.error),
+        check.tolerance == 0 ? "0" : fmt::format("{:.0e}", check.tolerance));
+  }
+  ImGui::EndTable();
+}
+
+}  // namespace
+
+void validation_panel(Desk& desk) {
+  Session& session = desk.session;
+  LiveValidation& validation = desk.validation;
+  if (desk.ui.button("Check one step",
+                     "Takes one step here and one in the reference, from the same state, compares "
+                     "them, and pauses the water. Key: V",
+                     !validation.running() && !session.stoppage())) {
+    validation.start(session);
+  }
+  if (validation.running()) desk.draw_errors = true;
+  if (validation.is_current(session)) {
+    ImGui::SameLine();
+    ImGui::Checkbox("Draw the error", &desk.draw_errors);
+    tooltip("Colour each particle by its acceleration's error, until the water moves again.");
+  }
+
+  if (validation.running()) {
+    text(kQuietColour, "The reference is working...");
+  } else if (const auto& result = validation.result()) {
+    list_checks(*result);
+  } else {
+    wrapped(kQuietColour,
+            fmt::format(
+                "Is the {} right? Compare one of its steps with a plain double-precision "
+                "solver that shares none of its arithmetic, and see the error on each particle.",
+                session.gpu() != nullptr ? "GPU" : "CPU solver"));
+  }
+}
+
+}  // namespace spillway::app

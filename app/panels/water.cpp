@@ -1,0 +1,120 @@
+// What is simulated, and on what.
+#include <array>
+#include <filesystem>
+
+#include "app/panels/panels.hpp"
+#include "sim/cpu/cpu_solver.hpp"
+
+namespace spillway::app {
+namespace {
+
+void say_backend(const Session& session) {
+  if (session.gpu() != nullptr) {
+    text("GPU: " + session.card().name,
+         "The water runs on this card, in the kernels listed under Resources.");
+    return;
+  }
+  static const int kThreads = cpu::thread_count();
+  text(colour_of(Origin::kCompiler),
+       fmt::format("Running on the CPU ({}), not a GPU", session.solver().backend() == Backend::kCpu
+                                                             ? fmt::format("{} threads", kThreads)
+                                                             : "reference"),
+       "The switches under Launch do not change the CPU's speed. They do recompile the real GPU "
+       "kernels, so registers, spills, occupancy and refusals are still true of the chosen card. "
+       "'spillway doctor' says whether this machine has a usable GPU.");
+}
+
+void choose_scene(Desk& desk) {
+  Session& session = desk.session;
+  const std::vector<std::string> names = built_in_scenes();
+  if (const auto picked =
+          desk.ui.choice("Scene", "The tank, the water and the obstacles.",
+                         std::filesystem::path(session.scene().name).filename(), names)) {
+    Scene scene = load_scene(names[*picked]);
+    // At its own size, the benchmark scene would take the CPU most of a second a frame.
+    constexpr std::int64_t kMostOnCpu = 10000;
+    if (session.gpu() == nullptr && make_model(scene).fluid_count > kMostOnCpu) {
+      scene.spacing = spacing_for(scene, kMostOnCpu);
+    }
+    session.open(scene);
+  }
+
+  std::vector<std::string> counts = {"400", "1600", "6400", "25k", "100k"};
+  if (session.gpu() != nullptr) counts.insert(counts.end(), {"400k", "1M", "4M", "16M"});
+  if (const auto count = desk.ui.entry(
+          "Particles", "Fluid particles. The same scene starts again, finer or coarser.",
+          grouped(session.solver().model().fluid_count), counts)) {
+    session.attempt([&] {
+      std::string digits = *count;
+      if (digits.find_first_not_of("0123456789,") == std::string::npos) std::erase(digits, ',');
+      Scene scene = session.scene();
+      scene.spacing = spacing_for(scene, parse_particle_count(digits));
+      session.open(scene);
+    });
+  }
+}
+
+void choose_paint(Desk& desk) {
+  std::vector<std::string> names = {"speed", "pressure", "density"};
+  if (desk.session.gpu() != nullptr) names.emplace_back("block");
+  constexpr std::array kHelp = {
+      "How fast each particle moves.", "Pressure above the air's.",
+      "The water is slightly compressible: that is how it knows its pressure.",
+      "The block of threads that computes each particle's forces."};
+  if (const auto picked =
+          desk.ui.choice("Colour by", "What the particles' colours show.",
+                         names.at(static_cast<std::size_t>(desk.paint)), names, kHelp)) {
+    desk.paint = static_cast<Paint>(*picked);
+    desk.draw_errors = false;
+  }
+}
+
+void choose_pace(Desk& desk) {
+  const std::vector<std::string> presets = {"auto", "1", "5", "20", "100", "500"};
+  const std::optional<int> chosen = desk.pace.chosen_steps;
+  if (const auto steps = desk.ui.entry(
+          "Steps a frame",
+          "Time steps between two pictures. 'auto' settles on a number when a scene opens and "
+          "keeps it, so that a slower setting shows as a longer frame.",
+          chosen ? std::to_string(*chosen) : "auto", presets)) {
+    desk.session.attempt([&] {
+      desk.pace.chosen_steps = std::nullopt;
+      if (*steps != "auto") {
+        desk.pace.chosen_steps =
+            parse_int(*steps, 1, 10000, "Steps a frame takes 'auto' or a number from 1 to 10000");
+      }
+    });
+  }
+}
+
+}  // namespace
+
+void water_panel(Desk& desk) {
+  Session& session = desk.session;
+  say_backend(session);
+  choose_scene(desk);
+  choose_paint(desk);
+  choose_pace(desk);
+
+  if (desk.ui.button(session.paused ? "Play" : "Pause", "Hold or release the water. Key: Space")) {
+    session.paused = !session.paused;
+  }
+  ImGui::SameLine();
+  if (desk.ui.button("Step", "Take one time step. Key: full stop")) desk.step_once();
+  ImGui::SameLine();
+  if (desk.ui.button("Reset", "Put the water back where it started. Key: R")) session.restart();
+  ImGui::SameLine();
+  if (desk.ui.button("Fit view", "Put the camera back. Key: F")) desk.frame_tank();
+
+  const Progress progress = session.solver().progress();
+  text(colour_of(Origin::kMeasured),
+       fmt::format("t = {:.3f} s, step {}", progress.time, grouped(progress.step)),
+       "Simulated time. A step lasts as long as sound takes to cross a part of one particle.");
+  text(kQuietColour,
+       fmt::format("{} wall particles, {} escaped", grouped(session.solver().model().wall_count),
+                   grouped(progress.escaped)),
+       "Walls are made of particles too, which are not drawn. Water that goes over an open tank's "
+       "rim is removed, and has escaped.");
+}
+
+}  // namespace spillway::app

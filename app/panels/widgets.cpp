@@ -1,0 +1,159 @@
+#include "app/panels/widgets.hpp"
+
+#include <array>
+
+namespace spillway::app {
+namespace {
+
+// A label in the left column; the control that follows fills the rest of the line.
+void label_row(const char* label, const char* help) {
+  ImGui::AlignTextToFramePadding();
+  text(label, help);
+  ImGui::SameLine(7.7F * ImGui::GetFontSize());
+}
+
+}  // namespace
+
+ImVec4 colour_of(Origin origin) {
+  if (origin == Origin::kMeasured) return {0.55F, 0.9F, 0.62F, 1};
+  return origin == Origin::kCompiler ? ImVec4(0.98F, 0.8F, 0.42F, 1) : ImVec4(0.55F, 0.78F, 1, 1);
+}
+
+void tooltip(const char* help) {
+  if (help == nullptr || !ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
+  ImGui::TextUnformatted(help);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+void text(const std::string& words, const char* help) {
+  ImGui::TextUnformatted(words.c_str());
+  tooltip(help);
+}
+
+void text(const ImVec4& colour, const std::string& words, const char* help) {
+  ImGui::TextColored(colour, "%s", words.c_str());
+  tooltip(help);
+}
+
+void wrapped(const ImVec4& colour, const std::string& words, const char* help) {
+  ImGui::PushTextWrapPos();
+  text(colour, words, help);
+  ImGui::PopTextWrapPos();
+}
+
+void origin_tag(Origin origin) {
+  constexpr std::array kWords = {"measured", "reported by the compiler", "calculated"};
+  constexpr std::array kHelp = {
+      "Figures in this colour were timed or counted on this machine, just now.",
+      "Figures in this colour come from the real compiler, which needs no GPU.",
+      "Figures in this colour are worked out from the settings, the compiler's report and the "
+      "card's limits."};
+  const auto index = static_cast<std::size_t>(origin);
+  text(colour_of(origin), kWords.at(index), kHelp.at(index));
+}
+
+std::string grouped(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+void Widgets::begin_frame() {
+  controls_.clear();
+  overflowing_.clear();
+}
+
+void Widgets::panel(const char* title, const Rect& place, const std::function<void()>& contents,
+                    bool bare) {
+  ImGui::SetNextWindowPos({place.min.x, place.min.y});
+  ImGui::SetNextWindowSize({place.max.x - place.min.x, place.max.y - place.min.y});
+  ImGuiWindowFlags flags = ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize |
+                           ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoFocusOnAppearing;
+  if (bare) {
+    flags |= ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+             ImGuiWindowFlags_NoScrollWithMouse;
+  }
+  if (ImGui::Begin(title, nullptr, flags)) contents();
+  if (!bare && (ImGui::GetScrollMaxY() > 0 || ImGui::GetScrollMaxX() > 0)) {
+    overflowing_.emplace_back(title);
+  }
+  ImGui::End();
+  panels_[title] = place;
+}
+
+void Widgets::note_control(const std::string& name) {
+  const ImVec2 min = ImGui::GetItemRectMin();
+  const ImVec2 max = ImGui::GetItemRectMax();
+  controls_[name] = {{min.x, min.y}, {max.x, max.y}};
+}
+
+bool Widgets::button(const std::string& label, const char* help, bool enabled) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = ImGui::Button(label.c_str());
+  ImGui::EndDisabled();
+  note_control(label);
+  tooltip(help);
+  return pressed;
+}
+
+std::optional<std::size_t> Widgets::list(const char* label, const std::string& shown,
+                                         std::span<const std::string> items,
+                                         std::span<const char* const> item_help) {
+  std::optional<std::size_t> picked;
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    if (ImGui::Selectable(items[k].c_str(), items[k] == shown)) picked = k;
+    note_control(std::string(label) + "/" + items[k]);
+    if (k < item_help.size()) tooltip(item_help[k]);
+  }
+  ImGui::EndCombo();
+  return picked;
+}
+
+std::optional<std::size_t> Widgets::choice(const char* label, const char* help,
+                                           const std::string& shown,
+                                           std::span<const std::string> items,
+                                           std::span<const char* const> item_help) {
+  label_row(label, help);
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (ImGui::BeginCombo((std::string("##") + label).c_str(), shown.c_str(),
+                        ImGuiComboFlags_HeightLargest)) {
+    return list(label, shown, items, item_help);
+  }
+  note_control(label);
+  tooltip(help);
+  return std::nullopt;
+}
+
+std::optional<std::string> Widgets::entry(const char* label, const char* help,
+                                          const std::string& shown,
+                                          std::span<const std::string> presets) {
+  label_row(label, help);
+  std::optional<std::string> entered;
+  std::array<char, 32> typed{};
+  shown.copy(typed.data(), typed.size() - 1);
+  ImGui::PushID(label);
+  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight());
+  if (ImGui::InputText("##typed", typed.data(), typed.size(),
+                       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll |
+                           ImGuiInputTextFlags_CharsNoBlank)) {
+    entered = typed.data();
+  }
+  note_control(label);
+  tooltip(help);
+
+  ImGui::SameLine(0, 0);
+  if (ImGui::BeginCombo("##presets", "",
+                        ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft |
+                            ImGuiComboFlags_HeightLargest)) {
+    if (const auto picked = list(label, shown, presets, {})) entered = presets[*picked];
+  } else {
+    note_control(std::string(label) + " presets");
+    tooltip("Pick a common value, or type any other and press Enter.");
+  }
+  ImGui::PopID();
+  return entered;
+}
+
+}  // namespace spillway::app

@@ -1,0 +1,68 @@
+// The few kinds of control that the panels are made of. Each takes its tooltip, so none lacks one,
+// and notes where it was drawn, so a script can find it.
+#pragma once
+
+#include <imgui.h>
+
+#include <functional>
+#include <glm/vec2.hpp>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace spillway::app {
+
+struct Rect {
+  glm::vec2 min{};
+  glm::vec2 max{};
+};
+
+// Where a figure comes from. Each has its colour, throughout the window.
+enum class Origin : std::uint8_t { kMeasured, kCompiler, kCalculated };
+ImVec4 colour_of(Origin origin);
+constexpr ImVec4 kAlarmColour = {1.0F, 0.45F, 0.42F, 1};
+constexpr ImVec4 kQuietColour = {0.62F, 0.66F, 0.72F, 1};
+
+void tooltip(const char* help);  // for the last item
+void text(const std::string& words, const char* help = nullptr);
+void text(const ImVec4& colour, const std::string& words, const char* help = nullptr);
+void wrapped(const ImVec4& colour, const std::string& words, const char* help = nullptr);
+void origin_tag(Origin origin);
+
+// 1234567 -> "1,234,567"
+std::string grouped(std::int64_t number);
+
+class Widgets {
+ public:
+  void begin_frame();
+  // A panel fixed in place. A bare one has no title and no background.
+  void panel(const char* title, const Rect& place, const std::function<void()>& contents,
+             bool bare = false);
+
+  bool button(const std::string& label, const char* help, bool enabled = true);
+  // Returns the index of an item when it is picked.
+  std::optional<std::size_t> choice(const char* label, const char* help, const std::string& shown,
+                                    std::span<const std::string> items,
+                                    std::span<const char* const> item_help = {});
+  // A value that can be typed or picked. Returns it when it is entered.
+  std::optional<std::string> entry(const char* label, const char* help, const std::string& shown,
+                                   std::span<const std::string> presets);
+
+  [[nodiscard]] const std::map<std::string, Rect>& panels() const { return panels_; }
+  [[nodiscard]] const std::map<std::string, Rect>& controls() const { return controls_; }
+  [[nodiscard]] const std::vector<std::string>& overflowing() const { return overflowing_; }
+
+ private:
+  void note_control(const std::string& name);
+  std::optional<std::size_t> list(const char* label, const std::string& shown,
+                                  std::span<const std::string> items,
+                                  std::span<const char* const> item_help);
+
+  std::map<std::string, Rect> panels_;
+  std::map<std::string, Rect> controls_;
+  std::vector<std::string> overflowing_;  // panels that have to scroll
+};
+
+}  // namespace spillway::app

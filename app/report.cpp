@@ -1,0 +1,210 @@
+#include "app/report.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "sim/cpu/cpu_solver.hpp"
+#include "sim/gpu/device.hpp"
+#include "sim/gpu/gpu_solver.hpp"
+
+namespace spillway::app {
+namespace {
+
+Json or_null(const std::optional<int>& value) { return value ? Json(*value) : Json(); }
+
+std::string duration_text(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace
+
+Json json_of(const Settings& settings) {
+  return {{"neighbors", name(settings.neighbors)},
+          {"memory", name(settings.memory)},
+          {"block_size", or_null(settings.block_size)},
+          {"max_registers", or_null(settings.max_registers)},
+          {"neighbor_batch", settings.neighbor_batch}};
+}
+
+Json json_of(const Failure& failure) {
+  Json json = {{"message", failure.message}};
+  if (!failure.cuda_error.empty()) json["cuda_error"] = failure.cuda_error;
+  if (!failure.kernel.empty()) json["kernel"] = failure.kernel;
+  for (const Fix& fix : failure.fixes) {
+    json["fixes"].push_back({{"label", fix.label}, {"flag", fix.flag}});
+  }
+  return json;
+}
+
+Json json_of(const gpu::KernelReport& kernel) {
+  return {{"name", kernel.name},
+          {"registers", kernel.registers},
+          {"spill_store_bytes", kernel.spill_store_bytes},
+          {"spill_load_bytes", kernel.spill_load_bytes},
+          {"stack_bytes", kernel.stack_bytes},
+          {"shared_bytes", kernel.shared_bytes}};
+}
+
+Json json_of(const gpu::KernelResources& kernel) {
+  Json json = json_of(kernel.report);
+  json["dynamic_shared_bytes"] = kernel.launch.shared_bytes;
+  json["blocks"] = kernel.launch.blocks;
+  json["block_size"] = kernel.launch.threads;
+  json["blocks_per_sm"] = kernel.occupancy.blocks_per_sm;
+  json["occupancy"] = kernel.occupancy.fraction;
+  json["limiter"] = name(kernel.occupancy.limiter);
+  return json;
+}
+
+Json json_of(std::span<const Check> checks) {
+  Json json = Json::array();
+  for (const Check& check : checks) {
+    json.push_back({{"name", check.name},
+                    {"error", check.error},
+                    {"tolerance", check.tolerance},
+                    {"passed", check.passed()}});
+  }
+  return json;
+}
+
+// A message may quote a file's bytes, which need not be UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+void Report::print(const std::string& line) {
+  if (as_json_) return;
+  clear_progress();
+  fmt::print("{}\n", line);
+  (void)std::fflush(stdout);
+}
+
+void Report::note(std::string_view text) {
+  clear_progress();
+  fmt::print(stderr, "{}\n", text);
+}
+
+void Report::clear_progress() {
+  if (progress_on_screen_) fmt::print(stderr, "\r\033[K");
+  progress_on_screen_ = false;
+}
+
+Observer Report::progress() {
+  return [this](std::string_view task, double fraction) { show_progress(task, fraction); };
+}
+
+// A terminal gets one line, redrawn; a log gets a new one now and then.
+void Report::show_progress(std::string_view task, double fraction) {
+  if (task != task_) {
+    task_ = task;
+    task_time_ = {};
+    task_first_fraction_ = fraction;
+    last_shown_ = 0;
+  }
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  const double elapsed = task_time_.seconds();
+  if (elapsed - last_shown_ < (terminal ? 0.3 : 5) || fraction <= task_first_fraction_) return;
+  last_shown_ = elapsed;
+
+  const double left = elapsed * (1 - fraction) / (fraction - task_first_fraction_);
+  clear_progress();
+  fmt::print(stderr, "{}: {:.0f}%, about {} left{}", task, 100 * fraction, duration_text(left),
+             terminal ? "" : "\n");
+  progress_on_screen_ = terminal;
+}
+
+void Report::stamp(const Model& model, const Settings& settings) {
+  json_["settings"] = json_of(settings);
+  json_["scene"] = model.name;
+  json_["dimension"] = model.dimension;
+  json_["spacing"] = model.spacing;
+  json_["fluid_particles"] = model.fluid_count;
+  json_["wall_particles"] = model.wall_count;
+}
+
+void Report::stamp(const Solver& solver) {
+  json_["backend"] = name(solver.backend());
+  if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver)) {
+    const gpu::Plan& plan = on_gpu->plan();
+    json_["settings"] = json_of(plan.chosen);
+    json_["rung"] = name(plan.variant.rung);
+    json_["blocks"] = plan.force_launch().blocks;
+    json_["list_builds"] = on_gpu->list_builds();
+  } else if (solver.backend() == Backend::kCpu) {
+    json_["threads"] = cpu::thread_count();
+    json_["instruction_set"] = cpu::supported_pair_loops().front().instruction_set;
+  }
+}
+
+void Report::say_what_runs(const Solver& solver) {
+  const Model& model = solver.model();
+  say("{}: {} fluid and {} wall particles in {}D, spacing {:.4g} m", model.name, model.fluid_count,
+      model.wall_count, model.dimension, model.spacing);
+  if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver)) {
+    const gpu::Launch& launch = on_gpu->plan().force_launch();
+    say("On the GPU, {}: {}<<<{}, {}>>> ({})", gpu::require_device().card.name, launch.kernel,
+        launch.blocks, launch.threads, flags(on_gpu->plan().chosen));
+  } else if (solver.backend() == Backend::kCpu) {
+    say("On the CPU: {} threads, {}", cpu::thread_count(),
+        cpu::supported_pair_loops().front().instruction_set);
+  } else {
+    say("On the CPU, with the double-precision reference");
+  }
+}
+
+void Report::add_run(const Solver& solver, std::int64_t steps, double simulated_seconds,
+                     double wall_seconds) {
+  const double ms_per_step = steps > 0 ? 1000 * wall_seconds / static_cast<double>(steps) : 0;
+  stamp(solver);
+  json_["escaped_particles"] = solver.progress().escaped;
+  json_["steps"] = steps;
+  json_["simulated_seconds"] = simulated_seconds;
+  json_["wall_seconds"] = wall_seconds;
+  json_["ms_per_step"] = ms_per_step;
+  json_["device_bytes"] = solver.device_bytes();
+  say("{} steps, {:.5g} s simulated, in {:.4g} s: {:.4g} ms a step (measured)", steps,
+      simulated_seconds, wall_seconds, ms_per_step);
+}
+
+void Report::add_checks(std::span<const Check> checks) {
+  json_["passed"] = all_passed(checks);
+  json_["checks"] = json_of(checks);
+  say("\n{:<42}{:>10}{:>11}", "Check", "Error", "Tolerance");
+  std::string failed;
+  for (const Check& check : checks) {
+    say("{:<42}{:>10.2g}{:>11g}  {}", check.name, check.error, check.tolerance,
+        check.passed() ? "ok" : "FAILED");
+    if (!check.passed()) failed += (failed.empty() ? "" : "; ") + check.name;
+  }
+  if (!all_passed(checks))
+    throw Error({Cause::kCheckFailed, "These checks failed: " + failed + "."});
+  say("\nPassed.");
+}
+
+int Report::finish(const Status& failure) {
+  clear_progress();
+  if (failure) {
+    note("spillway: " + failure->message);
+    for (const Fix& fix : failure->fixes) note(fmt::format("  To {}: {}", fix.label, fix.flag));
+  }
+  if (as_json_) {
+    const std::optional<gpu::Device>& device = gpu::find_device().device;
+    Json all = {{"version", SPILLWAY_VERSION},
+                {"device", device ? Json(device->card.name) : Json()},
+                {"driver", device ? Json(device->driver) : Json()},
+                {"settings", Json::object()}};
+    all.update(json_);
+    if (failure) all["error"] = json_of(*failure);
+    fmt::print("{}\n", dump(all));
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    note("spillway: Could not write to standard output.");
+    return static_cast<int>(Cause::kBadInput);
+  }
+  return failure ? static_cast<int>(failure->cause) : 0;
+}
+
+}  // namespace spillway::app

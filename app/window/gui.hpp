@@ -1,0 +1,28 @@
+// Dear ImGui and ImPlot, set up for a surface.
+#pragma once
+
+#include <optional>
+
+#include "render/surface.hpp"
+
+namespace spillway::app {
+
+class Gui {
+ public:
+  // Without `scale`, it is the monitor's.
+  Gui(const render::Surface& surface, std::optional<float> scale);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  // Returns the scale of this frame, which is smaller than wanted if the panels would not fit.
+  float begin_frame();
+  static void end_frame();
+
+ private:
+  const render::Surface& surface_;
+  std::optional<float> wanted_scale_;
+  float scale_ = 0;
+};
+
+}  // namespace spillway::app

@@ -1,0 +1,106 @@
+#include "app/window/pace.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spillway::app {
+namespace {
+
+constexpr double kSimulatedSecondsAFrame = 0.5 / 60;  // half of real time, at 60 frames a second
+constexpr double kComfortableMs = 12;
+constexpr double kLongestMs = 100;
+constexpr int kCalibrationFrames = 6;
+
+std::string what_changed(const Settings& from, const Settings& to) {
+  const auto number = [](const std::optional<int>& value, const char* otherwise) {
+    return value ? std::to_string(*value) : otherwise;
+  };
+  if (from.block_size != to.block_size) return "block " + number(to.block_size, "auto");
+  if (from.max_registers != to.max_registers) return "cap " + number(to.max_registers, "none");
+  if (from.memory != to.memory) return std::string(name(to.memory));
+  if (from.neighbors != to.neighbors) return std::string(name(to.neighbors));
+  if (from.neighbor_batch != to.neighbor_batch) return fmt::format("batch {}", to.neighbor_batch);
+  return "";
+}
+
+}  // namespace
+
+void Pace::notice_changes(const Session& session) {
+  if (plan_ == session.plans_adopted()) return;
+  const bool new_scene = scene_ != session.scenes_opened();
+  const std::string label =
+      new_scene ? "scene" : what_changed(marked_settings_, session.plan().asked);
+  if (scene_ != 0 && !label.empty()) markers_.push_back({frames_, label, plan_});
+  if (new_scene) frames_run_ = 0;
+
+  scene_ = session.scenes_opened();
+  plan_ = session.plans_adopted();
+  marked_settings_ = session.plan().asked;
+  if (new_scene || session.gpu() != nullptr) {
+    timings_ = {};
+    timed_steps_ = steps_ = 0;
+    ms_ = ms_per_step_ = latest_ms_per_step_ = 0;
+    kernels_.clear();
+  }
+}
+
+int Pace::steps_for_frame(const Session& session) {
+  if (latest_ms_per_step_ == 0) return 1;
+  const auto within = [](double steps) { return static_cast<int>(std::clamp(steps, 1.0, 1e4)); };
+  if (frames_run_ < kCalibrationFrames) {
+    natural_steps_ = within(std::min(kSimulatedSecondsAFrame / session.solver().progress().dt,
+                                     kComfortableMs / latest_ms_per_step_));
+  }
+  return std::min(chosen_steps.value_or(natural_steps_), within(kLongestMs / latest_ms_per_step_));
+}
+
+double Pace::simulate(Session& session) {
+  notice_changes(session);
+  steps_taken_ = 0;
+  if (session.paused || session.stoppage()) return 0;
+
+  // Waiting for each kernel slows the GPU, so there only a frame's first step is timed that way.
+  const int steps = steps_for_frame(session);
+  const bool free_to_time =
+      session.gpu() == nullptr || session.plan().variant.rung == gpu::Rung::kSingleBlock;
+  const int timed = free_to_time ? steps : 1;
+  const Stopwatch stopwatch;
+  session.advance(timed, &timings_);
+  session.advance(steps - timed, nullptr);
+  const double ms = stopwatch.ms();
+  if (session.stoppage()) return ms;
+
+  ++frames_run_;
+  steps_taken_ = steps;
+  latest_ms_per_step_ = ms / steps;
+  timed_steps_ += timed;
+  steps_ += steps;
+  ms_ += ms;
+  if (kernels_.empty() || frames_run_ <= kCalibrationFrames || gathering_.seconds() > 0.5) {
+    publish_means();
+  }
+  return ms;
+}
+
+void Pace::publish_means() {
+  kernels_.clear();
+  for (Timings::Entry& entry : timings_.entries) {
+    kernels_.push_back({entry.name, entry.total_ms / static_cast<double>(timed_steps_)});
+    entry.total_ms = 0;  // the entry stays, so that rows keep their places
+  }
+  ms_per_step_ = ms_ / static_cast<double>(steps_);
+  timed_steps_ = steps_ = 0;
+  ms_ = 0;
+  gathering_ = {};
+}
+
+void Pace::record(const FrameTime& time) {
+  ++frames_;
+  history_.push_back(time);
+  if (history_.size() > kHistory) history_.pop_front();
+  std::erase_if(markers_, [&](const Marker& marker) {
+    return marker.frame < frames_ - std::ssize(history_);
+  });
+}
+
+}  // namespace spillway::app

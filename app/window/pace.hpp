@@ -1,0 +1,77 @@
+// How many steps a frame takes, and what the frames cost.
+//
+// The number of steps is set when a scene opens and then left alone, so that a change of settings
+// shows as a change in frame time. It is cut only where a frame would make the window unusable.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "app/window/session.hpp"
+
+namespace spillway::app {
+
+struct FrameTime {
+  double simulation_ms = 0;
+  double transfer_ms = 0;
+  double drawing_ms = 0;
+};
+
+struct Marker {
+  std::int64_t frame = 0;
+  std::string label;
+  int number = 0;  // counts up, so that neighbouring labels can be staggered
+};
+
+struct KernelTime {
+  std::string name;
+  double ms_per_step = 0;
+};
+
+class Pace {
+ public:
+  static constexpr std::size_t kHistory = 300;
+
+  // Takes this frame's steps, and returns the milliseconds that they took.
+  double simulate(Session& session);
+  void record(const FrameTime& time);
+
+  [[nodiscard]] std::int64_t frames() const { return frames_; }
+  [[nodiscard]] const std::deque<FrameTime>& history() const { return history_; }
+  [[nodiscard]] const std::deque<Marker>& markers() const { return markers_; }
+  // Means over the last half second or so.
+  [[nodiscard]] const std::vector<KernelTime>& kernels() const { return kernels_; }
+  [[nodiscard]] double ms_per_step() const { return ms_per_step_; }
+  [[nodiscard]] int steps_taken() const { return steps_taken_; }  // in the last frame
+
+  std::optional<int> chosen_steps;  // the user's
+
+ private:
+  void notice_changes(const Session& session);
+  [[nodiscard]] int steps_for_frame(const Session& session);
+  void publish_means();
+
+  std::int64_t frames_ = 0;
+  std::deque<FrameTime> history_;
+  std::deque<Marker> markers_;
+
+  int scene_ = 0;
+  int plan_ = 0;
+  Settings marked_settings_;
+  int frames_run_ = 0;  // in this scene
+  int natural_steps_ = 1;
+  int steps_taken_ = 0;
+  double latest_ms_per_step_ = 0;  // zero if unknown
+
+  // What has been gathered since the means were published.
+  Stopwatch gathering_;
+  Timings timings_;
+  std::int64_t timed_steps_ = 0;
+  std::int64_t steps_ = 0;
+  double ms_ = 0;
+
+  std::vector<KernelTime> kernels_;
+  double ms_per_step_ = 0;
+};
+
+}  // namespace spillway::app

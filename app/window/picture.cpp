@@ -1,0 +1,78 @@
+#include "app/window/picture.hpp"
+
+// After GLAD, which must come before any other OpenGL header.
+#include <cuda_gl_interop.h>
+
+#include <array>
+
+namespace spillway::app {
+
+std::string_view name(Route route) {
+  constexpr std::array<std::string_view, 4> kNames = {"interop", "host copy", "zero-copy",
+                                                      "upload"};
+  return kNames.at(static_cast<std::size_t>(route));
+}
+
+render::Stage stage_of(const Model& model) {
+  const glm::dvec3 flatten(1, model.dimension == 3 ? 1 : 0, 1);
+  const auto bounds = [&](const Box& box) {
+    return render::Bounds{box.min * flatten, box.max * flatten};
+  };
+  // In 3D the spheres overlap, or one would see through the water along the lattice.
+  const double diameter = model.spacing * (model.dimension == 3 ? 1.3 : 1.05);
+  render::Stage stage{bounds(model.tank),
+                      model.open_top,
+                      {},
+                      static_cast<float>(diameter),
+                      static_cast<std::size_t>(model.fluid_count)};
+  for (const Box& obstacle : model.obstacles) stage.obstacles.push_back(bounds(obstacle));
+  return stage;
+}
+
+Picture::Picture(const Session& session, bool allow_interop)
+    : view_(stage_of(session.solver().model())) {
+  if (session.gpu() == nullptr || !allow_interop) return;
+  cudaGraphicsResource_t resource = nullptr;
+  if (cudaGraphicsGLRegisterBuffer(&resource, view_.particle_buffer(),
+                                   cudaGraphicsRegisterFlagsWriteDiscard) == cudaSuccess) {
+    shared_buffer_.reset(resource);
+  }
+  (void)cudaGetLastError();
+}
+
+bool Picture::fetch_by_interop(gpu::GpuSolver& solver, Paint paint) {
+  cudaGraphicsResource_t resource = shared_buffer_.get();
+  if (resource == nullptr) return false;
+
+  void* vertices = nullptr;
+  std::size_t bytes = 0;
+  const auto unmap = [](cudaGraphicsResource_t* mapped) {
+    (void)cudaGraphicsUnmapResources(1, mapped);
+  };
+  if (cudaGraphicsMapResources(1, &resource) == cudaSuccess) {
+    const std::unique_ptr<cudaGraphicsResource_t, decltype(unmap)> mapping(&resource);
+    // The mapping is ordered on the default stream, which the solver's does not wait for.
+    if (cudaGraphicsResourceGetMappedPointer(&vertices, &bytes, resource) == cudaSuccess &&
+        cudaStreamSynchronize(nullptr) == cudaSuccess) {
+      solver.paint_into(vertices, paint);
+      return true;
+    }
+  }
+  (void)cudaGetLastError();
+  shared_buffer_.reset();
+  return false;
+}
+
+void Picture::fetch(const Session& session, Paint paint) {
+  const Memory memory = session.plan().chosen.memory;
+  if (session.gpu() == nullptr) {
+    route_ = Route::kFromCpu;
+  } else if (memory == Memory::kZeroCopy || memory == Memory::kZeroCopyOutput) {
+    route_ = Route::kZeroCopy;
+  } else {
+    route_ = fetch_by_interop(*session.gpu(), paint) ? Route::kInterop : Route::kHostCopy;
+  }
+  if (route_ != Route::kInterop) view_.upload(session.solver().picture(paint));
+}
+
+}  // namespace spillway::app

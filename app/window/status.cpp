@@ -1,0 +1,59 @@
+#include "app/window/status.hpp"
+
+namespace spillway::app {
+namespace {
+
+Json or_null(const Status& status) { return status ? json_of(*status) : Json(); }
+
+Json rects_of(const std::map<std::string, Rect>& rects) {
+  Json json = Json::object();
+  for (const auto& [name, rect] : rects)
+    json[name] = {rect.min.x, rect.min.y, rect.max.x, rect.max.y};
+  return json;
+}
+
+}  // namespace
+
+Json status_of(const Demo& demo) {
+  const Desk& desk = demo.desk();
+  const Session& session = desk.session;
+  const Progress progress = session.solver().progress();
+  Json json = {{"frame", demo.frames()},
+               {"backend", name(session.solver().backend())},
+               {"arch", session.card().arch_name()},
+               {"scene", session.scene().name},
+               {"fluid_particles", session.solver().model().fluid_count},
+               {"step", progress.step},
+               {"simulated_seconds", progress.time},
+               {"paused", session.paused},
+               {"compiling", session.compiling()},
+               {"settings", json_of(session.plan().chosen)},
+               {"rung", name(session.plan().variant.rung)},
+               {"stoppage", or_null(session.stoppage())},
+               {"prediction", or_null(session.prediction())},
+               {"notice", or_null(session.notice())},
+               {"legend", legend_of(desk).title},
+               {"transfer", desk.route},
+               {"steps_in_frame", desk.pace.steps_taken()},
+{"ms_per_step", desk.pace.ms_per_step()},
+               {"kernels", Json::array()},
+               {"markers", Json::array()},
+               {"validation", nullptr},
+               {"panels", rects_of(desk.ui.panels())},
+               {"overflowing_panels", desk.ui.overflowing()},
+               {"controls", rects_of(desk.ui.controls())}};
+  for (const gpu::KernelResources& kernel : session.resources()) {
+    json["kernels"].push_back(json_of(kernel));
+  }
+  const glm::mat4 camera = desk.camera.view_projection(1);
+  for (int k = 0; k < 16; ++k) json["view_projection"].push_back(camera[k / 4][k % 4]);
+  for (const Marker& marker : desk.pace.markers()) json["markers"].push_back(marker.label);
+  if (const auto& result = desk.validation.result()) {
+    json["validation"] = {{"passed", all_passed(result->checks)},
+                          {"step", result->step},
+                          {"checks", json_of(result->checks)}};
+  }
+  return json;
+}
+
+}  // namespace spillway::app

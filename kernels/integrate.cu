@@ -1,0 +1,42 @@
+// The end of a step. `integrate` is the only kernel that changes the water, and it runs last, so a
+// launch refused earlier in the step leaves the state as it was.
+#include "kernels/motion.cuh"
+
+namespace spillway::kernels {
+
+// Moving, the equation of state, the time step's maxima and the lists' displacement test each need
+// little arithmetic and the same data. Fused, they read it once.
+extern "C" __global__ void integrate(const World world) {
+  if (world.clock->halt != Halt::kNone) return;
+
+  __shared__ Extremes block_extremes;
+  if (threadIdx.x == 0) block_extremes = {};
+  __syncthreads();
+
+  const int i = thread_index();
+  if (i < world.fluid_count) {
+    const Particle before = load(world.particles, i);
+    const float4 rates = world.spare.rates[i];
+    const float4 previous_rates = world.particles.rates[i];
+    const bool has_lists = world.lists.anchor != nullptr;
+    const float3 anchor = has_lists ? xyz(world.lists.anchor[i]) : before.position;
+
+    if (!is_removed(before.position)) {
+      const Particle after = advanced(world, *world.clock, before, rates, previous_rates);
+      store(world.particles, i, after);
+      world.particles.rates[i] = rates;
+      raise(block_extremes, extremes_of(after, rates, anchor));
+    }
+  }
+
+  // Atomics on one address take turns, so only one thread a block goes to the global one.
+  __syncthreads();
+  if (threadIdx.x == 0) raise(world.clock->extremes, block_extremes);
+}
+
+// One thread. It is a kernel of its own because only a kernel's end waits for all of its blocks.
+extern "C" __global__ void tick(const World world) {
+  if (world.clock->halt == Halt::kNone) end_step(world, *world.clock);
+}
+
+}  // namespace spillway::kernels

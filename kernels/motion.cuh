@@ -1,0 +1,102 @@
+// Moving one fluid particle through one time step, and choosing the next step.
+#pragma once
+
+#include "kernels/particle.cuh"
+#include "kernels/solids.cuh"
+
+namespace spillway::kernels {
+
+// Wall pressure stops nearly all water, but not a fast lone drop. A move that would end in a solid
+// is made one axis at a time, without the parts that do, so the drop slides along the wall.
+__device__ inline void slide(const Tank& tank, float3 target, Particle& particle) {
+  float3& p = particle.position;
+  if (touches_solid(tank, {target.x, p.y, p.z}))
+    particle.velocity.x = 0.0F;
+  else
+    p.x = target.x;
+  if (touches_solid(tank, {p.x, target.y, p.z}))
+    particle.velocity.y = 0.0F;
+  else
+    p.y = target.y;
+  if (touches_solid(tank, {p.x, p.y, target.z}))
+    particle.velocity.z = 0.0F;
+  else
+    p.z = target.z;
+}
+
+// Second-order Adams-Bashforth: extending the line through the last two rates to the middle of the
+// step needs only one force pass a step.
+__device__ inline Particle advanced(const World& world, Clock& clock, Particle particle,
+                                    float4 rates, float4 previous_rates) {
+  const Physics& physics = world.physics;
+  const float dt = clock.dt;
+  const float lead = clock.previous_dt > 0.0F ? 0.5F * dt / clock.previous_dt : 0.0F;
+  const float3 acceleration = xyz(rates) + lead * (xyz(rates) - xyz(previous_rates));
+  const float density_rate = rates.w + lead * (rates.w - previous_rates.w);
+
+  const float3 velocity = particle.velocity + dt * acceleration;
+  const float density_offset = particle.density_offset + dt * density_rate;
+
+  // Written so that NaN, which fails every comparison, counts as diverged.
+  if (!(length_squared(velocity) < physics.speed_limit * physics.speed_limit &&
+        fabsf(density_offset) < 0.5F * physics.rest_density)) {
+    atomicOr(&clock.diverged, 1);
+    return particle;
+  }
+
+  const float3 target = particle.position + (0.5F * dt) * (particle.velocity + velocity);
+  particle = {particle.position, density_offset, velocity, pressure_term(physics, density_offset)};
+  if (touches_solid(world.tank, target)) {
+    slide(world.tank, target, particle);
+    atomicAdd(&clock.blocked_moves, 1ULL);
+  } else {
+    particle.position = target;
+  }
+
+  if (is_over_the_wall(world.tank, particle.position)) {
+    atomicAdd(&clock.escaped, 1);
+    return nobody();
+  }
+  return particle;
+}
+
+// Called by many threads at once.
+__device__ inline void raise(Extremes& extremes, const Extremes& by) {
+  atomicMax(&extremes.speed, by.speed);
+  atomicMax(&extremes.acceleration, by.acceleration);
+  atomicMax(&extremes.drift, by.drift);
+}
+
+__device__ inline Extremes extremes_of(const Particle& particle, float4 rates, float3 anchor) {
+  if (is_removed(particle.position)) return {};
+  return {__float_as_uint(length_squared(particle.velocity)),
+          __float_as_uint(length_squared(xyz(rates))),
+          __float_as_uint(length_squared(particle.position - anchor))};
+}
+
+// Called by one thread, after every particle has moved.
+__device__ inline void end_step(const World& world, Clock& clock) {
+  if (clock.diverged != 0) {
+    clock.halt = Halt::kDiverged;
+    return;
+  }
+  clock.time += clock.dt;
+  clock.step += 1;
+  if (clock.time >= clock.stop_time) clock.halt = Halt::kArrived;
+
+  // Neither sound nor the hardest push may carry anything further than a fraction of h.
+  const Physics& physics = world.physics;
+  const float h = physics.smoothing_length;
+  const float speed = sqrtf(__uint_as_float(clock.extremes.speed));
+  const float acceleration = sqrtf(__uint_as_float(clock.extremes.acceleration));
+  clock.previous_dt = clock.dt;
+  clock.dt = physics.courant * fminf(h / (physics.signal_speed + speed), sqrtf(h / acceleration));
+
+  // Two particles that each moved under half the skin cannot have closed all of it.
+  clock.list_builds += clock.lists_stale;
+  const float drift = sqrtf(__uint_as_float(clock.extremes.drift));
+  clock.lists_stale = drift > world.lists.allowed_drift ? 1 : 0;
+  clock.extremes = {};
+}
+
+}  // namespace spillway::kernels

@@ -1,0 +1,99 @@
+// The physics: what one neighbour adds to a particle. Every rung of the ladder uses these two sums
+// and differs only in how it finds and fetches the neighbours.
+//
+// The smoothing kernel is Wendland's. With q = distance / support,
+//     W = sigma (1 - q)^4 (1 + 4q)     and     grad W = -K (1 - q)^3 offset,
+// where K = 20 sigma / support^2. Clamping 1 - q at zero makes both vanish outside the support, so
+// there is no branch: a warp would have to run both sides of one anyway. A particle paired with
+// itself adds zero to the force, so that needs no test either.
+#pragma once
+
+#include "kernels/particle.cuh"
+
+namespace spillway::kernels {
+
+__device__ inline float closeness(const Physics& physics, float distance_squared) {
+  return __saturatef(1.0F - sqrtf(distance_squared) * physics.inverse_support);
+}
+
+// A fluid particle's acceleration and density rate, from its fluid and wall neighbours.
+struct ForceSum {
+  static constexpr bool kFeelsWalls = true;
+
+  Particle self;
+  float3 push = {};
+  float expansion = 0.0F;
+  float smoothing = 0.0F;
+
+  __device__ void add(const Physics& physics, const Particle& other) {
+    const float3 offset = self.position - other.position;
+    const float distance_squared = length_squared(offset);
+    const float near = closeness(physics, distance_squared);
+    const float weight = near * near * near;
+    const float separation = dot(self.velocity - other.velocity, offset);  // < 0: approaching
+
+    // Viscosity divides by both of these, and diffusion by the first. One division serves all.
+    const float density_sum =
+        (2.0F * physics.rest_density + self.density_offset) + other.density_offset;
+    const float softened = distance_squared + physics.softening;
+    const float inverse = 1.0F / (density_sum * softened);
+
+    // Momentum: pressure, and Monaghan's artificial viscosity, which resists approach only.
+    const float friction = fminf(separation, 0.0F) * inverse;
+    const float stress = self.pressure_term + other.pressure_term - physics.viscosity * friction;
+    push = push + (stress * weight) * offset;
+
+    // Continuity.
+    expansion += weight * separation;
+
+    // Density diffusion (Molteni and Colagrossi 2009). Still water is denser with depth, and only
+    // what exceeds that may diffuse (Fourtakas et al. 2019), or a tank at rest would slowly swell.
+    const float excess =
+        plus_dot(other.density_offset - self.density_offset, physics.still_water_gradient, offset);
+    smoothing += (weight * softened * inverse) * excess;
+  }
+
+  // Factors that all pairs share are applied once, here.
+  [[nodiscard]] __device__ float4 rates(const Physics& physics) const {
+    return with_w(physics.gravity + physics.gradient_scale * push,
+                  physics.gradient_scale * (physics.diffusion * smoothing - expansion));
+  }
+
+  __device__ void finish(const World& world, int i) const {
+    world.spare.rates[i] = rates(world.physics);
+  }
+};
+
+// A wall particle's pressure: the weighted mean of what each fluid neighbour's pressure would be at
+// the wall particle's depth (Adami, Hu and Adams 2012).
+struct WallSum {
+  static constexpr bool kFeelsWalls = false;
+
+  Particle self;
+  float weighted_pressure = 0.0F;
+  float total_weight = 0.0F;
+
+  __device__ void add(const Physics& physics, const Particle& fluid) {
+    const float3 offset = self.position - fluid.position;
+    const float near = closeness(physics, length_squared(offset));
+    const float weight = near * near * near * near * (5.0F - 4.0F * near);
+    const float density = physics.rest_density + fluid.density_offset;
+    const float pressure_here =
+        density * (fluid.pressure_term * density + dot(physics.gravity, offset));
+    weighted_pressure += weight * pressure_here;
+    total_weight += weight;
+  }
+
+  // A wall pushes and never pulls, or water would hang from it.
+  [[nodiscard]] __device__ Particle wetted(const Physics& physics) const {
+    const float mean = total_weight > 0.0F ? weighted_pressure / total_weight : 0.0F;
+    const float offset = density_offset_at(physics, fmaxf(mean, 0.0F));
+    return {self.position, offset, self.velocity, pressure_term(physics, offset)};
+  }
+
+  __device__ void finish(const World& world, int i) const {
+    store(world.particles, i, wetted(world.physics));
+  }
+};
+
+}  // namespace spillway::kernels

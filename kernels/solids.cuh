@@ -1,0 +1,26 @@
+// The walls and obstacles as geometry, beside the wall particles that fill them.
+#pragma once
+
+#include "kernels/vector.cuh"
+#include "kernels/world.h"
+
+namespace spillway::kernels {
+
+__device__ inline bool contains(const Box& box, float3 p, float margin) {
+  return p.x >= box.min.x - margin && p.x <= box.max.x + margin &&  //
+         p.z >= box.min.z - margin && p.z <= box.max.z + margin &&
+         (!kIs3d || (p.y >= box.min.y - margin && p.y <= box.max.y + margin));
+}
+
+// Whether p is inside a solid that has grown by `margin` on every side.
+__device__ inline bool touches_solid(const Tank& tank, float3 p, float margin = 0.0F) {
+  bool touches = false;
+  for (int k = 0; k < tank.solid_count; ++k) touches |= contains(tank.solids[k], p, margin);
+  return touches;
+}
+
+__device__ inline bool is_over_the_wall(const Tank& tank, float3 p) {
+  return !contains(tank.bounds, {p.x, p.y, tank.bounds.min.z}, 0.0F);
+}
+
+}  // namespace spillway::kernels

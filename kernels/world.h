@@ -1,0 +1,137 @@
+// What the host and the kernels agree on. Every kernel takes one World, by value: it lands in
+// constant memory, where reading a field costs no load instruction.
+//
+// Units are SI. z is up. A 2D scene lies in the plane y = 0.
+#pragma once
+
+#ifndef __CUDACC_RTC__
+#include <vector_types.h>
+#endif
+
+namespace spillway::kernels {
+
+// Where removed particles are parked: out of everything's reach, yet its square is still finite.
+constexpr float kFarAway = 1e12F;
+
+// A grid tile holds a particle for each thread and this many more, for the reach at its two ends.
+constexpr int kTileOverhang = 96;
+
+// The shape of a neighbour list; list.cu explains it.
+constexpr int kTeamSize = 2;       // particles that share one list
+constexpr int kTeamLanes = 4;      // threads that share one list
+constexpr int kTeamsPerShelf = 8;  // lists that one warp builds, and stores back to back
+constexpr int kListBuildBlock = 128;
+
+struct Physics {
+  float3 gravity;
+  float3 still_water_gradient;  // of density, in water at rest: rest_density * gravity / c^2
+  float rest_density;
+  float stiffness;         // Tait's B = rest_density * c^2 / 7
+  float smoothing_length;  // h
+  float support;           // 2h: particles further apart do not interact
+  float inverse_support;
+  float gradient_scale;  // particle mass times K; pair.cuh defines K
+  float viscosity;       // 2 * alpha * c * h
+  float softening;       // (h / 10)^2, which keeps viscosity finite at distance zero
+  float diffusion;       // 4 * delta * c * h
+  float signal_speed;    // the fastest thing a time step must resolve in still water
+  float courant;
+  float speed_limit;  // a particle faster than this has diverged
+};
+
+struct Box {
+  float3 min;
+  float3 max;
+};
+
+struct Tank {
+  Box bounds;         // the walls' outer faces; a particle beyond them has escaped
+  const Box* solids;  // walls and obstacles
+  int solid_count;
+};
+
+// Fluid particles come first. `position` and `velocity` go on with the wall particles, and end with
+// one particle at kFarAway that pads lists. A neighbour costs two 16-byte loads.
+struct Particles {
+  float4* position;  // w: density - rest_density, which keeps 3 more digits than density would
+  float4* velocity;  // w: pressure / density^2
+  float4* rates;     // acceleration; w: density's rate of change
+  int* id;           // the particle's index before any sorting
+};
+
+// A table of cells over particles that are sorted by cell; cells.cuh explains the layout.
+struct Cells {
+  float3 origin;
+  float inverse_width;  // along x
+  float side;           // along y and z
+  float inverse_side;
+  int3 count;
+  int* start;  // cell c holds particles start[c] to start[c + 1] - 1
+};
+
+struct Lists {
+  int4* entries;
+  uint2* span;                    // per team, in int4s: x is where its list starts, y is its length
+  float4* anchor;                 // per fluid particle: where it was when the lists were built
+  unsigned short* block_entries;  // the single block's lists
+  unsigned fluid_room;            // int4s on a shelf of fluid teams
+  unsigned wall_room;             // and on a shelf of wall teams
+  float reach;                    // support + skin
+  float allowed_drift;            // half the skin
+};
+
+enum class Halt : unsigned char { kNone, kArrived, kDiverged, kListsFull };
+
+// The largest squared values of a step, as the bits of floats. Floats that are not negative sort
+// like their bits, so the integer atomicMax finds them, and in any order gives the same result.
+struct Extremes {
+  unsigned speed;
+  unsigned acceleration;
+  unsigned drift;
+};
+
+// The device keeps its own time, so the host can queue many steps without asking how each went.
+struct Clock {
+  double time;
+  double stop_time;
+  long long step;
+  long long list_builds;
+  unsigned long long blocked_moves;
+  float dt;
+  float previous_dt;  // zero before the first step
+  Extremes extremes;
+  int escaped;
+  int diverged;
+  int lists_stale;
+  unsigned fluid_room_needed;
+  unsigned wall_room_needed;
+  Halt halt;  // once set, the kernels still queued return at once
+};
+
+enum class Paint : unsigned char { kSpeed, kPressure, kDensity, kBlock };
+
+// Only the kernels in transfer.cu and single_block.cu read this part.
+struct Request {
+  float4* picture;  // position; w: the painted value
+  Paint paint;
+  int particles_per_block;
+  int steps;
+};
+
+struct World {
+  Physics physics;
+  Tank tank;
+  int fluid_count;
+  int total_count;  // fluid and wall
+  Particles particles;
+  Particles spare;  // the sort's other half; between sorts, `rates` takes the force kernel's result
+  Cells fluid_cells;
+  Cells wall_cells;
+  Lists lists;
+  unsigned long long position_texture;
+  unsigned long long velocity_texture;
+  Clock* clock;
+  Request request;
+};
+
+}  // namespace spillway::kernels

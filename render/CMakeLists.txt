@@ -1,0 +1,23 @@
+find_package(fmt REQUIRED)
+find_package(glad REQUIRED)
+find_package(glfw3 3.4 REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(PNG REQUIRED)
+
+add_library(spillway_render STATIC
+  camera.cpp gl_objects.cpp image.cpp offscreen.cpp particle_view.cpp window.cpp)
+target_include_directories(spillway_render PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(spillway_render
+  PUBLIC glad::glad glm::glm-header-only
+  PRIVATE fmt::fmt glfw OpenGL::EGL PNG::PNG)
+
+file(GLOB shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/shaders/*")
+spillway_embed(spillway_render embedded_shaders ${shader_files})
+
+# Where the Mesa among our dependencies announces itself; EGL does not look there unless told.
+find_path(SPILLWAY_MESA_VENDOR_DIR 50_mesa.json PATH_SUFFIXES share/glvnd/egl_vendor.d)
+if(SPILLWAY_MESA_VENDOR_DIR)
+  set_source_files_properties(offscreen.cpp PROPERTIES
+    COMPILE_DEFINITIONS "SPILLWAY_MESA_VENDOR_DIR=\"${SPILLWAY_MESA_VENDOR_DIR}\"")
+endif()

@@ -1,0 +1,39 @@
+// A camera that circles a point. z is up.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+namespace spillway::render {
+
+struct Bounds {
+  glm::vec3 min{};
+  glm::vec3 max{};
+};
+
+class Camera {
+ public:
+  // Shows all of `subject`, whatever the view's shape: square on if it is flat, else from a corner.
+  explicit Camera(const Bounds& subject = {{-1, -1, -1}, {1, 1, 1}});
+
+  // Drags are in heights of the view, x to the right and y down.
+  void orbit(glm::vec2 drag);
+  void pan(glm::vec2 drag, float aspect);
+  void zoom(float notches);
+
+  [[nodiscard]] glm::mat4 view_projection(float aspect) const;
+  // The share of the view's height that one metre fills, seen from one metre.
+  [[nodiscard]] static float focal_length();
+
+ private:
+  [[nodiscard]] float distance(float aspect) const;
+
+  Bounds subject_;
+  glm::vec3 target_;
+  glm::vec2 home_angles_;
+  glm::vec2 angles_;  // yaw and pitch, in radians
+  float magnification_ = 1;
+};
+
+}  // namespace spillway::render

@@ -1,0 +1,39 @@
+// Somewhere to draw, with a current OpenGL 3.3 context: a window, or a buffer off screen.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+struct GLFWwindow;
+
+namespace spillway::render {
+
+class GraphicsError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class Surface {
+ public:
+  Surface() = default;
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+  virtual ~Surface() = default;
+
+  [[nodiscard]] virtual GLFWwindow* window() const = 0;  // null off screen
+  [[nodiscard]] virtual glm::ivec2 pixels() const = 0;
+  // Takes in the user's input. False once the user has asked to close.
+  virtual bool poll() = 0;
+  virtual void present() = 0;
+};
+
+// Both throw GraphicsError. A window's size grows with the monitor's scale if `follow_monitor`.
+std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor);
+std::unique_ptr<Surface> open_offscreen(glm::ivec2 size);
+
+// What draws in the current context: "llvmpipe (LLVM ...)".
+std::string renderer_name();
+
+}  // namespace spillway::render

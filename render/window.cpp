@@ -1,0 +1,78 @@
+#include <glad/glad.h>
+// GLAD comes before any other OpenGL header.
+#include <GLFW/glfw3.h>
+
+#include <cstdlib>
+
+#include "render/surface.hpp"
+
+namespace spillway::render {
+namespace {
+
+[[noreturn]] void fail() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  throw GraphicsError(description != nullptr ? description : "GLFW gave no reason");
+}
+
+struct Glfw {
+  Glfw() {
+    // Left to probe for Wayland where there is none, its library would print an error of its own.
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (glfwInit() == GLFW_FALSE) fail();
+  }
+  Glfw(const Glfw&) = delete;
+  Glfw& operator=(const Glfw&) = delete;
+  ~Glfw() { glfwTerminate(); }
+};
+
+class Window final : public Surface {
+ public:
+  Window(glm::ivec2 size, bool follow_monitor) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
+    window_.reset(glfwCreateWindow(size.x, size.y, "Spillway", nullptr, nullptr));
+    if (!window_) fail();
+    glfwSetWindowSizeLimits(window(), 640, 360, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwMakeContextCurrent(window());
+    glfwSwapInterval(1);
+    if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
+      throw GraphicsError("OpenGL's functions could not be loaded");
+    }
+  }
+
+  [[nodiscard]] GLFWwindow* window() const override { return window_.get(); }
+
+  [[nodiscard]] glm::ivec2 pixels() const override {
+    glm::ivec2 size{};
+    glfwGetFramebufferSize(window(), &size.x, &size.y);
+    return size;
+  }
+
+  bool poll() override {
+    glfwPollEvents();
+    while (glfwGetWindowAttrib(window(), GLFW_ICONIFIED) != 0 &&
+           glfwWindowShouldClose(window()) == 0) {
+      glfwWaitEvents();
+    }
+    return glfwWindowShouldClose(window()) == 0;
+  }
+
+  void present() override { glfwSwapBuffers(window()); }
+
+ private:
+  Glfw glfw_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_{nullptr, glfwDestroyWindow};
+};
+
+}  // namespace
+
+std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor) {
+  return std::make_unique<Window>(size, follow_monitor);
+}
+
+std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+}  // namespace spillway::render

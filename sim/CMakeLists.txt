@@ -1,0 +1,41 @@
+find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(xsimd REQUIRED)
+
+add_library(spillway_sim STATIC
+  cells.cpp host_memory.cpp settings.cpp solver.cpp spelling.cpp
+  cpu/cpu_solver.cpp cpu/pair_loops.cpp
+  gpu/admission.cpp gpu/card.cpp gpu/compiler.cpp gpu/device.cpp gpu/gpu_solver.cpp gpu/handles.cpp
+  gpu/launcher.cpp gpu/occupancy.cpp gpu/particle_store.cpp gpu/plan.cpp gpu/precompiled.cu
+  gpu/ptxas_log.cpp gpu/resources.cpp gpu/search_store.cpp gpu/sizes.cpp gpu/step_graph.cpp
+  io/files.cpp io/sweep_csv.cpp
+  measure/bench.cpp measure/drive.cpp measure/step_check.cpp measure/sweep.cpp measure/totals.cpp
+  measure/validate.cpp
+  reference/equations.cpp reference/reference_solver.cpp
+  scene/lattice.cpp scene/model.cpp scene/particles.cpp scene/scene.cpp scene/toml_section.cpp)
+
+# With the static runtime, the program starts on a machine that has no NVIDIA driver.
+target_link_libraries(spillway_sim
+  PUBLIC spillway_kernels CUDA::cudart_static fmt::fmt glm::glm-header-only Threads::Threads
+  PRIVATE CUDA::nvrtc OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus)
+target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>")
+
+file(GLOB scene_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
+spillway_embed(spillway_sim embedded_scenes ${scene_files})
+
+# The CPU's pair loops, once for each instruction set. The program picks one when it starts.
+function(spillway_add_pair_loops name)
+  add_library(spillway_${name} OBJECT cpu/pair_loops_simd.cpp)
+  target_include_directories(spillway_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(spillway_${name} PRIVATE xsimd)
+  target_compile_definitions(spillway_${name} PRIVATE SPILLWAY_LOOPS=k${name}Loops)
+  target_compile_options(spillway_${name} PRIVATE -ffp-contract=fast ${ARGN})
+  target_sources(spillway_sim PRIVATE $<TARGET_OBJECTS:spillway_${name}>)
+endfunction()
+spillway_add_pair_loops(Sse2 -march=x86-64)
+spillway_add_pair_loops(Avx2 -march=x86-64 -mavx2 -mfma)
+spillway_add_pair_loops(Avx512 -march=x86-64 -mavx512f -mfma)

@@ -1,0 +1,81 @@
+#include "sim/cells.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <numeric>
+
+#include "sim/scene/particles.hpp"
+
+namespace spillway {
+namespace {
+
+struct Wish {
+  double top;              // height that the grid covers
+  double cells_per_reach;  // along x
+  double most_cells;
+};
+
+CellLayout make_layout(const Model& model, double reach, const Wish& wish) {
+  // The margin covers the rounding of a float32 position's cell.
+  const double side = 0.5 * reach * 1.001;
+  const glm::dvec3 extent = glm::dvec3(model.bounds.max.x, model.bounds.max.y, wish.top) -  //
+                            model.bounds.min;
+  const double rows_y = model.dimension == 3 ? std::ceil(extent.y / side) : 1;
+  const double rows_z = std::ceil(extent.z / side);
+
+  const double most_cells = std::clamp(wish.most_cells, 16384.0, 2e9);
+  const double affordable = std::max(1.0, std::floor(most_cells / (rows_y * rows_z)));
+  const double columns = std::min(std::ceil(extent.x / reach * wish.cells_per_reach), affordable);
+  return {glm::vec3(model.bounds.min), static_cast<float>(extent.x / columns),
+          static_cast<float>(side), glm::ivec3(columns, rows_y, rows_z)};
+}
+
+}  // namespace
+
+int CellLayout::index_of(glm::vec3 position) const {
+  const glm::vec3 cells = (position - origin) / glm::vec3(width, side, side);
+  const glm::ivec3 cell(glm::clamp(cells, glm::vec3(0), glm::vec3(count - 1)));
+  return (cell.z * count.y + cell.y) * count.x + cell.x;
+}
+
+CellLayout fluid_cell_layout(const Model& model, double reach) {
+  // Spray may fly higher still; it is then found correctly, but more slowly.
+  const double headroom = model.open_top ? 0.75 * (model.bounds.max.z - model.bounds.min.z) : 0;
+  return make_layout(
+      model, reach, {model.bounds.max.z + headroom, 8, 7 * static_cast<double>(model.fluid_count)});
+}
+
+CellLayout wall_cell_layout(const Model& model, double reach) {
+  return make_layout(model, reach,
+                     {model.bounds.max.z, 4, 3 * static_cast<double>(model.wall_count)});
+}
+
+void sort_by_cell(const CellLayout& layout, std::span<const int> keys, CellTable& table) {
+  table.start.assign(layout.size() + 1, 0);
+  for (const int key : keys) {
+    if (key >= 0) ++table.start[key];
+  }
+  std::partial_sum(table.start.begin(), table.start.end(), table.start.begin());
+  table.order.resize(table.start.back());
+  for (int i = static_cast<int>(keys.size()) - 1; i >= 0; --i) {
+    if (keys[i] >= 0) table.order[--table.start[keys[i]]] = i;
+  }
+}
+
+SortedWalls sorted_walls(const Model& model, double reach) {
+  const CellLayout layout = wall_cell_layout(model, reach);
+  const std::vector<glm::vec3> positions = wall_positions(model);
+  std::vector<int> keys(positions.size());
+  std::ranges::transform(positions, keys.begin(), [&](glm::vec3 p) { return layout.index_of(p); });
+  CellTable table;
+  sort_by_cell(layout, keys, table);
+
+  SortedWalls walls{layout, std::move(table.start), {}};
+  for (int& start : walls.start) start += static_cast<int>(model.fluid_count);
+  walls.positions.reserve(positions.size());
+  for (const int i : table.order) walls.positions.push_back(positions[i]);
+  return walls;
+}
+
+}  // namespace spillway

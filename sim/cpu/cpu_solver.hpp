@@ -1,0 +1,58 @@
+// The solver for machines with no GPU: float32, OpenMP threads, and the widest vectors that the
+// processor has. A particle's sums never depend on the thread that made them, so any number of
+// threads gives the same bits.
+#pragma once
+
+#include <array>
+
+#include "sim/cells.hpp"
+#include "sim/cpu/pair_loops.hpp"
+#include "sim/solver.hpp"
+
+namespace spillway::cpu {
+
+class CpuSolver final : public Solver {
+ public:
+  explicit CpuSolver(const Model& model, const PairLoops& loops = supported_pair_loops().front());
+
+  [[nodiscard]] Backend backend() const override { return Backend::kCpu; }
+  [[nodiscard]] Progress progress() const override { return state_.progress; }
+  [[nodiscard]] State state() const override { return state_; }
+  [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
+
+ private:
+  void replace_state(const State& state) override { state_ = state; }
+  [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
+
+  void sort_fluid();
+  void wet_walls();
+  void find_rates();
+  [[nodiscard]] Status integrate();
+
+  void set_density(std::size_t i, float density_offset);
+  [[nodiscard]] Neighborhood neighborhood() const;
+  [[nodiscard]] bool worth_threads() const;
+
+  PairLoops loops_;
+  State state_;
+
+  CellLayout layout_;
+  std::vector<int> keys_;
+  CellTable table_;
+  SortedWalls walls_;
+
+  // The arrays behind Columns: a sorted copy of the state, made anew in each step.
+  std::array<std::vector<float>, 3> position_;
+  std::array<std::vector<float>, 3> velocity_;
+  std::vector<float> density_offset_;
+  std::vector<float> pressure_term_;
+
+  std::vector<float> wall_pressure_;
+  std::vector<Rates> rates_;  // in the state's order
+  std::vector<glm::vec4> picture_;
+};
+
+// How many threads OpenMP gives the solver. OMP_NUM_THREADS sets it.
+int thread_count();
+
+}  // namespace spillway::cpu

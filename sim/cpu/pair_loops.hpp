@@ -1,0 +1,67 @@
+// The CPU's two neighbour loops, compiled once for each instruction set (pair_loops_simd.cpp).
+//
+// Only plain data crosses this boundary. An inline function that both sides used would be compiled
+// for AVX too, and the linker might pick that copy for a processor that has none.
+#pragma once
+
+#include <vector>
+
+namespace spillway::cpu {
+
+// Vector loads may read this many floats past the last particle.
+constexpr int kPadding = 16;
+
+struct Float3 {
+  float x, y, z;
+};
+
+struct Rates {
+  Float3 acceleration;
+  float density_rate;
+};
+
+// One array a quantity, so that consecutive neighbours fill a vector. Fluid first, then walls, each
+// sorted by cell.
+struct Columns {
+  const float *x, *y, *z;
+  const float *vx, *vy, *vz;
+  const float* density_offset;
+  const float* pressure_term;  // pressure / density^2
+};
+
+struct Grid {
+  Float3 origin;
+  float width, side;
+  int nx, ny, nz;
+  const int* start;
+};
+
+struct Neighborhood {
+  Columns columns;
+  Grid fluid;
+  Grid walls;
+  int dimension;
+  Float3 gravity;
+  Float3 still_water_gradient;
+  float rest_density;
+  float support;
+  float gradient_scale;
+  float viscosity;  // 2 alpha c h
+  float softening;  // (h / 10)^2
+  float diffusion;  // 4 delta c h
+};
+
+struct PairLoops {
+  const char* instruction_set;
+  Rates (*fluid_rates)(const Neighborhood&, int i, bool near_wall);
+  float (*wall_pressure)(const Neighborhood&, int i);  // not yet clamped at zero
+};
+
+extern const PairLoops kSse2Loops;
+extern const PairLoops kAvx2Loops;
+extern const PairLoops kAvx512Loops;
+
+// Those that this processor can run, widest first.
+std::vector<PairLoops> supported_pair_loops();
+
+}  // namespace spillway::cpu

@@ -1,0 +1,40 @@
+#include "sim/gpu/card.hpp"
+
+#include <fmt/ranges.h>
+
+#include <vector>
+
+#include "sim/failure.hpp"
+
+namespace spillway::gpu {
+
+// The limits are from the tables of compute capabilities in NVIDIA's CUDA C++ Programming Guide.
+std::span<const Card> known_cards() {
+  constexpr int kKib = 1024;
+  static const std::vector<Card> kCards = {
+      {10, "GeForce 8800 GTX (G80)", 16, 768, 16 * kKib, 16 * kKib, 0, 8192, 512, 124},
+      {13, "GeForce GTX 280 (GT200)", 30, 1024, 16 * kKib, 16 * kKib, 0, 16384, 512, 124},
+      {20, "GeForce GTX 480 (Fermi)", 15, 1536, 48 * kKib, 48 * kKib, 0, 32768, 1024, 63},
+      {75, "T4", 40, 1024, 64 * kKib, 64 * kKib, 0},
+      {80, "A100", 108, 2048, 164 * kKib, 163 * kKib, kKib},
+      {86, "GeForce RTX 3090", 82, 1536, 100 * kKib, 99 * kKib, kKib},
+      {87, "Jetson AGX Orin", 16, 1536, 164 * kKib, 163 * kKib, kKib},
+      {89, "GeForce RTX 4090", 128, 1536, 100 * kKib, 99 * kKib, kKib},
+      {90, "H100 SXM", 132, 2048, 228 * kKib, 227 * kKib, kKib},
+      {100, "B200", 148, 2048, 228 * kKib, 227 * kKib, kKib},
+      {120, "GeForce RTX 5090", 170, 1536, 100 * kKib, 99 * kKib, kKib},
+  };
+  return kCards;
+}
+
+const Card& card_named(std::string_view arch) {
+  std::vector<std::string> names;
+  for (const Card& card : known_cards()) {
+    if (arch == card.arch_name() || arch == std::to_string(card.arch)) return card;
+    names.push_back(card.arch_name());
+  }
+  throw bad_input("'{}' is not a known architecture. Choose from: {}.", arch,
+                  fmt::join(names, ", "));
+}
+
+}  // namespace spillway::gpu

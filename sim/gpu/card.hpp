@@ -1,0 +1,35 @@
+// What a GPU offers a kernel: enough to calculate occupancy with no GPU at hand.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace spillway::gpu {
+
+constexpr int kWarpSize = 32;
+constexpr int kOldestCompilableArch = 75;
+constexpr int kSharedBytesWithoutOptIn = 48 * 1024;
+
+struct Card {
+  int arch = 0;  // 90 is sm_90
+  std::string name;
+  int sm_count = 0;
+  int threads_per_sm = 0;
+  int shared_bytes_per_sm = 0;
+  int shared_bytes_per_block = 0;  // after opting in
+  int reserved_shared_bytes = 0;   // taken from each block by the system
+  int registers_per_sm = 65536;
+  int threads_per_block = 1024;
+  int registers_per_thread = 255;
+
+  [[nodiscard]] std::string arch_name() const { return "sm_" + std::to_string(arch); }
+};
+
+// One card for each architecture, oldest first.
+std::span<const Card> known_cards();
+
+// By "sm_90" or "90". Throws Error, listing the known ones.
+const Card& card_named(std::string_view arch);
+
+}  // namespace spillway::gpu

@@ -1,0 +1,293 @@
+#include "sim/gpu/gpu_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/gpu/admission.hpp"
+#include "sim/gpu/resources.hpp"
+#include "sim/gpu/step_graph.hpp"
+#include "sim/host_memory.hpp"
+
+namespace spillway::gpu {
+namespace {
+
+using kernels::Halt;
+
+static_assert(kOutOfSight == kernels::kFarAway);
+static_assert(static_cast<int>(Paint::kBlock) == static_cast<int>(kernels::Paint::kBlock));
+
+// The host looks at the clock after this many steps. It also bounds the single block's launch.
+constexpr std::int64_t kMostQueuedSteps = 256;
+
+// Left free for the driver, which needs memory for spills and graphs.
+constexpr double kReservedBytes = 256 << 20;
+
+float3 to_float3(glm::vec3 v) { return {v.x, v.y, v.z}; }
+kernels::Box to_box(const Box& box) { return {to_float3(box.min), to_float3(box.max)}; }
+
+kernels::Physics physics_of(const Model& model) {
+  const auto f = [](double value) { return static_cast<float>(value); };
+  const double h = model.smoothing_length;
+  const double c = model.sound_speed;
+  return {.gravity = to_float3(model.gravity),
+          .still_water_gradient = to_float3(model.density * model.gravity / (c * c)),
+          .rest_density = f(model.density),
+          .stiffness = f(model.stiffness()),
+          .smoothing_length = f(h),
+          .support = f(model.support()),
+          .inverse_support = f(1 / model.support()),
+          .gradient_scale = f(model.gradient_scale()),
+          .viscosity = f(2 * model.artificial_viscosity * c * h),
+          .softening = f(0.01 * h * h),
+          .diffusion = f(4 * model.density_diffusion * c * h),
+          .signal_speed = f(model.signal_speed()),
+          .courant = f(model.courant),
+          .speed_limit = f(kSpeedLimit * c)};
+}
+
+template <class T>
+Buffer uploaded(const std::vector<T>& values, cudaStream_t stream) {
+  Buffer buffer(values.size() * sizeof(T), Place::kDevice);
+  copy(buffer.as<void>(), values.data(), buffer.bytes(), stream);
+  return buffer;
+}
+
+// Asks for the device before any member makes a CUDA call, whose error would be less clear.
+const Model& with_device(const Model& model) {
+  require_device();
+  return model;
+}
+
+}  // namespace
+
+GpuSolver::GpuSolver(const Model& model, const Settings& settings) : Solver(with_device(model)) {
+  (void)plan_for(settings);  // so that a size too large for both is blamed on the GPU
+  require_host_memory(model, static_cast<double>(model.fluid_count * sizeof(Particle)) +
+                                 50.0 * static_cast<double>(model.wall_count));
+  world_.physics = physics_of(model);
+  world_.fluid_count = static_cast<int>(model.fluid_count);
+  world_.total_count = static_cast<int>(model.total_count());
+  configure(settings);
+  place_walls();
+  device_clock_ = Buffer(sizeof(kernels::Clock), Place::kDevice);
+  world_.clock = device_clock_.as<kernels::Clock>();
+}
+
+void GpuSolver::place_walls() {
+  std::vector<kernels::Box> solids(model().solids.size());
+  std::ranges::transform(model().solids, solids.begin(), to_box);
+  solids_ = uploaded(solids, launcher_.stream());
+  world_.tank = {to_box(model().bounds), solids_.as<kernels::Box>(),
+                 static_cast<int>(solids.size())};
+
+  // Rows wide enough for lists serve the grid too, so the walls are sorted only once.
+  const SortedWalls walls = sorted_walls(model(), list_reach(model()));
+  wall_table_ = uploaded(walls.start, launcher_.stream());
+  world_.wall_cells = describe_cells(walls.layout, wall_table_);
+  particles_->upload_walls(walls.positions, launcher_.stream());
+}
+
+Plan GpuSolver::plan_for(const Settings& settings) const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "report its free memory");
+  const double available =
+      std::max(static_cast<double>(free + device_bytes()) - kReservedBytes, 0.0);
+  Plan plan = make_plan(model(), settings, require_device().card, available);
+  require_admissible(model(), plan, require_device(), available);
+  return plan;
+}
+
+void GpuSolver::configure(const Settings& settings) {
+  const ProfilerRange range("configure");
+  Plan plan = plan_for(settings);
+
+  // Everything that can fail is done on the side, before anything is replaced.
+  std::shared_ptr<Module> module = module_;
+  if (!module || plan.variant != plan_.variant) {
+    module = std::make_shared<Module>(request_program(plan.variant).get());
+  }
+  std::unique_ptr<ParticleStore> particles;
+  const Place place = plan.chosen.memory == Memory::kZeroCopy ? Place::kHost : Place::kDevice;
+  if (!particles_ || particles_->place() != place) {
+    if (place == Place::kHost) require_host_memory(model(), particle_bytes(model()));
+    particles = std::make_unique<ParticleStore>(model(), place);
+    if (particles_) particles->copy_from(*particles_, launcher_.stream());
+  }
+  std::unique_ptr<SearchStore> search;
+  if (!search_ || search_->rung() != plan.variant.rung) {
+    search = std::make_unique<SearchStore>(model(), plan.variant.rung);
+  }
+
+  graph_.reset();
+  if (particles) particles_ = std::move(particles);
+  if (search) search_ = std::move(search);
+  module_ = std::move(module);
+  plan_ = std::move(plan);
+  describe_stores();
+}
+
+// The world has changed, so the lists and the recorded graph are out of date.
+void GpuSolver::describe_stores() {
+  particles_->describe(world_, plan_.variant.texture);
+  search_->describe(world_);
+  clock_.lists_stale = plan_.variant.rung == Rung::kList ? 1 : 0;
+  graph_.reset();
+  has_launched_ = false;
+}
+
+std::size_t GpuSolver::device_bytes() const {
+  return (particles_ ? particles_->device_bytes() : 0) + (search_ ? search_->device_bytes() : 0) +
+         solids_.bytes() + wall_table_.bytes() + device_clock_.bytes();
+}
+
+Progress GpuSolver::progress() const {
+  return {clock_.step,        clock_.time,    clock_.dt,
+          clock_.previous_dt, clock_.escaped, static_cast<std::int64_t>(clock_.blocked_moves)};
+}
+
+State GpuSolver::state() const { return {progress(), particles_->download(launcher_.stream())}; }
+
+void GpuSolver::replace_state(const State& state) {
+  particles_->upload(state.particles, launcher_.stream());
+  launch_per_particle("derive_pressure");
+  clock_ = {};
+  clock_.step = state.progress.step;
+  clock_.time = state.progress.time;
+  clock_.dt = state.progress.dt;
+  clock_.previous_dt = state.progress.previous_dt;
+  clock_.escaped = static_cast<int>(state.progress.escaped);
+  clock_.blocked_moves = state.progress.blocked_moves;
+  clock_.lists_stale = plan_.variant.rung == Rung::kList ? 1 : 0;
+}
+
+// With a block size of its own, so that the water can be seen while the user's is being refused.
+void GpuSolver::launch_per_particle(const char* kernel) {
+  constexpr int kThreads = 256;
+  Timings wait;
+  require(launch({kernel, divide_up(model().fluid_count, kThreads), kThreads}, &wait));
+}
+
+void GpuSolver::paint_into(void* picture, Paint paint) {
+  world_.request.picture = static_cast<float4*>(picture);
+  world_.request.paint = static_cast<kernels::Paint>(paint);
+  world_.request.particles_per_block = plan_.particles_per_block;
+  launch_per_particle("paint");
+}
+
+std::span<const glm::vec4> GpuSolver::picture(Paint paint) {
+  const auto count = static_cast<std::size_t>(model().fluid_count);
+  if (host_picture_.bytes() == 0) host_picture_ = Buffer(count * sizeof(float4), Place::kHost);
+
+  if (plan_.chosen.memory == Memory::kZeroCopy || plan_.chosen.memory == Memory::kZeroCopyOutput) {
+    paint_into(host_picture_.as<void>(), paint);
+  } else {
+    // Between steps nothing is in the spare arrays.
+    paint_into(world_.spare.position, paint);
+    copy(host_picture_.as<void>(), world_.spare.position, host_picture_.bytes(),
+         launcher_.stream());
+  }
+  return {host_picture_.as<glm::vec4>(), count};
+}
+
+Status GpuSolver::launch(const Launch& launch, Timings* timings) {
+  Status status = launcher_.launch(*module_, launch, world_, timings);
+  if (status) explain_refusal(require_device().card, plan_, module_->program(), *status);
+  return status;
+}
+
+Status GpuSolver::search(Timings* timings) {
+  if (plan_.search.empty()) return {};
+  cudaStream_t stream = launcher_.stream();
+  Status status =
+      launcher_.run("clear_cells", [&] { return search_->clear_table(stream); }, timings);
+  for (std::size_t k = 0; k < plan_.search.size() && !status; ++k) {
+    if (k == 1) {
+      status = launcher_.run("scan_cells", [&] { return search_->scan_table(stream); }, timings);
+    }
+    if (!status) status = launch(plan_.search[k], timings);
+  }
+  return status;
+}
+
+Status GpuSolver::step(Timings* timings) {
+  for (const Launch& next : plan_.step) {
+    if (Status failure = launch(next, timings)) return failure;
+  }
+  return {};
+}
+
+Status GpuSolver::watched_step(Timings& timings) {
+  if (plan_.variant.rung != Rung::kList || clock_.lists_stale != 0) {
+    if (Status failure = search(&timings)) return failure;
+  }
+  return step(&timings);
+}
+
+// The first step of any settings is watched, kernel by kernel, so that a refusal has a name.
+Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
+  Timings unwanted;
+  if (plan_.variant.rung == Rung::kSingleBlock) {
+    world_.request.steps = static_cast<int>(count);
+    return step(timings != nullptr ? timings : &unwanted);
+  }
+  if (timings != nullptr || !has_launched_) {
+    Status status = watched_step(timings != nullptr ? *timings : unwanted);
+    has_launched_ = !status;
+    return status;
+  }
+
+  if (!graph_) {
+    graph_ = record_step({[&] { return search(nullptr); }, [&] { return step(nullptr); },
+                          plan_.variant.rung == Rung::kList ? world_.clock : nullptr},
+                         launcher_.stream());
+  }
+  const auto replay = [&] {
+    cudaError_t error = cudaSuccess;
+    for (std::int64_t k = 0; k < count && error == cudaSuccess; ++k) {
+      error = cudaGraphLaunch(graph_.get(), launcher_.stream());
+    }
+    return error;
+  };
+  return launcher_.run("the step's graph", replay, &unwanted);
+}
+
+// Where longer lists do not fit, the grid, which misses no neighbour either, takes over.
+void GpuSolver::make_room_for_lists() {
+  graph_.reset();
+  if (search_->grow_lists(clock_.fluid_room_needed, clock_.wall_room_needed)) {
+    describe_stores();
+    return;
+  }
+  Settings grid = plan_.asked;
+  grid.neighbors = Neighbors::kGrid;
+  const bool lists_were_asked_for = plan_.asked.neighbors == Neighbors::kList;
+  configure(grid);
+  if (lists_were_asked_for) {
+    throw Error({.cause = Cause::kBadInput,
+                 .message = fmt::format("In step {} the neighbour lists outgrew the GPU's memory.",
+                                        clock_.step + 1),
+                 .fixes = {{"use the grid", "--neighbors grid", grid}}});
+  }
+}
+
+Status GpuSolver::take_steps(Goal goal, Timings* timings) {
+  const ProfilerRange range("steps");
+  if (clock_.diverged != 0) return divergence();
+
+  // Steps queued past the goal's time cost a few microseconds each, and do nothing.
+  const double to_time = std::ceil((goal.time - clock_.time) / clock_.dt);
+  const double count = std::min({to_time, static_cast<double>(goal.step - clock_.step),
+                                 static_cast<double>(kMostQueuedSteps)});
+  clock_.halt = Halt::kNone;
+  clock_.stop_time = goal.time;
+  copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
+  if (Status failure = queue_steps(static_cast<std::int64_t>(count), timings)) return failure;
+  copy(&clock_, world_.clock, sizeof clock_, launcher_.stream());
+
+  if (clock_.halt == Halt::kDiverged) return divergence();
+  if (clock_.halt == Halt::kListsFull) make_room_for_lists();
+  return {};
+}
+
+}  // namespace spillway::gpu

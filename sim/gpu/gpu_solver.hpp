@@ -1,0 +1,70 @@
+// The GPU back end. It owns the memory and queues the steps; the physics is in kernels/.
+#pragma once
+
+#include <memory>
+
+#include "sim/gpu/launcher.hpp"
+#include "sim/gpu/particle_store.hpp"
+#include "sim/gpu/search_store.hpp"
+#include "sim/solver.hpp"
+
+namespace spillway::gpu {
+
+class GpuSolver final : public Solver {
+ public:
+  // Throws Error. A launch that will be refused is not yet an error: advance() attempts it.
+  GpuSolver(const Model& model, const Settings& settings);
+
+  [[nodiscard]] Backend backend() const override { return Backend::kGpu; }
+  [[nodiscard]] Progress progress() const override;
+  [[nodiscard]] State state() const override;
+  [[nodiscard]] Settings settings_in_use() const override { return plan_.chosen; }
+  [[nodiscard]] std::size_t device_bytes() const override;
+
+  // On the host: copied there, or with the zero-copy strategies written there by the kernel.
+  [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
+  // Into device memory of one float4 per fluid particle.
+  void paint_into(void* picture, Paint paint);
+
+  // What configure() would do. Throws Error if the settings cannot be used.
+  [[nodiscard]] Plan plan_for(const Settings& settings) const;
+  // Keeps the state. Waits for the compiler, unless request_program() has already finished with the
+  // plan's variant. If it throws Error, the old settings stay in force.
+  void configure(const Settings& settings);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Module& module() const { return *module_; }
+  [[nodiscard]] std::int64_t list_builds() const { return clock_.list_builds; }
+
+ private:
+  void replace_state(const State& state) override;
+  [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
+
+  void place_walls();
+  void describe_stores();
+  void launch_per_particle(const char* kernel);
+
+  [[nodiscard]] Status launch(const Launch& launch, Timings* timings);
+  [[nodiscard]] Status search(Timings* timings);
+  [[nodiscard]] Status step(Timings* timings);
+  [[nodiscard]] Status queue_steps(std::int64_t count, Timings* timings);
+  [[nodiscard]] Status watched_step(Timings& timings);
+  void make_room_for_lists();
+
+  Launcher launcher_;
+  Plan plan_;
+  std::shared_ptr<Module> module_;
+  std::unique_ptr<ParticleStore> particles_;
+  std::unique_ptr<SearchStore> search_;
+  Buffer solids_;
+  Buffer wall_table_;
+  Buffer device_clock_;
+  Buffer host_picture_;
+
+  kernels::World world_{};
+  kernels::Clock clock_{};     // the host's copy, which is current between calls
+  GraphExec graph_;            // of world_ and plan_, recorded when first needed
+  bool has_launched_ = false;  // a watched step has succeeded with this plan
+};
+
+}  // namespace spillway::gpu

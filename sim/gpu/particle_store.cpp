@@ -1,0 +1,121 @@
+#include "sim/gpu/particle_store.hpp"
+
+#include <algorithm>
+
+namespace spillway::gpu {
+namespace {
+
+// Transfers go in pieces of this many particles, so that they need little memory of their own.
+constexpr std::size_t kPiece = 1 << 22;
+
+constexpr float4 kNowhere = {kernels::kFarAway, 0, 0, 0};
+
+float4 pack(glm::vec3 v, float w) { return {v.x, v.y, v.z, w}; }
+glm::vec3 xyz(float4 v) { return {v.x, v.y, v.z}; }
+
+// Sets `count` elements from `first` on to make(0), make(1), ...
+template <class Make>
+void fill(const Buffer& buffer, std::size_t first, std::size_t count, cudaStream_t stream,
+          Make make) {
+  using Element = decltype(make(0));
+  std::vector<Element> piece(std::min(count, kPiece));
+  for (std::size_t done = 0; done < count; done += kPiece) {
+    const std::size_t size = std::min(kPiece, count - done);
+#pragma omp parallel for if (size > 100000)
+    for (std::size_t k = 0; k < size; ++k) piece[k] = make(done + k);
+    copy(buffer.as<Element>() + first + done, piece.data(), size * sizeof(Element), stream);
+  }
+}
+
+template <class Element>
+void read(std::vector<Element>& piece, const Buffer& buffer, std::size_t first, std::size_t count,
+          cudaStream_t stream) {
+  piece.resize(count);
+  copy(piece.data(), buffer.as<Element>() + first, count * sizeof(Element), stream);
+}
+
+}  // namespace
+
+ParticleStore::ParticleStore(const Model& model, Place place) : fluid_count_(model.fluid_count) {
+  const auto arrays = [&](std::size_t bodies) {
+    return Arrays{Buffer(bodies * sizeof(float4), place), Buffer(bodies * sizeof(float4), place),
+                  Buffer(fluid_count_ * sizeof(float4), place),
+                  Buffer(fluid_count_ * sizeof(int), place)};
+  };
+  state_ = arrays(model.total_count() + 1);
+  spare_ = arrays(fluid_count_);
+}
+
+std::size_t ParticleStore::device_bytes() const {
+  std::size_t bytes = 0;
+  for (std::size_t k = 0; k < state_.size(); ++k) {
+    bytes += state_[k].device_bytes() + spare_[k].device_bytes();
+  }
+  return bytes;
+}
+
+void ParticleStore::describe(kernels::World& world, bool with_textures) {
+  const auto pointers = [](const Arrays& arrays) {
+    return kernels::Particles{arrays[kPosition].as<float4>(), arrays[kVelocity].as<float4>(),
+                              arrays[kRates].as<float4>(), arrays[kId].as<int>()};
+  };
+  world.particles = pointers(state_);
+  world.spare = pointers(spare_);
+  if (with_textures) {
+    world.position_texture =
+        (position_texture_ ? *position_texture_ : position_texture_.emplace(state_[kPosition]))
+            .get();
+    world.velocity_texture =
+        (velocity_texture_ ? *velocity_texture_ : velocity_texture_.emplace(state_[kVelocity]))
+            .get();
+  }
+}
+
+void ParticleStore::upload_walls(std::span<const glm::vec3> positions, cudaStream_t stream) const {
+  const std::size_t with_padding = positions.size() + 1;
+  fill(state_[kPosition], fluid_count_, with_padding, stream,
+       [&](std::size_t w) { return w < positions.size() ? pack(positions[w], 0) : kNowhere; });
+  fill(state_[kVelocity], fluid_count_, with_padding, stream, [](std::size_t) { return float4{}; });
+}
+
+void ParticleStore::upload(std::span<const Particle> particles, cudaStream_t stream) const {
+  const auto send = [&](Array array, float4 if_removed, auto field) {
+    fill(state_[array], 0, fluid_count_, stream,
+         [&](std::size_t i) { return particles[i].removed ? if_removed : field(particles[i]); });
+  };
+  send(kPosition, kNowhere, [](const Particle& p) { return pack(p.position, p.density_offset); });
+  send(kVelocity, {}, [](const Particle& p) { return pack(p.velocity, 0); });
+  send(kRates, {}, [](const Particle& p) { return pack(p.acceleration, p.density_rate); });
+  fill(state_[kId], 0, fluid_count_, stream, [](std::size_t i) { return static_cast<int>(i); });
+}
+
+std::vector<Particle> ParticleStore::download(cudaStream_t stream) const {
+  // Should a kernel ever lose a particle, it shows as removed without having escaped.
+  std::vector<Particle> particles(fluid_count_, {.removed = true});
+  std::vector<float4> position;
+  std::vector<float4> velocity;
+  std::vector<float4> rates;
+  std::vector<unsigned> id;
+  for (std::size_t first = 0; first < fluid_count_; first += kPiece) {
+    const std::size_t size = std::min(kPiece, fluid_count_ - first);
+    read(position, state_[kPosition], first, size, stream);
+    read(velocity, state_[kVelocity], first, size, stream);
+    read(rates, state_[kRates], first, size, stream);
+    read(id, state_[kId], first, size, stream);
+#pragma omp parallel for if (size > 100000)
+    for (std::size_t k = 0; k < size; ++k) {
+      if (position[k].x >= kernels::kFarAway || id[k] >= fluid_count_) continue;
+      particles[id[k]] = {xyz(position[k]), position[k].w, xyz(velocity[k]), false,
+                          xyz(rates[k]),    rates[k].w};
+    }
+  }
+  return particles;
+}
+
+void ParticleStore::copy_from(const ParticleStore& other, cudaStream_t stream) const {
+  for (std::size_t k = 0; k < state_.size(); ++k) {
+    copy(state_[k].as<void>(), other.state_[k].as<void>(), state_[k].bytes(), stream);
+  }
+}
+
+}  // namespace spillway::gpu

@@ -1,0 +1,42 @@
+// The particle arrays that the kernels work on, in device memory or in mapped host memory.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "kernels/world.h"
+#include "sim/gpu/handles.hpp"
+#include "sim/scene/model.hpp"
+#include "sim/state.hpp"
+
+namespace spillway::gpu {
+
+class ParticleStore {
+ public:
+  ParticleStore(const Model& model, Place place);
+
+  [[nodiscard]] Place place() const { return state_[kPosition].place(); }
+  [[nodiscard]] std::size_t device_bytes() const;
+
+  // Fills in the world's arrays, and its textures if they are wanted.
+  void describe(kernels::World& world, bool with_textures);
+
+  void upload_walls(std::span<const glm::vec3> positions, cudaStream_t stream) const;
+  // Leaves the pressures to the kernel derive_pressure.
+  void upload(std::span<const Particle> particles, cudaStream_t stream) const;
+  [[nodiscard]] std::vector<Particle> download(cudaStream_t stream) const;
+  void copy_from(const ParticleStore& other, cudaStream_t stream) const;
+
+ private:
+  enum Array : std::uint8_t { kPosition, kVelocity, kRates, kId };
+  using Arrays = std::array<Buffer, 4>;
+
+  std::size_t fluid_count_;
+  Arrays state_;
+  Arrays spare_;
+  std::optional<Texture> position_texture_;
+  std::optional<Texture> velocity_texture_;
+};
+
+}  // namespace spillway::gpu

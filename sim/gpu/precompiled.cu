@@ -1,0 +1,26 @@
+#include <cub/device/device_scan.cuh>
+
+#include "sim/gpu/precompiled.hpp"
+
+namespace spillway::gpu {
+namespace {
+
+__global__ void lists_are_stale(cudaGraphConditionalHandle condition, const kernels::Clock* clock) {
+  const bool build = clock->halt == kernels::Halt::kNone && clock->lists_stale != 0;
+  cudaGraphSetConditional(condition, build ? 1 : 0);
+}
+
+}  // namespace
+
+cudaError_t running_total(void* workspace, std::size_t& workspace_bytes, int* values,
+                          std::int64_t count, cudaStream_t stream) {
+  return cub::DeviceScan::InclusiveSum(workspace, workspace_bytes, values, count, stream);
+}
+
+cudaError_t decide_on_list_build(cudaGraphConditionalHandle condition, const kernels::Clock* clock,
+                                 cudaStream_t stream) {
+  lists_are_stale<<<1, 1, 0, stream>>>(condition, clock);
+  return cudaGetLastError();
+}
+
+}  // namespace spillway::gpu

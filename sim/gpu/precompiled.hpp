@@ -1,0 +1,22 @@
+// The device code that nvcc compiles ahead of time, because it needs the toolkit's headers. Both
+// functions only queue work.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/world.h"
+
+namespace spillway::gpu {
+
+// CUB's inclusive sum, in place. With no workspace it only sets `workspace_bytes`.
+cudaError_t running_total(void* workspace, std::size_t& workspace_bytes, int* values,
+                          std::int64_t count, cudaStream_t stream);
+
+// Sets a graph's condition to whether the lists must be built before the coming step.
+cudaError_t decide_on_list_build(cudaGraphConditionalHandle condition, const kernels::Clock* clock,
+                                 cudaStream_t stream);
+
+}  // namespace spillway::gpu

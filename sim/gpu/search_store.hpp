@@ -1,0 +1,46 @@
+// The memory of one neighbour search: nothing, a cell table, or a table and lists. It holds nothing
+// that a sort cannot make again, so changing the search loses no state.
+#pragma once
+
+#include "kernels/world.h"
+#include "sim/cells.hpp"
+#include "sim/gpu/compiler.hpp"
+#include "sim/gpu/handles.hpp"
+#include "sim/gpu/sizes.hpp"
+
+namespace spillway::gpu {
+
+kernels::Cells describe_cells(const CellLayout& layout, const Buffer& table);
+
+class SearchStore {
+ public:
+  SearchStore(const Model& model, Rung rung);
+
+  [[nodiscard]] Rung rung() const { return rung_; }
+  [[nodiscard]] std::size_t device_bytes() const;
+  void describe(kernels::World& world) const;
+
+  // These only queue work.
+  cudaError_t clear_table(cudaStream_t stream) const;
+  cudaError_t scan_table(cudaStream_t stream) const;
+
+  // Gives each shelf at least this many int4s. The lists must then be built again. Returns false
+  // if they no longer fit, after which the store is of no use.
+  [[nodiscard]] bool grow_lists(std::int64_t fluid_room, std::int64_t wall_room);
+
+ private:
+  [[nodiscard]] std::int64_t table_size() const { return layout_.size() + 1; }
+
+  Rung rung_;
+  double support_;
+  double reach_;
+  CellLayout layout_;
+  Buffer table_;
+  Buffer scan_workspace_;
+  ListSizes sizes_;
+  Buffer entries_;
+  Buffer spans_;
+  Buffer anchors_;
+};
+
+}  // namespace spillway::gpu

@@ -1,0 +1,54 @@
+#include "sim/gpu/sizes.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "kernels/world.h"
+#include "sim/cells.hpp"
+#include "sim/gpu/occupancy.hpp"
+#include "sim/gpu/plan.hpp"
+
+namespace spillway::gpu {
+
+double list_reach(const Model& model) { return (1 + kListSkin) * model.support(); }
+
+ListSizes initial_list_sizes(const Model& model) {
+  const double reach = list_reach(model);
+  const double ball = model.dimension == 3 ? 4.0 / 3 * std::numbers::pi * reach * reach * reach
+                                           : std::numbers::pi * reach * reach;
+  const double neighbors = ball * model.density / model.mass;
+  // Each further member of a team adds the part of its ball that sticks out of the others'.
+  const double entries = neighbors * (1 + 1.2 * (kernels::kTeamSize - 1) * model.spacing / reach);
+  const auto room = [&](double share) {
+    const double padded = share * entries + 2 * kernels::kTeamLanes;
+    return round_up(std::llround(padded * kernels::kTeamsPerShelf / 4), 8);
+  };
+  // Room for a little more than the mean; a wall has water on one side only.
+  constexpr int kShelfSize = kernels::kTeamSize * kernels::kTeamsPerShelf;
+  return {divide_up(model.fluid_count, kShelfSize), divide_up(model.wall_count, kShelfSize),
+          room(1.2), room(0.45)};
+}
+
+bool lists_are_addressable(const Model& model) { return initial_list_sizes(model).addressable(); }
+
+double particle_bytes(const Model& model) {
+  // Fluid has three float4s and an id, twice over for the sort. Walls have two float4s.
+  return static_cast<double>(model.fluid_count * 2 * (3 * sizeof(float4) + sizeof(int)) +
+                             model.wall_count * 2 * sizeof(float4));
+}
+
+double device_bytes_needed(const Model& model, Neighbors neighbors, Memory memory) {
+  std::size_t bytes = wall_cell_layout(model, list_reach(model)).size() * sizeof(int);
+  if (neighbors == Neighbors::kGrid) {
+    bytes += fluid_cell_layout(model, model.support()).size() * sizeof(int);
+  } else if (neighbors == Neighbors::kList) {
+    const ListSizes lists = initial_list_sizes(model);
+    bytes += fluid_cell_layout(model, list_reach(model)).size() * sizeof(int) +
+             lists.int4s() * sizeof(int4) +
+             lists.shelves() * kernels::kTeamsPerShelf * sizeof(uint2) +
+             model.fluid_count * sizeof(float4);
+  }
+  return static_cast<double>(bytes) + (memory == Memory::kZeroCopy ? 0 : particle_bytes(model));
+}
+
+}  // namespace spillway::gpu

@@ -1,0 +1,35 @@
+// How much memory a model needs on the GPU. Calculated before anything is allocated.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/scene/model.hpp"
+#include "sim/settings.hpp"
+
+namespace spillway::gpu {
+
+struct ListSizes {
+  std::int64_t fluid_shelves = 0;
+  std::int64_t wall_shelves = 0;
+  std::int64_t fluid_room = 0;  // int4s on a shelf
+  std::int64_t wall_room = 0;
+
+  [[nodiscard]] std::int64_t shelves() const { return fluid_shelves + wall_shelves; }
+  [[nodiscard]] std::int64_t int4s() const {
+    return fluid_shelves * fluid_room + wall_shelves * wall_room;
+  }
+  // Kernels find a list by a 32-bit count of int4s.
+  [[nodiscard]] bool addressable() const { return int4s() < (std::int64_t{1} << 32); }
+};
+
+ListSizes initial_list_sizes(const Model& model);
+bool lists_are_addressable(const Model& model);
+
+double list_reach(const Model& model);
+
+// The particle arrays, wherever they live.
+double particle_bytes(const Model& model);
+
+double device_bytes_needed(const Model& model, Neighbors neighbors, Memory memory);
+
+}  // namespace spillway::gpu

@@ -1,0 +1,73 @@
+#include "sim/io/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "sim/failure.hpp"
+
+namespace spillway {
+namespace {
+
+struct Closer {
+  void operator()(std::FILE* file) const { (void)std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Closer>;
+
+Error cannot(std::string_view verb, const std::filesystem::path& path, int reason) {
+  return bad_input("Cannot {} '{}': {}.", verb, path.string(),
+                   std::generic_category().message(reason));
+}
+
+bool write_directly(const std::filesystem::path& path, std::string_view bytes) {
+  const File file(std::fopen(path.c_str(), "wb"));
+  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+         std::fflush(file.get()) == 0;
+}
+
+}  // namespace
+
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw cannot("read", path, errno);
+  std::string text(most_bytes + 1, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+  if (std::ferror(file.get()) != 0) throw cannot("read", path, errno);
+  if (text.size() > most_bytes) {
+    throw bad_input("'{}' is larger than {} bytes. Is it the right file?", path.string(),
+                    most_bytes);
+  }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw bad_input("'{}' is saved as UTF-16. Save it as UTF-8.", path.string());
+  }
+  return text;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  // Renaming onto a link, a pipe or a device would replace it instead of writing to it.
+  std::error_code ignored;
+  const auto status = std::filesystem::symlink_status(path, ignored);
+  if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
+    if (!write_directly(path, bytes)) throw cannot("write", path, errno);
+    return;
+  }
+  const std::filesystem::path draft = fmt::format("{}.{}.part", path.string(), getpid());
+  if (!write_directly(draft, bytes) || std::rename(draft.c_str(), path.c_str()) != 0) {
+    const int reason = errno;
+    std::filesystem::remove(draft, ignored);
+    throw cannot("write", path, reason);
+  }
+}
+
+void require_writable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) throw cannot("write", path, EISDIR);
+  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  const std::filesystem::path& target = std::filesystem::exists(path, ignored) ? path : folder;
+  if (access(target.c_str(), W_OK) != 0) throw cannot("write", path, errno);
+}
+
+}  // namespace spillway

@@ -1,0 +1,39 @@
+#include "sim/measure/bench.hpp"
+
+#include <algorithm>
+
+namespace spillway {
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return 0.5 * (values.at(values.size() / 2) + values.at((values.size() - 1) / 2));
+}
+
+void warm_up(Solver& solver, const State& state) {
+  require(solver.advance({.step = solver.progress().step + 3}));
+  solver.load(state);
+}
+
+Benchmark bench(Solver& solver, Goal goal, const Observer& observer) {
+  if (solver.backend() == Backend::kGpu) warm_up(solver, solver.state());
+
+  Benchmark result;
+  const Progress start = solver.progress();
+  result.wall_seconds = drive(solver, goal, "timing", observer);
+  result.steps = solver.progress().step - start.step;
+  result.simulated_seconds = solver.progress().time - start.time;
+
+  result.kernel_steps = std::clamp<std::int64_t>(result.steps / 10, 1, 200);
+  require(solver.advance({.step = solver.progress().step + result.kernel_steps}, &result.kernels));
+
+  std::vector<double> readbacks;
+  for (int k = 0; k < 5; ++k) {
+    const Stopwatch stopwatch;
+    (void)solver.picture(Paint::kSpeed);
+    readbacks.push_back(stopwatch.ms());
+  }
+  result.readback_ms = median(readbacks);
+  return result;
+}
+
+}  // namespace spillway

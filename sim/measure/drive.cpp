@@ -1,0 +1,41 @@
+#include "sim/measure/drive.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+namespace spillway {
+
+double drive(Solver& solver, Goal goal, std::string_view task, const Observer& observer) {
+  const Progress start = solver.progress();
+  const Stopwatch total;
+  for (std::int64_t slice = 1; !goal.reached(solver.progress());) {
+    const Stopwatch stopwatch;
+    require(solver.advance({std::min(goal.step, solver.progress().step + slice), goal.time}));
+    if (stopwatch.seconds() < 0.1) slice = std::min<std::int64_t>(4 * slice, 1 << 20);
+
+    const Progress now = solver.progress();
+    const double by_steps =
+        static_cast<double>(now.step - start.step) / static_cast<double>(goal.step - start.step);
+    const double by_time = (now.time - start.time) / (goal.time - start.time);
+    if (observer) observer(task, std::min(std::max(by_steps, by_time), 1.0));
+  }
+  return total.seconds();
+}
+
+std::int64_t affordable_steps(const Model& model, Backend backend, double seconds) {
+  double particle_steps_a_second = 1e9;
+  if (backend == Backend::kCpu) particle_steps_a_second = 3e6;
+  if (backend == Backend::kReference) particle_steps_a_second = 2e5;
+  const double work =
+      static_cast<double>(model.fluid_count) + 0.2 * static_cast<double>(model.wall_count);
+  return std::max<std::int64_t>(3, std::llround(seconds * particle_steps_a_second / work));
+}
+
+Goal developed_flow(const Model& model, Backend backend) {
+  const double fall_time = std::sqrt(2 * model.fall_height / glm::length(model.gravity));
+  return {std::min<std::int64_t>(affordable_steps(model, backend, 10), 20000),
+          fall_time > 0 ? 1.6 * fall_time : 0.1};
+}
+
+}  // namespace spillway

@@ -1,0 +1,204 @@
+#include "sim/measure/step_check.hpp"
+
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <limits>
+#include <random>
+
+#include "sim/reference/point_index.hpp"
+#include "sim/scene/particles.hpp"
+
+namespace spillway {
+namespace {
+
+constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
+
+// The seed is fixed, so that a failure can be repeated.
+std::vector<std::size_t> choose_particles(const State& state, std::size_t most_in_full) {
+  std::vector<std::size_t> ids;
+  const std::size_t count = state.particles.size();
+  if (count <= most_in_full) {
+    for (std::size_t id = 0; id < count; ++id) ids.push_back(id);
+  } else {
+    std::mt19937_64 random(count + state.progress.step);
+    for (std::size_t k = 0; k < kSampleSize; ++k) ids.push_back(random() % count);
+    std::ranges::sort(ids);
+    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  }
+  std::erase_if(ids, [&](std::size_t id) { return state.particles[id].removed; });
+  return ids;
+}
+
+// A set of cubes that may hold a few too many, which here only costs time.
+class Surroundings {
+ public:
+  explicit Surroundings(double cube_size)
+      : cube_size_(cube_size), marks_(std::size_t{1} << kBits) {}
+
+  void add_around(glm::dvec3 point, int rings) {
+    reference::for_cubes_around(point, cube_size_, rings,
+                                [&](std::uint64_t key) { marks_[slot(key)] = true; });
+  }
+  [[nodiscard]] bool holds(glm::dvec3 point) const {
+    return marks_[slot(reference::cube_key(glm::floor(point / cube_size_)))];
+  }
+
+ private:
+  static constexpr unsigned kBits = 24;
+  static std::size_t slot(std::uint64_t key) { return key * 0x9E3779B97F4A7C15U >> (64 - kBits); }
+
+  double cube_size_;
+  std::vector<bool> marks_;
+};
+
+// Sums squares, for an error relative to the size of the right answer.
+class RelativeError {
+ public:
+  void add(double error, double right_size) {
+    errors_ += error * error;
+    sizes_ += right_size * right_size;
+  }
+  // No error in a field of zeros is no error; any other error there is infinite.
+  [[nodiscard]] double value() const { return errors_ == 0 ? 0 : std::sqrt(errors_ / sizes_); }
+
+ private:
+  double errors_ = 0;
+  double sizes_ = 0;
+};
+
+// A small change to a large float32 is rounded when it is stored. That much is not an error.
+double beyond_rounding(glm::dvec3 got, glm::dvec3 right) {
+  const double rounding = std::numeric_limits<float>::epsilon() * glm::length(right);
+  const double error = glm::distance(got, right) - rounding;
+  return error < 0 ? 0 : error;
+}
+
+// The rms of the right rates, which errors are relative to.
+//
+// In water at rest the terms of each sum cancel, and what is left is little more than their
+// rounding. There the scale is the size of what cancelled: gravity, and the diffusion that still
+// water's density gradient would cause.
+struct Scales {
+  double acceleration = 0;
+  double density_rate = 0;
+};
+
+Scales scales_of(const Model& model, const Expectation& expected) {
+  Scales squares;
+  for (const reference::Rates& rates : expected.rates) {
+    squares.acceleration += glm::dot(rates.acceleration, rates.acceleration);
+    squares.density_rate += rates.density_rate * rates.density_rate;
+  }
+  const auto count = static_cast<double>(expected.rates.size());
+  const Scales rms{std::sqrt(squares.acceleration / count),
+                   std::sqrt(squares.density_rate / count)};
+
+  const double gravity = glm::length(model.gravity);
+  if (!(rms.acceleration < 0.2 * gravity)) return rms;
+  const double diffusion = model.density_diffusion * model.density * gravity / model.sound_speed;
+  return {gravity, std::max(rms.density_rate, diffusion)};
+}
+
+double time_step_error(const Model& model, const Expectation& expected, const State& after) {
+  if (after.progress.step != expected.progress.step + 1) return kNotANumber;
+  float speed = 0;
+  float acceleration = 0;
+  for (const Particle& particle : after.particles) {
+    if (particle.removed) continue;
+    speed = std::max(speed, glm::length(particle.velocity));
+    acceleration = std::max(acceleration, glm::length(particle.acceleration));
+  }
+  const double taken = after.progress.time - expected.progress.time;
+  return std::abs(after.progress.dt / reference::time_step(model, speed, acceleration) - 1) +
+         std::abs(taken / expected.progress.dt - 1);
+}
+
+}  // namespace
+
+Expectation expect_step(const Model& model, const State& before, std::size_t most_in_full) {
+  Expectation expected{before.progress, choose_particles(before, most_in_full), {}, {}};
+
+  // A particle feels the walls within one support, and they the water within another. The reference
+  // gets only that much, so its work does not grow with the scene.
+  const bool sampled = before.particles.size() > most_in_full;
+  Surroundings near(model.support());
+  Surroundings far(model.support());
+  for (const std::size_t id : expected.ids) {
+    expected.before.push_back(before.particles[id]);
+    if (!sampled) continue;
+    const glm::dvec3 position = before.particles[id].position;
+    const bool feels_wall = !(reference::distance_to_solids(model, position) > model.support());
+    near.add_around(position, 1);
+    far.add_around(position, feels_wall ? 2 : 1);
+  }
+  std::vector<glm::vec3> walls = wall_positions(model);
+  if (sampled) std::erase_if(walls, [&](glm::vec3 wall) { return !near.holds(wall); });
+
+  std::vector<reference::Drop> fluid;
+  std::vector<std::size_t> wanted;
+  for (std::size_t id = 0; id < before.particles.size(); ++id) {
+    const Particle& particle = before.particles[id];
+    if (wanted.size() < expected.ids.size() && expected.ids[wanted.size()] == id) {
+      wanted.push_back(fluid.size());
+    } else if (particle.removed || !far.holds(particle.position)) {
+      continue;
+    }
+    fluid.push_back(reference::to_drop(model, particle));
+  }
+  expected.rates = reference::rates_of(model, fluid, walls, wanted);
+  return expected;
+}
+
+StepReport judge_step(const Model& model, const Expectation& expected, const State& after) {
+  StepReport report;
+  RelativeError acceleration;
+  RelativeError density_rate;
+  RelativeError velocity;
+  RelativeError density;
+  RelativeError position;
+  double wrongly_removed = 0;
+  const Scales scales = scales_of(model, expected);
+  const double scale = scales.acceleration;
+  const double dt = expected.progress.dt;
+
+  for (std::size_t k = 0; k < expected.ids.size(); ++k) {
+    const Particle& got = after.particles.at(expected.ids[k]);
+    const reference::Drop before = reference::to_drop(model, expected.before[k]);
+    const reference::Rates& rates = expected.rates[k];
+    const reference::Drop right = reference::move(model, before, rates, expected.progress).drop;
+    const double miss =
+        got.removed ? 0 : glm::distance(glm::dvec3(got.acceleration), rates.acceleration);
+    report.particle_errors.push_back(static_cast<float>(miss == 0 ? 0 : miss / scale));
+    if (got.removed) {
+      wrongly_removed += right.removed ? 0 : 1;
+      continue;
+    }
+    acceleration.add(miss, scale);
+    density_rate.add(got.density_rate - rates.density_rate, scales.density_rate);
+    density.add(beyond_rounding({got.density_offset, 0, 0}, {right.density - model.density, 0, 0}),
+                scales.density_rate * dt);
+
+    // Next to a solid, rounding can decide whether a move is blocked.
+    if (reference::distance_to_solids(model, before.position) < 0.1 * model.spacing) continue;
+    velocity.add(beyond_rounding(got.velocity, right.velocity), scale * dt);
+    position.add(beyond_rounding(got.position, right.position),
+                 glm::distance(right.position, before.position));
+  }
+
+  report.checks = {{"acceleration", acceleration.value(), kStepTolerance},
+                   {"density rate", density_rate.value(), kStepTolerance},
+                   {"change of velocity", velocity.value(), kStepTolerance},
+                   {"change of density", density.value(), kStepTolerance},
+                   {"change of position", position.value(), kStepTolerance},
+                   {"time step", time_step_error(model, expected, after), kStepTolerance},
+                   {"particles wrongly removed", wrongly_removed, 0}};
+  return report;
+}
+
+StepReport check_next_step(Solver& solver) {
+  const Expectation expected = expect_step(solver.model(), solver.state());
+  require(solver.advance({.step = expected.progress.step + 1}));
+  return judge_step(solver.model(), expected, solver.state());
+}
+
+}  // namespace spillway

@@ -1,0 +1,44 @@
+// One step of a solver against the reference, from the same state. Trajectories are chaotic, so
+// this, and not where the particles end up, is what can be compared closely.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/measure/check.hpp"
+#include "sim/reference/equations.hpp"
+#include "sim/solver.hpp"
+
+namespace spillway {
+
+constexpr double kStepTolerance = 1e-4;  // relative L2 error
+
+// Larger scenes are checked on a random sample. Each sampled particle is still checked exactly,
+// against all of its neighbours.
+constexpr std::size_t kMostCheckedInFull = 50000;
+constexpr std::size_t kSampleSize = 4096;
+
+// What the reference says about a state. One expectation can judge many solvers.
+struct Expectation {
+  Progress progress;
+  std::vector<std::size_t> ids;  // of the particles that are checked
+  std::vector<Particle> before;
+  std::vector<reference::Rates> rates;
+};
+
+Expectation expect_step(const Model& model, const State& before,
+                        std::size_t most_in_full = kMostCheckedInFull);
+
+struct StepReport {
+  std::vector<Check> checks;
+  // For each of the expectation's ids: its acceleration's error over the rms acceleration.
+  std::vector<float> particle_errors;
+};
+
+// `after` is the solver's state one step later, which holds the rates that the step found.
+StepReport judge_step(const Model& model, const Expectation& expected, const State& after);
+
+// Takes one step with the solver and judges it. Throws Error if the step fails.
+StepReport check_next_step(Solver& solver);
+
+}  // namespace spillway

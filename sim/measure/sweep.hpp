@@ -1,0 +1,75 @@
+// Many settings, each validated and then timed from the same snapshot of developed flow.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/resources.hpp"
+#include "sim/measure/drive.hpp"
+#include "sim/measure/step_check.hpp"
+
+namespace spillway {
+
+struct SweepLists {
+  std::vector<Neighbors> neighbors = {Neighbors::kAuto};
+  std::vector<Memory> memories = {Memory::kAuto};
+  std::vector<int> neighbor_batches = {1};
+  std::vector<std::optional<int>> max_registers = {std::nullopt};
+  std::vector<std::optional<int>> block_sizes = {std::nullopt};
+  bool allow_long_kernels = false;
+
+  // Every combination; the block size changes fastest.
+  [[nodiscard]] std::vector<Settings> points() const;
+};
+
+struct SweepRow {
+  Settings settings;  // with "auto" decided, if it got that far
+  std::optional<gpu::KernelResources> force_kernel = {};
+  Status failure = {};                   // refused, or wrong; then it was not timed
+  std::optional<double> error = {};      // the larger of acceleration's and density rate's
+  std::vector<double> ms_per_step = {};  // one for each repeat, sorted
+
+  [[nodiscard]] std::string_view status() const;  // "ok", "refused", "wrong" or "diverged"
+  [[nodiscard]] double median_ms() const;
+  [[nodiscard]] double spread_ms() const { return ms_per_step.back() - ms_per_step.front(); }
+};
+
+struct SweepEffort {
+  int repeats = 5;
+  std::optional<std::int64_t> steps =
+      {};  // in each repeat. Unset: about 50 ms of the first settings
+};
+
+class Sweep {
+ public:
+  // Takes the solver's present state as the snapshot.
+  Sweep(gpu::GpuSolver& solver, SweepEffort effort);
+
+  [[nodiscard]] std::int64_t steps() const { return steps_; }
+  [[nodiscard]] const Model& model() const { return solver_.model(); }
+
+  // Later points compile in the background while earlier ones run.
+  std::vector<SweepRow> measure(const std::vector<Settings>& points, std::string_view task,
+                                const Observer& observer = {});
+
+ private:
+  [[nodiscard]] SweepRow measure_point(const Settings& settings);
+  void start_compiling(const Settings& settings) const;
+
+  gpu::GpuSolver& solver_;
+  State snapshot_;
+  Expectation expected_;
+  int repeats_;
+  std::int64_t steps_;
+};
+
+// The fastest row that ran, or null.
+const SweepRow* fastest(const std::vector<SweepRow>& rows);
+
+// Searches one switch at a time, keeping the best so far. What `start` sets stays fixed. Returns
+// every row measured.
+std::vector<SweepRow> tune(Sweep& sweep, const Settings& start, const Observer& observer = {});
+
+}  // namespace spillway

@@ -1,0 +1,55 @@
+#include "sim/measure/totals.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
+namespace spillway {
+namespace {
+
+// From the tank and the obstacles alone, not from the solids that the solvers test against. `slack`
+// allows for their surfaces being rounded to float32.
+bool is_trespassing(const Model& model, glm::dvec3 p, double slack) {
+  const auto inside = [&](const Box& box, double margin) {
+    return glm::all(glm::greaterThanEqual(p, box.min - margin)) &&
+           glm::all(glm::lessThanEqual(p, box.max + margin));
+  };
+  const bool above_open_rim = model.open_top && p.z >= model.tank.max.z - slack;
+  return !(inside(model.tank, slack) || above_open_rim) ||
+         std::ranges::any_of(model.obstacles, [&](const Box& box) { return inside(box, -slack); });
+}
+
+// The work done in compressing a kilogram: the integral of p / density^2, with Tait's p.
+double elastic_energy(const Model& model, double density_offset) {
+  const double ratio = 1 + density_offset / model.density;
+  const double cube = ratio * ratio * ratio;
+  return model.stiffness() / model.density * ((cube * cube - 1) / 6 + 1 / ratio - 1);
+}
+
+}  // namespace
+
+Totals totals_of(const Model& model, const State& state) {
+  const glm::dvec3 g = model.gravity;
+  const double lowest = glm::dot(glm::max(model.tank.min * g, model.tank.max * g), glm::dvec3(1));
+  const double slack = 1e-7 * glm::length(model.tank.max);
+
+  Totals totals;
+  for (const Particle& particle : state.particles) {
+    if (particle.removed) continue;
+    const glm::dvec3 position = particle.position;
+    const double speed = glm::length(glm::dvec3(particle.velocity));
+    totals.particles += 1;
+    totals.trespassers += is_trespassing(model, position, slack) ? 1 : 0;
+    totals.energy += model.mass * (0.5 * speed * speed + lowest - glm::dot(g, position) +
+                                   elastic_energy(model, particle.density_offset));
+    totals.centre_of_mass += position;
+    totals.top_speed = std::max(totals.top_speed, speed);
+  }
+  const auto count = static_cast<double>(totals.particles);
+  totals.mass = model.mass * count;
+  totals.centre_of_mass = model.centre + totals.centre_of_mass / std::max(count, 1.0);
+  return totals;
+}
+
+}  // namespace spillway

@@ -1,0 +1,100 @@
+#include "sim/measure/validate.hpp"
+
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "sim/scene/particles.hpp"
+
+namespace spillway {
+namespace {
+
+constexpr std::int64_t kMostForReferenceRun = 2000;  // fluid particles
+constexpr double kRunTolerance = 1e-3;
+// Wall pressure is extrapolated, not derived from an energy, so the walls can do a little work.
+constexpr double kEnergyGainTolerance = 1e-2;
+
+double relative(double difference, double scale) {
+  return difference == 0 ? 0 : difference / scale;
+}
+
+void append(std::vector<Check>& all, std::string_view when, std::vector<Check> checks) {
+  for (Check& check : checks) {
+    if (!when.empty()) check.name = fmt::format("{}: {}", when, check.name);
+    all.push_back(std::move(check));
+  }
+}
+
+Model coarse_model(const Scene& scene) {
+  Model model = make_model(scene);
+  Scene coarse = scene;
+  // Thin regions vanish from a scene that is too coarse, so step up until it holds together.
+  for (std::int64_t count = kMostForReferenceRun; 2 * count < model.fluid_count; count *= 4) {
+    try {
+      coarse.spacing = spacing_for(scene, count);
+      return make_model(coarse);
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return model;
+}
+
+std::vector<Check> check_run(const ReferenceRun& reference, const SolverFactory& factory) {
+  const std::unique_ptr<Solver> solver = factory(reference.model);
+  drive(*solver, {.step = reference.steps});
+  const Totals got = totals_of(reference.model, solver->state());
+  const Totals& right = reference.end;
+  const double tank_size = glm::distance(reference.model.tank.min, reference.model.tank.max);
+  return {{"mass", relative(std::abs(got.mass - right.mass), right.mass), kRunTolerance},
+          {"energy", relative(std::abs(got.energy - right.energy), right.energy), kRunTolerance},
+          {"centre of mass", glm::distance(got.centre_of_mass, right.centre_of_mass) / tank_size,
+           kRunTolerance}};
+}
+
+}  // namespace
+
+ReferenceRun run_reference(const Scene& scene, std::int64_t most_steps, const Observer& observer) {
+  const Model model = coarse_model(scene);
+  const std::unique_ptr<Solver> solver = make_solver(model, Backend::kReference, {});
+  Goal goal = developed_flow(model, Backend::kReference);
+  goal.step = std::min({goal.step, most_steps, affordable_steps(model, Backend::kReference, 8)});
+  drive(*solver, goal, "running the reference", observer);
+  return {model, solver->progress().step, totals_of(model, solver->state())};
+}
+
+std::vector<Check> check_state(Solver& solver, const Totals& initial, std::string_view when) {
+  Expectation expected;
+  Totals totals;
+  {  // At 200M particles, two states at once would be 20 GB.
+    const State before = solver.state();
+    expected = expect_step(solver.model(), before);
+    totals = totals_of(solver.model(), before);
+  }
+  require(solver.advance({.step = expected.progress.step + 1}));
+
+  std::vector<Check> checks;
+  append(checks, when, judge_step(solver.model(), expected, solver.state()).checks);
+  const std::int64_t lost = initial.particles - totals.particles - expected.progress.escaped;
+  const double gain = totals.energy - initial.energy;
+  append(checks, when,
+         {{"particles unaccounted for", std::abs(static_cast<double>(lost)), 0},
+          {"particles through a wall", static_cast<double>(totals.trespassers), 0},
+          {"energy gained", relative(gain < 0 ? 0 : gain, initial.energy), kEnergyGainTolerance}});
+  return checks;
+}
+
+std::vector<Check> validate(Solver& solver, Goal developed, const ReferenceRun& reference,
+                            const SolverFactory& factory, const Observer& observer) {
+  const Totals initial = totals_of(solver.model(), initial_state(solver.model()));
+  // Until something moves, the true density rate is zero and has no relative error.
+  require(solver.advance({.step = 1}));
+
+  std::vector<Check> checks;
+  append(checks, "start", check_next_step(solver).checks);
+  drive(solver, developed, "developing the flow", observer);
+  append(checks, "", check_state(solver, initial, "developed"));
+  append(checks, "run", check_run(reference, factory));
+  return checks;
+}
+
+}  // namespace spillway

@@ -1,0 +1,49 @@
+// The equations of docs/method.md, in double precision and as a textbook would write them. They
+// share no arithmetic with the fast solvers, so that a bug cannot agree with itself.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <span>
+#include <vector>
+
+#include "sim/scene/model.hpp"
+#include "sim/state.hpp"
+
+namespace spillway::reference {
+
+struct Rates {
+  glm::dvec3 acceleration{};
+  double density_rate = 0;
+};
+
+struct Drop {
+  glm::dvec3 position{};
+  glm::dvec3 velocity{};
+  double density = 0;
+  Rates last_rates;
+  bool removed = false;
+};
+
+Drop to_drop(const Model& model, const Particle& particle);
+Particle to_particle(const Model& model, const Drop& drop);
+
+// The rates of the drops listed in `wanted`.
+std::vector<Rates> rates_of(const Model& model, std::span<const Drop> fluid,
+                            std::span<const glm::vec3> walls, std::span<const std::size_t> wanted);
+
+struct Move {
+  Drop drop;
+  bool blocked = false;
+  bool diverged = false;
+};
+
+// One drop, one step later. Only the two time steps are read from `progress`.
+Move move(const Model& model, const Drop& drop, const Rates& rates, const Progress& progress);
+
+double time_step(const Model& model, double top_speed, double top_acceleration);
+
+// Zero inside a wall or an obstacle.
+double distance_to_solids(const Model& model, glm::dvec3 point);
+
+}  // namespace spillway::reference

@@ -1,0 +1,68 @@
+#include "sim/reference/reference_solver.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <numeric>
+
+#include "sim/host_memory.hpp"
+#include "sim/scene/particles.hpp"
+
+namespace spillway::reference {
+
+ReferenceSolver::ReferenceSolver(const Model& model) : Solver(model) {
+  require_host_memory(model, 450.0 * static_cast<double>(model.fluid_count) +
+                                 150.0 * static_cast<double>(model.wall_count));
+  walls_ = wall_positions(model);
+}
+
+State ReferenceSolver::state() const {
+  State state{progress_, {}};
+  for (const Drop& drop : fluid_) state.particles.push_back(to_particle(model(), drop));
+  return state;
+}
+
+void ReferenceSolver::replace_state(const State& state) {
+  progress_ = state.progress;
+  fluid_.clear();
+  for (const Particle& particle : state.particles) fluid_.push_back(to_drop(model(), particle));
+}
+
+std::span<const glm::vec4> ReferenceSolver::picture(Paint paint) {
+  paint_state(model(), state(), paint, picture_);
+  return picture_;
+}
+
+Status ReferenceSolver::take_steps(Goal /*goal*/, Timings* timings) {
+  std::vector<std::size_t> everyone(fluid_.size());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  std::vector<Rates> rates;
+  timed(timings, "rates", [&] { rates = rates_of(model(), fluid_, walls_, everyone); });
+  Status status;
+  timed(timings, "integrate", [&] { status = move_all(rates); });
+  return status;
+}
+
+Status ReferenceSolver::move_all(std::span<const Rates> rates) {
+  double top_speed = 0;
+  double top_acceleration = 0;
+  for (std::size_t i = 0; i < fluid_.size(); ++i) {
+    if (fluid_[i].removed) continue;
+    const Move moved = move(model(), fluid_[i], rates[i], progress_);
+    if (moved.diverged) return divergence();
+    fluid_[i] = moved.drop;
+    if (moved.blocked) ++progress_.blocked_moves;
+    if (moved.drop.removed) {
+      ++progress_.escaped;
+    } else {
+      top_speed = std::max(top_speed, glm::length(moved.drop.velocity));
+      top_acceleration = std::max(top_acceleration, glm::length(rates[i].acceleration));
+    }
+  }
+  progress_.step += 1;
+  progress_.time += progress_.dt;
+  progress_.previous_dt = progress_.dt;
+  progress_.dt = static_cast<float>(time_step(model(), top_speed, top_acceleration));
+  return {};
+}
+
+}  // namespace spillway::reference

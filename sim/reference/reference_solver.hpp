@@ -1,0 +1,29 @@
+// The reference equations, run as a solver. It is slow, and meant to be read and trusted.
+#pragma once
+
+#include "sim/reference/equations.hpp"
+#include "sim/solver.hpp"
+
+namespace spillway::reference {
+
+class ReferenceSolver final : public Solver {
+ public:
+  explicit ReferenceSolver(const Model& model);
+
+  [[nodiscard]] Backend backend() const override { return Backend::kReference; }
+  [[nodiscard]] Progress progress() const override { return progress_; }
+  [[nodiscard]] State state() const override;
+  [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
+
+ private:
+  void replace_state(const State& state) override;
+  [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
+  [[nodiscard]] Status move_all(std::span<const Rates> rates);
+
+  Progress progress_;
+  std::vector<Drop> fluid_;
+  std::vector<glm::vec3> walls_;
+  std::vector<glm::vec4> picture_;
+};
+
+}  // namespace spillway::reference

@@ -1,0 +1,103 @@
+#include "sim/scene/toml_section.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/failure.hpp"
+#include "sim/spelling.hpp"
+
+namespace spillway {
+namespace {
+
+std::optional<double> as_number(const toml::node& node) {
+  if (const auto* integer = node.as_integer()) return static_cast<double>(integer->get());
+  if (const auto* real = node.as_floating_point()) return real->get();
+  return std::nullopt;
+}
+
+}  // namespace
+
+TomlSection::TomlSection(const toml::table& table, std::string file, std::string title, Keys known)
+    : table_(&table), file_(std::move(file)), title_(std::move(title)) {
+  for (const auto& [key, value] : table) {
+    if (std::ranges::find(known, key.str()) == known.end()) {
+      fail(key.str(), fmt::format("is not a known key.{} Known here: {}",
+                                  did_you_mean(key.str(), {known.begin(), known.end()}),
+                                  fmt::join(known.begin(), known.end(), ", ")));
+    }
+  }
+}
+
+void TomlSection::fail(std::string_view key, std::string_view problem) const {
+  const toml::node* node = table_->get(key);
+  const auto line = (node != nullptr ? node : table_)->source().begin.line;
+  throw bad_input("{}:{}: '{}'{}{} {}.", file_, std::max(line, 1U), key,
+                  title_.empty() ? "" : " in ", title_, problem);
+}
+
+std::optional<double> TomlSection::number(std::string_view key, Range range) const {
+  if (!has(key)) return std::nullopt;
+  const std::optional<double> value = as_number(table_->at(key));
+  if (!value) fail(key, "must be a number, with no quotes or unit");
+  if (!(*value >= range.low && *value <= range.high)) {
+    fail(key, fmt::format("is {}, but must be from {} to {}", *value, range.low, range.high));
+  }
+  return value;
+}
+
+std::optional<bool> TomlSection::flag(std::string_view key) const {
+  if (has(key) && !table_->at(key).is_boolean()) fail(key, "must be true or false, with no quotes");
+  return (*table_)[key].value<bool>();
+}
+
+std::optional<std::string> TomlSection::text(std::string_view key) const {
+  if (has(key) && !table_->at(key).is_string()) fail(key, "must be text, in quotes");
+  return (*table_)[key].value<std::string>();
+}
+
+int TomlSection::vector_length(std::string_view key) const {
+  if (!has(key)) fail(key, "is missing");
+  const toml::array* array = table_->at(key).as_array();
+  if (array == nullptr || array->size() < 2 || array->size() > 3) {
+    fail(key, "must be a list of 2 or 3 numbers, such as [0.0, 0.5]");
+  }
+  return static_cast<int>(array->size());
+}
+
+glm::dvec3 TomlSection::vector(std::string_view key, int dimension) const {
+  if (const int length = vector_length(key); length != dimension) {
+    fail(key, fmt::format("has {} numbers, but the tank's 'min' has {}, which makes the scene {}D",
+                          length, dimension, dimension));
+  }
+  std::vector<double> values;
+  for (const toml::node& element : *table_->at(key).as_array()) {
+    const std::optional<double> value = as_number(element);
+    if (!value || !std::isfinite(*value)) fail(key, "must hold finite numbers, with no quotes");
+    values.push_back(*value);
+  }
+  return {values.front(), dimension == 3 ? values[1] : 0.0, values.back()};
+}
+
+std::optional<TomlSection> TomlSection::section(std::string_view key, Keys known) const {
+  if (!has(key)) return std::nullopt;
+  const toml::table* table = table_->at(key).as_table();
+  if (table == nullptr) fail(key, fmt::format("must be one table, headed [{}]", key));
+  return TomlSection(*table, file_, fmt::format("[{}]", key), known);
+}
+
+std::vector<TomlSection> TomlSection::sections(std::string_view key, Keys known) const {
+  std::vector<TomlSection> found;
+  if (!has(key)) return found;
+  const toml::array* array = table_->at(key).as_array();
+  if (array == nullptr || !(array->empty() || array->is_array_of_tables())) {
+    fail(key, fmt::format("must be headed [[{}]], with double brackets", key));
+  }
+  for (const toml::node& element : *array) {
+    found.emplace_back(*element.as_table(), file_, fmt::format("[[{}]]", key), known);
+  }
+  return found;
+}
+
+}  // namespace spillway

@@ -1,0 +1,52 @@
+// The one value that describes how the GPU runs. Flags, panels and sweeps all edit it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace spillway {
+
+enum class Backend : std::uint8_t { kGpu, kCpu, kReference };
+enum class Neighbors : std::uint8_t { kAuto, kAllPairs, kGrid, kList };
+enum class Memory : std::uint8_t { kAuto, kGlobal, kShared, kTexture, kZeroCopy, kZeroCopyOutput };
+
+// In the order of the enumerators.
+constexpr std::array<std::string_view, 3> kBackendNames = {"gpu", "cpu", "reference"};
+constexpr std::array<std::string_view, 4> kNeighborsNames = {"auto", "all-pairs", "grid", "list"};
+constexpr std::array<std::string_view, 6> kMemoryNames = {
+    "auto", "global", "shared", "texture", "zero-copy", "zero-copy-output"};
+
+// Past this, the unrolled kernel takes minutes to compile and shows nothing new.
+constexpr int kLargestNeighborBatch = 128;
+
+struct Settings {
+  std::optional<int> block_size;     // threads, 0 or more; illegal sizes are tried. Unset: chosen
+  std::optional<int> max_registers;  // per thread, 1 or more. Unset: the compiler decides
+  Memory memory = Memory::kAuto;
+  Neighbors neighbors = Neighbors::kAuto;
+  int neighbor_batch = 1;           // neighbours a thread holds at once, 1 to kLargestNeighborBatch
+  bool allow_long_kernels = false;  // run all pairs even where a display's watchdog would object
+
+  bool operator==(const Settings&) const = default;
+};
+
+std::string_view name(Backend backend);
+std::string_view name(Neighbors neighbors);
+std::string_view name(Memory memory);
+
+// These throw Error, listing what is allowed.
+int parse_int(std::string_view text, int low, int high, std::string_view expected);
+Backend parse_backend(std::string_view text);
+Neighbors parse_neighbors(std::string_view text);
+Memory parse_memory(std::string_view text);
+std::optional<int> parse_block_size(std::string_view text);     // a number, or "auto"
+std::optional<int> parse_max_registers(std::string_view text);  // a number, or "none"
+int parse_neighbor_batch(std::string_view text);
+
+// The command-line flags that ask for these settings.
+std::string flags(const Settings& settings);
+
+}  // namespace spillway

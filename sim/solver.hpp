@@ -1,0 +1,80 @@
+// What every back end can do.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec4.hpp>
+#include <limits>
+#include <memory>
+#include <span>
+
+#include "sim/failure.hpp"
+#include "sim/scene/model.hpp"
+#include "sim/state.hpp"
+#include "sim/timings.hpp"
+
+namespace spillway {
+
+// Where to stop: at whichever comes first. Both count from the start of the simulation. Steps are
+// never shortened, so the time may be passed by less than one step.
+struct Goal {
+  std::int64_t step = std::numeric_limits<std::int64_t>::max();
+  double time = std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] bool reached(const Progress& progress) const {
+    return progress.step >= step || progress.time >= time;
+  }
+};
+
+// What a picture shows of each particle. Only the GPU has blocks.
+enum class Paint : std::uint8_t { kSpeed, kPressure, kDensity, kBlock };
+
+// A removed particle's x in a picture.
+constexpr float kOutOfSight = 1e12F;
+
+class Solver {
+ public:
+  explicit Solver(Model model) : model_(std::move(model)) {}
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  virtual ~Solver() = default;
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] virtual Backend backend() const = 0;
+  [[nodiscard]] virtual Progress progress() const = 0;
+  [[nodiscard]] virtual State state() const = 0;
+  // With every "auto" decided.
+  [[nodiscard]] virtual Settings settings_in_use() const { return {}; }
+  [[nodiscard]] virtual std::size_t device_bytes() const { return 0; }
+
+  // Throws Error if the state is not of this model.
+  void load(const State& state);
+
+  // With `timings`, each kernel is waited for and timed, which is slower. A refused step leaves the
+  // state as it was. After divergence the state is finite, but of no further use.
+  [[nodiscard]] Status advance(Goal goal, Timings* timings = nullptr);
+
+  // One (x, y, z, value) per fluid particle, in any order, valid until the next call.
+  [[nodiscard]] virtual std::span<const glm::vec4> picture(Paint paint) = 0;
+
+ protected:
+  virtual void replace_state(const State& state) = 0;
+  // Moves toward the goal, by as many steps as suit the back end, and never past it.
+  [[nodiscard]] virtual Status take_steps(Goal goal, Timings* timings) = 0;
+
+  [[nodiscard]] Failure divergence() const;
+
+ private:
+  Model model_;
+};
+
+// A solver holding the model's initial state. Throws Error if it would not fit in memory. Only the
+// GPU has a use for the settings.
+std::unique_ptr<Solver> make_solver(const Model& model, Backend backend, const Settings& settings);
+
+// The GPU if there is a usable one, else the CPU.
+Backend default_backend();
+
+// Solver::picture for a state on the host.
+void paint_state(const Model& model, const State& state, Paint paint, std::vector<glm::vec4>& out);
+
+}  // namespace spillway

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+add_executable(spillway_tests
+  app/commands_test.cpp app/window_test.cpp
+  kernels/rungs_test.cpp
+  render/particle_view_test.cpp
+  sim/solver_test.cpp
+  sim/cpu/cpu_solver_test.cpp
+  sim/gpu/compiler_test.cpp sim/gpu/gpu_solver_test.cpp sim/gpu/occupancy_test.cpp
+  sim/gpu/plan_test.cpp
+  sim/measure/step_check_test.cpp sim/measure/sweep_test.cpp
+  sim/reference/equations_test.cpp
+  sim/scene/model_test.cpp sim/scene/scene_test.cpp
+  support/process.cpp support/support.cpp support/window_driver.cpp)
+target_link_libraries(spillway_tests PRIVATE
+  spillway_render spillway_sim GTest::gtest_main nlohmann_json::nlohmann_json)
+# The work is done in the libraries, and this halves the time to compile.
+target_compile_options(spillway_tests PRIVATE -O0)
+add_dependencies(spillway_tests spillway)
+
+# Tests run side by side, so idle OpenMP threads must sleep instead of spinning.
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)

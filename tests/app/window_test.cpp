@@ -1,0 +1,208 @@
+#include "tests/support/support.hpp"
+#include "tests/support/window_driver.hpp"
+
+#define NEED_WINDOW() \
+  SPILLWAY_NEED(can_drive_a_window(), "SPILLWAY_REQUIRE_WINDOW", "Xvfb or xdotool is not installed")
+
+namespace spillway::test {
+namespace {
+
+void expect_tidy(const Json& status) {
+  EXPECT_EQ(status["overflowing_panels"], Json::array());
+  ASSERT_EQ(status["panels"].size(), 7U);
+  for (const auto& [name, a] : status["panels"].items()) {
+    for (const auto& [other, b] : status["panels"].items()) {
+      const bool apart = a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1];
+      EXPECT_TRUE(name == other || apart) << name << " overlaps " << other;
+    }
+  }
+}
+
+void work_the_switches(WindowDriver& window) {
+  window.type("Block size", "33");
+  EXPECT_EQ(window.expect("/settings/block_size", 33)["rung"], "tiles");
+  window.pick("Register cap", "24");
+  const Json capped = window.expect("/settings/max_registers", 24);
+  for (const Json& kernel : capped["kernels"]) {
+    EXPECT_LE(kernel["registers"], 24);
+  }
+  window.pick("Register cap", "none");
+  for (const char* neighbors : {"grid", "list"}) {
+    window.pick("Neighbours", neighbors);
+    window.expect("/rung", neighbors);
+    expect_tidy(window.wait_for_motion());
+  }
+
+  // Lists and shared memory do not go together: that is said, and the water goes on.
+  window.pick("Memory", "shared");
+  window.expect("/notice/fixes/0/label", "use the grid");
+  expect_tidy(window.wait_for_motion());
+  window.click("use the grid");
+  window.expect("/rung", "grid_tiles");
+
+  window.pick("Neighbours", "all-pairs");
+  for (const char* memory : {"global", "texture", "zero-copy", "zero-copy-output", "auto"}) {
+    const Json step = window.status()["step"];
+    window.pick("Memory", memory);
+    window.expect("/settings/memory", std::string(memory) == "auto" ? "shared" : memory);
+    EXPECT_GT(window.wait_for_motion()["step"], step) << "the water started again";
+  }
+  window.pick("Block size", "400");
+  EXPECT_FALSE(window.expect("/rung", "single_block")["markers"].empty());
+}
+
+void validate(WindowDriver& window) {
+  const Json step = window.status()["step"];
+  window.click("Check one step");
+  const Json status = window.wait_for("the validation", [&](const Json& now) {
+    return now["validation"].is_object() && now["validation"]["step"] > step;
+  });
+  EXPECT_EQ(status["validation"]["passed"], true) << status["validation"];
+  expect_tidy(window.expect("/legend", "Error of acceleration"));
+}
+
+TEST(Window, EverySwitchWorksOnTheCpu) {
+  NEED_WINDOW();
+  WindowDriver window("--backend cpu --arch sm_90");
+  expect_tidy(window.expect("/fluid_particles", 400));
+  work_the_switches(window);
+
+  window.pick("Neighbour batch", "32");
+  expect_tidy(window.expect("/prediction/cuda_error", "cudaErrorLaunchOutOfResources"));
+  window.screenshot("cpu-prediction");
+  window.click("cap at 128");
+  EXPECT_GT(window.expect("/prediction", nullptr)["kernels"][0]["spill_store_bytes"], 0);
+  window.pick("Card", "T4");
+  window.expect("/arch", "sm_75");
+
+  validate(window);
+  window.screenshot("cpu-validation");
+  EXPECT_EQ(window.quit(), 0);
+}
+
+TEST(Window, PausesStepsResetsAndChangesScene) {
+  NEED_WINDOW();
+  WindowDriver window("--backend cpu");
+  window.press("space");
+  const int held = window.expect("/paused", true)["step"];
+  EXPECT_EQ(window.wait_frames(5)["step"], held);
+  window.click("Step");
+  window.expect("/step", held + 1);
+  window.click("Reset");
+  window.expect("/step", 0);
+
+  window.type("Particles", "lots");
+  EXPECT_TRUE(contains(window.status()["notice"]["message"], "lots"));
+  window.pick("Particles", "1600");
+  window.expect("/fluid_particles", 1600);
+  window.pick("Scene", "dam-break-3d");
+  window.expect("/scene", "dam-break-3d");
+  window.pick("Colour by", "pressure");
+  window.expect("/legend", "Pressure, Pa");
+  window.type("Steps a frame", "2");
+  window.click("Play");
+  window.wait_for_motion();
+ window.expect("/steps_in_frame", 2);
+  window.screenshot("cpu-3d");
+}
+
+TEST(Window, MouseOrbitsPansAndZooms) {
+  NEED_WINDOW();
+  WindowDriver window("dam-break-3d --particles 1000 --backend cpu");
+  const Json home = window.status()["view_projection"];
+  const auto expect_moved_then_reset = [&] {
+    EXPECT_NE(window.status()["view_projection"], home);
+    window.press("f");
+    window.expect("/view_projection", home);
+  };
+  window.drag_view(1, 60, 20);
+  expect_moved_then_reset();
+  window.drag_view(3, 40, 0);
+  expect_moved_then_reset();
+  window.scroll_view(2);
+  expect_moved_then_reset();
+}
+
+TEST(Window, PanelsFitOnHiDpi) {
+  NEED_WINDOW();
+  WindowDriver window("--backend cpu --neighbors list --size 2560x1440 --scale 2");
+  const Json status = window.wait_frames(3);
+  expect_tidy(status);
+  EXPECT_EQ(status["panels"]["Water"][2], 580);
+  window.screenshot("cpu-hidpi");
+}
+
+TEST(GpuWindow, EverySwitchWorksAndARefusalIsFixedLive) {
+  NEED_GPU();
+  NEED_WINDOW();
+  WindowDriver window("--backend gpu");
+  window.expect("/rung", "single_block");
+  work_the_switches(window);
+
+  window.pick("Neighbour batch", "32");
+  const Json held = window.expect("/stoppage/cuda_error", "cudaErrorLaunchOutOfResources");
+  EXPECT_EQ(window.wait_frames(10)["step"], held["step"]);
+  expect_tidy(window.status());
+  window.screenshot("gpu-refusal");
+  window.click("cap at 128");
+  EXPECT_GT(window.expect("/stoppage", nullptr)["kernels"][0]["spill_store_bytes"], 0);
+  EXPECT_GT(window.wait_for_motion()["step"], held["step"]);
+  validate(window);
+  window.screenshot("gpu-validation");
+
+  window.press("space");
+  window.type("Block size", "2048");
+  window.expect("/stoppage/cuda_error", "cudaErrorInvalidValue");
+  window.click("use 512 threads");
+  window.expect("/stoppage", nullptr);
+  window.wait_for_motion();
+  EXPECT_EQ(window.quit(), 0);
+}
+
+TEST(GpuWindow, ShowsAMillionParticles) {
+  NEED_GPU();
+  NEED_WINDOW();
+  WindowDriver window("dam-break-3d --backend gpu --particles 1.1M --size 1600x900 --scale 1.25");
+  const auto run_until = [&](double seconds) {
+    window.wait_for("the wave",
+                    [&](const Json& now) { return now["simulated_seconds"] > seconds; });
+  };
+  window.type("Steps a frame", "24");
+  run_until(0.2);
+  window.pick("Neighbours", "grid");
+  run_until(0.24);
+  window.pick("Neighbours", "list");
+  run_until(0.3);
+  window.pick("Register cap", "32");
+  run_until(0.34);
+  window.pick("Register cap", "none");
+  window.drag_view(1, 0, 0);
+  run_until(0.42);
+  window.screenshot("gpu-million");
+  expect_tidy(window.status());
+
+  window.pick("Memory", "zero-copy-output");
+  window.expect("/transfer", "zero-copy");
+  window.pick("Memory", "global");
+  window.pick("Colour by", "block");
+  window.expect("/legend", "Block");
+  window.screenshot("gpu-blocks");
+  // Software and hybrid OpenGL have no interop; the fallback must then have taken over.
+  const Json route = window.status()["transfer"];
+  std::cout << "The picture reached OpenGL by " << route << "\n";
+  EXPECT_TRUE(route == "interop" || route == "host copy") << route;
+  validate(window);
+  window.screenshot("gpu-million-validation");
+}
+
+TEST(GpuWindow, FallsBackToAHostCopy) {
+  NEED_GPU();
+  NEED_WINDOW();
+  WindowDriver window("--backend gpu --no-interop");
+  window.expect("/transfer", "host copy");
+  window.wait_for_motion();
+  window.screenshot("gpu-host-copy");
+}
+
+}  // namespace
+}  // namespace spillway::test

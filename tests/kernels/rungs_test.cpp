@@ -1,0 +1,191 @@
+// Every rung, under every setting, against the reference.
+#include "sim/gpu/device.hpp"
+#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/resources.hpp"
+#include "sim/measure/sweep.hpp"
+#include "sim/measure/validate.hpp"
+#include "sim/scene/particles.hpp"
+#include "tests/support/support.hpp"
+
+namespace spillway::test {
+namespace {
+
+struct Scheme {
+  int dimension;
+  Neighbors neighbors;
+  Memory memory;
+
+  [[nodiscard]] Scene scene() const {
+    return dimension == 2 ? scene_of("dam-break-400") : scene_of("dam-break-3d", 1100);
+  }
+  [[nodiscard]] Settings settings() const { return {{}, {}, memory, neighbors}; }
+};
+
+std::vector<Scheme> all_schemes() {
+  std::vector<Scheme> schemes;
+  for (const int dimension : {2, 3}) {
+    for (const Neighbors neighbors : {Neighbors::kAllPairs, Neighbors::kGrid, Neighbors::kList}) {
+      for (const Memory memory : {Memory::kGlobal, Memory::kShared, Memory::kTexture,
+                                  Memory::kZeroCopy, Memory::kZeroCopyOutput}) {
+        if (neighbors != Neighbors::kList || memory != Memory::kShared) {
+          schemes.push_back({dimension, neighbors, memory});
+        }
+      }
+    }
+  }
+  return schemes;
+}
+
+std::string scheme_name(const testing::TestParamInfo<Scheme>& info) {
+  std::string text = fmt::format("{}d_{}_{}", info.param.dimension, name(info.param.neighbors),
+                                 name(info.param.memory));
+  std::ranges::replace(text, '-', '_');
+  return text;
+}
+
+// Returns whether every kernel can launch.
+bool expect_occupancy_of_the_driver(const gpu::GpuSolver& solver) {
+  bool launches = true;
+  for (const gpu::KernelResources& kernel :
+       gpu::resources_of(gpu::require_device().card, solver.plan(), solver.module().program())) {
+    EXPECT_EQ(kernel.occupancy.blocks_per_sm, solver.module().blocks_per_sm(kernel.launch))
+        << kernel.launch.kernel;
+    launches = launches && kernel.occupancy.blocks_per_sm > 0;
+  }
+  return launches;
+}
+
+class GpuRungs : public testing::TestWithParam<Scheme> {};
+
+TEST_P(GpuRungs, ValidateAtEveryBlockSizeAndCap) {
+  NEED_GPU();
+  const Scene scene = GetParam().scene();
+  const Model model = make_model(scene);
+  constexpr std::int64_t kSteps = 60;
+  const ReferenceRun reference = run_reference(scene, kSteps);
+  const SweepLists lists{{GetParam().neighbors},
+                         {GetParam().memory},
+                         {1},
+                         {std::nullopt, 32, 64},
+                         {1, 33, 128, 400, 1024}};
+
+  // Flow that has reached the far wall, made once, since the slowest settings would take minutes.
+  const auto fast = make_solver(model, Backend::kGpu, {});
+  drive(*fast, developed_flow(model, Backend::kGpu));
+  const State developed = fast->state();
+  const Expectation expected = expect_step(model, developed);
+
+  for (const Settings& settings : lists.points()) {
+    SCOPED_TRACE(flags(settings));
+    const SolverFactory factory = [&](const Model& m) {
+      return make_solver(m, Backend::kGpu, settings);
+    };
+    if (settings.neighbors == Neighbors::kList && settings.block_size == 1) {
+      EXPECT_TRUE(contains(failure_of([&] { factory(model); }).message, "too few"));
+      continue;
+    }
+    const auto solver = factory(model);
+    if (!expect_occupancy_of_the_driver(dynamic_cast<gpu::GpuSolver&>(*solver))) {
+      const Failure refusal = failure_of([&] { drive(*solver, {.step = 1}); });
+      EXPECT_EQ(refusal.cuda_error, "cudaErrorLaunchOutOfResources");
+      EXPECT_TRUE(contains(refusal.message, "an SM has 65536"));
+      continue;
+    }
+    EXPECT_TRUE(passed(validate(*solver, {.step = 10}, reference, factory)));
+    solver->load(developed);
+    drive(*solver, {.step = developed.progress.step + 1});
+    EXPECT_TRUE(passed(judge_step(model, expected, solver->state()).checks));
+  }
+}
+
+// Small enough for compute-sanitizer.
+TEST_P(GpuRungs, GiveTheSameBitsHoweverTheStepsAreQueued) {
+  NEED_GPU();
+  const Model model = make_model(GetParam().scene());
+  Settings odd = GetParam().settings();
+  odd.block_size = 33;
+  odd.neighbor_batch = 6;
+  for (const Settings& settings : {GetParam().settings(), odd}) {
+    SCOPED_TRACE(flags(settings));
+    const auto at_once = make_solver(model, Backend::kGpu, settings);
+    const auto one_by_one = make_solver(model, Backend::kGpu, settings);
+    at_once->load(stirred_state(model));
+    one_by_one->load(stirred_state(model));
+
+    constexpr std::int64_t kSteps = 12;
+    Timings timings;
+    ASSERT_TRUE(succeeded(at_once->advance({.step = kSteps})));
+    for (std::int64_t step = 1; step <= kSteps; ++step) {
+      ASSERT_TRUE(succeeded(one_by_one->advance({.step = step}, &timings)));
+      (void)one_by_one->picture(Paint::kSpeed);
+    }
+    EXPECT_TRUE(at_once->state() == one_by_one->state());
+    EXPECT_TRUE(passed(check_next_step(*at_once).checks));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, GpuRungs, testing::ValuesIn(all_schemes()), scheme_name);
+
+// Two blocks of water close in as fast as the skin allows for, so that lists which were rebuilt too
+// late would miss pairs that push hard.
+TEST(GpuLists, MissNoPairBetweenBuilds) {
+  NEED_GPU();
+  for (const Memory memory : {Memory::kGlobal, Memory::kShared}) {
+    const Model model = model_of("double-dam-2d", 400);
+    State state = stirred_state(model);
+    for (Particle& particle : state.particles)
+      particle.velocity.x = particle.position.x < 0 ? 9 : -9;
+    const Neighbors neighbors = memory == Memory::kGlobal ? Neighbors::kList : Neighbors::kAllPairs;
+    const auto solver = make_solver(model, Backend::kGpu, {512, {}, memory, neighbors});
+    const auto all_pairs =
+        make_solver(model, Backend::kGpu, {512, {}, Memory::kGlobal, Neighbors::kAllPairs});
+    solver->load(state);
+    all_pairs->load(state);
+
+    if (memory == Memory::kShared) {  // it searches at each launch, so compare whole launches
+      drive(*solver, {.time = 0.1});
+      drive(*all_pairs, {.time = 0.1});
+      const Totals right = totals_of(model, all_pairs->state());
+      EXPECT_NEAR(totals_of(model, solver->state()).energy, right.energy, 1e-4 * right.energy);
+    }
+    while (solver->progress().time < 0.1) ASSERT_TRUE(passed(check_next_step(*solver).checks));
+    const std::int64_t builds = dynamic_cast<gpu::GpuSolver&>(*solver).list_builds();
+    EXPECT_GT(builds, 10);
+    EXPECT_LT(builds, solver->progress().step);
+  }
+}
+
+TEST(GpuLists, GrowWhenTheyAreFull) {
+  NEED_GPU();
+  const Model model = model_of("dam-break-3d", 3000);
+  State state = stirred_state(model);
+  const glm::vec3 corner(model.tank.min);
+  for (Particle& particle : state.particles)
+    particle.position = corner + 0.6F * (particle.position - corner);
+
+  const auto solver =
+      make_solver(model, Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kList});
+  const std::size_t before = solver->device_bytes();
+  solver->load(state);
+  EXPECT_TRUE(passed(check_next_step(*solver).checks));
+  EXPECT_GT(solver->device_bytes(), before);
+}
+
+TEST(GpuRungsAtScale, ValidateOnASampleOfFourMillion) {
+  NEED_GPU();
+  const Model model = model_of("dam-break-3d", 4'000'000);
+  const Totals initial = totals_of(model, initial_state(model));
+  const auto solver = make_solver(model, Backend::kGpu, {});
+  drive(*solver, {.step = 500});
+  auto& on_gpu = dynamic_cast<gpu::GpuSolver&>(*solver);
+  for (const Settings& settings : {Settings{{}, {}, Memory::kGlobal, Neighbors::kList},
+                                   Settings{{}, {}, Memory::kGlobal, Neighbors::kGrid},
+                                   Settings{{}, {}, Memory::kShared, Neighbors::kGrid},
+                                   Settings{{}, {}, Memory::kZeroCopy, Neighbors::kGrid}}) {
+    on_gpu.configure(settings);
+    EXPECT_TRUE(passed(check_state(*solver, initial, flags(settings))));
+  }
+}
+
+}  // namespace
+}  // namespace spillway::test

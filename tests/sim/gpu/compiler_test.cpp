@@ -1,0 +1,95 @@
+#include "sim/gpu/compiler.hpp"
+
+#include "sim/gpu/plan.hpp"
+#include "sim/measure/sweep.hpp"
+#include "tests/support/support.hpp"
+
+namespace spillway::test {
+namespace {
+
+void expect_clean_compile(const Model& model, const Settings& settings, const gpu::Card& card) {
+  SCOPED_TRACE(card.arch_name() + " " + flags(settings));
+  const gpu::Plan plan = gpu::make_plan(model, settings, card);
+  const auto program = gpu::request_program(plan.variant).get();
+  EXPECT_TRUE(program->cubin.starts_with("\177ELF"));
+  EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
+  for (const gpu::Launch& launch : plan.launches()) {
+    const gpu::KernelReport& kernel = program->kernel(launch.kernel);
+    EXPECT_GT(kernel.registers, 0);
+    EXPECT_LE(kernel.registers, settings.max_registers.value_or(255));
+  }
+}
+
+TEST(Compiler, EveryVariantCompilesWithoutAWarning) {
+  const SweepLists lists{{Neighbors::kAllPairs, Neighbors::kGrid, Neighbors::kList},
+                         {Memory::kGlobal, Memory::kShared, Memory::kTexture},
+                         {1, 5},
+                         {std::nullopt, 32},
+                         {32, 1024}};
+  // The second is small enough for the single block to run in 3D.
+  for (const Model& model : {model_of("dam-break-400"), make_model(parse_scene(R"(spacing = 1
+physics.smoothing_ratio = 1
+tank = {min = [0, 0, 0], max = [5, 5, 5]}
+fluid = [{min = [0, 0, 0], max = [4, 4, 4]}])",
+                                                                               "cube"))}) {
+    for (const Settings& settings : lists.points()) {
+      if (settings.neighbors == Neighbors::kList && settings.memory == Memory::kShared) continue;
+      expect_clean_compile(model, settings, gpu::card_named("sm_90"));
+    }
+  }
+}
+
+TEST(Compiler, EveryCardInTheListCompiles) {
+  for (const gpu::Card& card : gpu::known_cards()) {
+    if (card.arch < gpu::kOldestCompilableArch) continue;
+    expect_clean_compile(model_of("dam-break-400"), {}, card);
+    expect_clean_compile(model_of("dam-break-3d"), {}, card);
+  }
+}
+
+TEST(Compiler, ABatchCostsRegistersAndACapTurnsThemIntoSpills) {
+  const auto forces = [](int batch, std::optional<int> cap) {
+    return gpu::request_program({90, 2, gpu::Rung::kAllPairs, false, batch, cap})
+        .get()
+        ->kernel("forces_all_pairs");
+  };
+  EXPECT_LE(forces(1, {}).registers, 48);
+  EXPECT_EQ(forces(1, {}).stack_bytes, 0);
+  EXPECT_GE(forces(24, {}).registers, 24 * 6);
+  EXPECT_EQ(forces(24, {}).spill_store_bytes, 0);
+  EXPECT_EQ(forces(24, 128).registers, 128);
+  EXPECT_GT(forces(24, 128).spill_store_bytes, 0);
+}
+
+TEST(Compiler, CapsOutOfRangeGetTheCompilersWarning) {
+  for (const int cap : {1, 1000}) {
+    const auto program = gpu::request_program({.max_registers = cap}).get();
+    EXPECT_FALSE(gpu::warnings_in(program->log).empty()) << cap;
+    EXPECT_GT(program->kernel("forces_all_pairs").registers, 16);
+  }
+}
+
+TEST(Compiler, AVariantIsCompiledOnce) {
+  EXPECT_EQ(gpu::request_program({}).get(), gpu::request_program({}).get());
+  EXPECT_NE(gpu::request_program({}).get(), gpu::request_program({.max_registers = 32}).get());
+}
+
+TEST(PtxasLog, KeepsACalledFunctionsFiguresApartFromItsKernels) {
+  const auto kernels = gpu::parse_ptxas_log(R"(ptxas info    : 0 bytes gmem
+ptxas info    : Compiling entry function '_Z4stepPfi' for 'sm_90'
+ptxas info    : Function properties for _Z4stepPfi
+    72 bytes stack frame, 68 bytes spill stores, 140 bytes spill loads
+ptxas info    : Used 32 registers, used 1 barriers, 72 bytes cumulative stack size, 4096 bytes smem
+ptxas info    : Function properties for _Z6helperf
+    8 bytes stack frame, 4 bytes spill stores, 4 bytes spill loads
+)");
+  ASSERT_EQ(kernels.size(), 1U);
+  const gpu::KernelReport& k = kernels[0];
+  EXPECT_EQ(k.name, "step(float*, int)");
+  EXPECT_EQ((std::vector{k.registers, k.stack_bytes, k.spill_store_bytes, k.spill_load_bytes,
+                         k.shared_bytes, k.barriers}),
+            (std::vector{32, 72, 68, 140, 4096, 1}));
+}
+
+}  // namespace
+}  // namespace spillway::test

@@ -1,0 +1,151 @@
+#include "tests/support/window_driver.hpp"
+
+#include <fstream>
+#include <thread>
+
+#include "tests/support/support.hpp"
+
+namespace spillway::test {
+namespace {
+
+// The limit only keeps a broken window from hanging the tests.
+bool eventually(const std::function<bool()>& condition) {
+  for (const Stopwatch stopwatch; stopwatch.seconds() < 40;) {
+    if (condition()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return false;
+}
+
+bool is_installed(const std::string& program) {
+  return Process({"sh", "-c", "command -v " + program}).wait() == 0;
+}
+
+}  // namespace
+
+bool can_drive_a_window() {
+  return is_installed("xdotool") && (is_set("SPILLWAY_TEST_ON_DISPLAY") || is_installed("Xvfb"));
+}
+
+WindowDriver::WindowDriver(const std::string& arguments) {
+  if (!is_set("SPILLWAY_TEST_ON_DISPLAY")) {
+    server_ = std::make_unique<Process>(std::vector<std::string>{
+        "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "2560x1440x24"});
+    if (!eventually([&] { return server_->output().ends_with('\n'); })) {
+      throw std::runtime_error("Xvfb did not start: " + server_->errors());
+    }
+    environment_ = {"--unset=WAYLAND_DISPLAY",
+                    "DISPLAY=:" + std::to_string(std::stoi(server_->output()))};
+  }
+  window_ = std::make_unique<Process>(
+      spillway_command(arguments + " --status status.json --screenshot shot.png"), environment_);
+  wait_for("the first frames", [](const Json& status) { return status["frame"] > 2; });
+  xdotool({"search", "--name", "^Spillway$", "windowfocus"});
+}
+
+Json WindowDriver::status() {
+  return wait_for("a status", [](const Json&) { return true; });
+}
+
+Json WindowDriver::wait_for(const std::string& what,
+                            const std::function<bool(const Json&)>& condition) {
+  Json status;
+  const bool happened = eventually([&] {
+    if (!window_->running()) throw std::runtime_error("the window closed: " + window_->errors());
+    status = Json::parse(window_->folder().read("status.json"), nullptr, false);
+    return status.is_object() && condition(status);
+  });
+  if (!happened) throw std::runtime_error("waited in vain for " + what + " in " + status.dump());
+  return status;
+}
+
+Json WindowDriver::expect(const std::string& path, const Json& value) {
+  const Json::json_pointer pointer(path);
+  return wait_for(path + " = " + value.dump(), [&](const Json& status) {
+    return status.contains(pointer) && status.at(pointer) == value;
+  });
+}
+
+Json WindowDriver::wait_frames(int frames) {
+  const int last = status()["frame"].get<int>() + frames;
+  return wait_for("more frames", [&](const Json& status) { return status["frame"] >= last; });
+}
+
+Json WindowDriver::wait_for_motion() {
+  const Json step = status()["step"];
+  return wait_for("the water to move", [&](const Json& status) { return status["step"] > step; });
+}
+
+// ImGui takes one change of each button a frame, so the events need a few frames to sink in.
+void WindowDriver::xdotool(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "xdotool");
+  Process process(arguments, environment_);
+  if (process.wait() != 0) throw std::runtime_error("xdotool failed: " + process.errors());
+  wait_frames(4);
+}
+
+void WindowDriver::move_to(const Json& rect) {
+  const auto middle = [&](int axis) {
+    return std::to_string((rect[axis].get<int>() + rect[axis + 2].get<int>()) / 2);
+  };
+  xdotool({"search", "--name", "^Spillway$", "mousemove", "--window", "%1", middle(0), middle(1)});
+}
+
+void WindowDriver::hover(const std::string& control) {
+  move_to(wait_for(control, [&](const Json& status) {
+    return status["controls"].contains(control);
+  })["controls"][control]);
+}
+
+void WindowDriver::click(const std::string& control) {
+  hover(control);
+  xdotool({"mousedown", "1", "mouseup", "1"});
+}
+
+void WindowDriver::pick(const std::string& control, const std::string& item) {
+  click(status()["controls"].contains(control + " presets") ? control + " presets" : control);
+  click(control + "/" + item);
+}
+
+void WindowDriver::type(const std::string& control, const std::string& text) {
+  click(control);
+  xdotool({"type", text});
+  press("Return");
+  wait_frames(2 * static_cast<int>(text.size()));
+}
+
+void WindowDriver::press(const std::string& key) { xdotool({"key", key}); }
+
+void WindowDriver::drag_view(int button, int dx, int dy) {
+  move_to(status()["panels"]["View"]);
+  xdotool({"mousedown", std::to_string(button)});
+  xdotool({"mousemove_relative", "--", std::to_string(dx), std::to_string(dy)});
+  xdotool({"mouseup", std::to_string(button)});
+}
+
+void WindowDriver::scroll_view(int notches) {
+  move_to(status()["panels"]["View"]);
+  xdotool({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "10",
+           notches > 0 ? "4" : "5"});
+}
+
+std::string WindowDriver::screenshot(const std::string& name) {
+  const Scratch& folder = window_->folder();
+  std::filesystem::remove(folder.path("shot.png"));
+  press("F12");
+  wait_for("a screenshot",
+           [&](const Json&) { return std::filesystem::exists(folder.path("shot.png")); });
+  std::string picture = folder.read("shot.png");
+  if (const char* keep = std::getenv("SPILLWAY_TEST_PICTURES"); keep != nullptr && !name.empty()) {
+    std::ofstream(std::filesystem::path(keep) / (name + ".png"), std::ios::binary) << picture;
+  }
+  return picture;
+}
+
+int WindowDriver::quit() {
+  xdotool({"keydown", "ctrl"});
+  Process({"xdotool", "key", "q", "sleep", "0.5", "keyup", "ctrl"}, environment_).wait();
+  return eventually([&] { return !window_->running(); }) ? window_->wait() : -1;
+}
+
+}  // namespace spillway::test
