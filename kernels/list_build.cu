@@ -37,19 +37,21 @@ template <class Wanted>
 __device__ void search_cells(ListWriter& writer, const World& world, const Cells& cells,
                              const Box& box, Wanted wanted) {
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
-  const Range mine = lane < kRows ? row_range(cells, box, world.lists.reach, lane) : Range{};
-  const unsigned rows = __ballot_sync(kWholeWarp, mine.begin < mine.end);
-  const int end_row = kWarpSize - __clz(static_cast<int>(rows));
+  Range mine = lane < kRows ? row_range(cells, box, world.lists.reach, kRows - 1 - lane) : Range{};
 
-  for (int row = max(__ffs(static_cast<int>(rows)) - 1, 0); row < end_row; ++row) {
-    const int begin = __shfl_sync(kWholeWarp, mine.begin, row);
-    const int end = __shfl_sync(kWholeWarp, mine.end, row);
+  // A round takes up to 32 candidates from each row that has any left. Few rows need a second.
+  for (; unsigned rows = __ballot_sync(kWholeWarp, mine.begin < mine.end);
+       mine.begin += kWarpSize) {
+    writer.make_room(__popc(rows) * kWarpSize);
 #pragma unroll 1
-    for (int first = begin; first < end; first += kWarpSize) {
-      const int j = first + lane;
-      const float3 candidate = xyz(__ldg(&world.particles.position[min(j, end - 1)]));
+    do {
+      const int row = kWarpSize - 1 - __clz(static_cast<int>(rows));
+      rows ^= 1U << row;
+      const int j = __shfl_sync(kWholeWarp, mine.begin, row) + lane;
+      const int end = __shfl_sync(kWholeWarp, mine.end, row);
+      const float3 candidate = xyz(__ldg(&world.particles.position[min(j, end)]));
       writer.append(j, wanted(candidate) && j < end);
-    }
+    } while (rows != 0);
   }
 }
 
@@ -89,8 +91,10 @@ __device__ inline void build_list(ListWriter& writer, const World& world, const 
 }
 
 extern "C" __global__ void build_lists(const World world) {
-  __shared__ int rings[kListBuildBlock / kWarpSize][ListWriter::kRing];
-  const int warp_in_block = static_cast<int>(threadIdx.x) / kWarpSize;
+  __shared__ int buffers[kListBuildBlock / kWarpSize][ListWriter::kBuffer];
+  // The shuffle changes nothing, but it shows the compiler that all lanes hold the same value, and
+  // so take the same branches. It would otherwise guard every vote against a divided warp.
+  const int warp_in_block = __shfl_sync(kWholeWarp, static_cast<int>(threadIdx.x) / kWarpSize, 0);
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
   const int warp = static_cast<int>(blockIdx.x) * (kListBuildBlock / kWarpSize) + warp_in_block;
 
@@ -112,7 +116,7 @@ extern "C" __global__ void build_lists(const World world) {
 
   const unsigned room = is_fluid ? lists.fluid_room : lists.wall_room;
   const unsigned start = (is_fluid ? 0 : fluid_shelves * lists.fluid_room) + shelf * room;
-  ListWriter writer(rings[warp_in_block], lists.entries + start, room);
+  ListWriter writer(buffers[warp_in_block], lists.entries + start, room);
 
 #pragma unroll 1
   for (int t = 0; t < kTeamsPerShelf; ++t) {
@@ -128,7 +132,6 @@ extern "C" __global__ void build_lists(const World world) {
     build_list(writer, world, team, with_walls);
     if (lane == 0) lists.span[warp * kTeamsPerShelf + t] = {start + before, writer.size() - before};
   }
-  writer.flush();
 
   // No neighbour is ever dropped: the step halts, and the host makes room and runs it again.
   if (lane == 0 && writer.size() > room) {

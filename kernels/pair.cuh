@@ -12,8 +12,19 @@
 
 namespace spillway::kernels {
 
+// 1 - q, clamped at zero. The multiply-add can clamp its own result for free, but the compiler
+// spends a second instruction on __saturatef(), so this one is written out.
 __device__ inline float closeness(const Physics& physics, float distance_squared) {
-  return __saturatef(1.0F - sqrtf(distance_squared) * physics.inverse_support);
+  float result = 0.0F;
+  asm("fma.rn.sat.f32 %0, %1, %2, 1.0;"
+      : "=f"(result)
+      : "f"(-sqrtf(distance_squared)), "f"(physics.inverse_support));
+  return result;
+}
+
+// dot(vertical, offset), for a vector that points the way gravity does.
+__device__ inline float along_gravity(float3 vertical, float3 offset) {
+  return kTiltedGravity ? dot(vertical, offset) : vertical.z * offset.z;
 }
 
 // A fluid particle's acceleration and density rate, from its fluid and wall neighbours.
@@ -48,8 +59,8 @@ struct ForceSum {
 
     // Density diffusion (Molteni and Colagrossi 2009). Still water is denser with depth, and only
     // what exceeds that may diffuse (Fourtakas et al. 2019), or a tank at rest would slowly swell.
-    const float excess =
-        plus_dot(other.density_offset - self.density_offset, physics.still_water_gradient, offset);
+    const float excess = (other.density_offset - self.density_offset) +
+                         along_gravity(physics.still_water_gradient, offset);
     smoothing += (weight * softened * inverse) * excess;
   }
 
@@ -79,7 +90,7 @@ struct WallSum {
     const float weight = near * near * near * near * (5.0F - 4.0F * near);
     const float density = physics.rest_density + fluid.density_offset;
     const float pressure_here =
-        density * (fluid.pressure_term * density + dot(physics.gravity, offset));
+        density * (fluid.pressure_term * density + along_gravity(physics.gravity, offset));
     weighted_pressure += weight * pressure_here;
     total_weight += weight;
   }

@@ -17,12 +17,6 @@ __device__ inline float dot(float3 a, float3 b) {
   return kIs3d ? in_plane + a.y * b.y : in_plane;
 }
 
-// start + dot(a, b), as one multiply-add for each axis.
-__device__ inline float plus_dot(float start, float3 a, float3 b) {
-  const float in_plane = fmaf(a.z, b.z, fmaf(a.x, b.x, start));
-  return kIs3d ? fmaf(a.y, b.y, in_plane) : in_plane;
-}
-
 __device__ inline float length_squared(float3 v) { return dot(v, v); }
 
 }  // namespace spillway::kernels

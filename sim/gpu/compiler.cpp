@@ -93,7 +93,8 @@ Program compile_variant(const Variant& variant) {
                  {"--use_fast_math", "--generate-line-info",
                   fmt::format("-DSPILLWAY_DIMENSION={}", variant.dimension),
                   fmt::format("-DSPILLWAY_NEIGHBOR_BATCH={}", variant.neighbor_batch),
-                  fmt::format("-DSPILLWAY_TEXTURE={:d}", variant.texture)});
+                  fmt::format("-DSPILLWAY_TEXTURE={:d}", variant.texture),
+                  fmt::format("-DSPILLWAY_TILTED_GRAVITY={:d}", variant.tilted_gravity)});
   return compile(source, "spillway.cu", options);
 }
 

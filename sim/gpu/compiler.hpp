@@ -27,6 +27,7 @@ struct Variant {
   bool texture = false;
   int neighbor_batch = 1;
   std::optional<int> max_registers = {};
+  bool tilted_gravity = false;
 
   auto operator<=>(const Variant&) const = default;
 };

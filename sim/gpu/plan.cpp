@@ -141,7 +141,8 @@ Plan make_plan(const Model& model, const Settings& settings, const Card& card,
                   choose_rung(model, plan),
                   chosen.memory == Memory::kTexture,
                   settings.neighbor_batch,
-                  settings.max_registers};
+                  settings.max_registers,
+                  model.gravity.x != 0 || model.gravity.y != 0};
   lay_out_launches(model, plan);
   return plan;
 }
