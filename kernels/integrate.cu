@@ -7,26 +7,26 @@ namespace spillway::kernels {
 // Moving, the equation of state, the time step's maxima and the lists' displacement test each need
 // little arithmetic and the same data. Fused, they read it once.
 extern "C" __global__ void integrate(const World world) {
-  if (world.clock->halt != Halt::kNone) return;
+  // This kernel waits for memory and little else, so all of its loads go out together, before any
+  // branch depends on one. Threads past the end read the last particle again.
+  const int i = min(thread_index(), world.fluid_count - 1);
+  const bool has_particle = thread_index() < world.fluid_count;
+  const Particle before = load(world.particles, i);
+  const float4 rates = world.spare.rates[i];
+  const float4 previous_rates = world.particles.rates[i];
+  const float3 anchor =
+      xyz((world.lists.anchor != nullptr ? world.lists.anchor : world.particles.position)[i]);
+  const bool halted = world.clock->halt != Halt::kNone;
 
   __shared__ Extremes block_extremes;
   if (threadIdx.x == 0) block_extremes = {};
   __syncthreads();
 
-  const int i = thread_index();
-  if (i < world.fluid_count) {
-    const Particle before = load(world.particles, i);
-    const float4 rates = world.spare.rates[i];
-    const float4 previous_rates = world.particles.rates[i];
-    const bool has_lists = world.lists.anchor != nullptr;
-    const float3 anchor = has_lists ? xyz(world.lists.anchor[i]) : before.position;
-
-    if (!is_removed(before.position)) {
-      const Particle after = advanced(world, *world.clock, before, rates, previous_rates);
-      store(world.particles, i, after);
-      world.particles.rates[i] = rates;
-      raise(block_extremes, extremes_of(after, rates, anchor));
-    }
+  if (has_particle && !halted && !is_removed(before.position)) {
+    const Particle after = advanced(world, *world.clock, before, rates, previous_rates);
+    store(world.particles, i, after);
+    world.particles.rates[i] = rates;
+    raise(block_extremes, extremes_of(after, rates, anchor));
   }
 
   // Atomics on one address take turns, so only one thread a block goes to the global one.

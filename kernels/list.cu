@@ -46,15 +46,18 @@ __device__ void add_list(Sum (&members)[kTeamSize], const World& world, uint2 sp
     return at < span.y ? __ldcs(list + at) : int4{pad, pad, pad, pad};
   };
 
-  // Entries come from DRAM, so each is asked for one turn before it is needed.
   int4 next = read(lane);
   for (unsigned at = lane; at < span.y;) {
     int4 quad;
     const auto fetch = [&](int k) {
+      // Entries come all the way from DRAM. They are called into the L2 cache two turns before
+      // they are needed, which costs no register, and loaded one turn before.
       if (k % 4 == 0) {
         quad = next;
         at += kTeamLanes;
         next = read(at);
+        if (at + kTeamLanes < span.y)
+          asm volatile("prefetch.global.L2 [%0];" ::"l"(list + at + kTeamLanes));
       }
       const int entries[] = {quad.x, quad.y, quad.z, quad.w};
       return FromArrays{world}(entries[k % 4]);

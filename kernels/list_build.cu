@@ -1,6 +1,9 @@
-// Building the lists, just after a sort. A warp builds a shelf: several teams' lists, back to back,
-// so that a long list can borrow room from a short one. For each team, the lanes first find the
-// rows' ranges, a row each, and then test 32 candidates of one row at a time.
+// Building the lists, just after a sort. A warp builds one team's list at a time: the lanes first
+// find the rows' ranges, a row each, and then test 32 candidates of one row at a time.
+//
+// A warp's lists go back to back on its own shelf, where a long one can borrow room from a short
+// one and no atomics are needed. The warps of a block take turns along the particles, so that at
+// any moment they read nearly the same candidates, and the L1 cache serves all but the first.
 #include "kernels/cells.cuh"
 #include "kernels/list_writer.cuh"
 #include "kernels/particle.cuh"
@@ -62,11 +65,6 @@ __device__ void search(ListWriter& writer, const World& world, const Box& box, b
   if (with_walls) search_cells(writer, world, world.wall_cells, box, wanted);
 }
 
-// Whether any lane's member of the shelf is within reach of a solid.
-__device__ inline bool shelf_is_near_wall(const World& world, float3 position) {
-  return __any_sync(kWholeWarp, touches_solid(world.tank, position, world.lists.reach)) != 0;
-}
-
 __device__ inline void build_list(ListWriter& writer, const World& world, const Team& team,
                                   bool with_walls) {
   const float reach = world.lists.reach;
@@ -90,47 +88,54 @@ __device__ inline void build_list(ListWriter& writer, const World& world, const 
   writer.end_list(world.total_count);
 }
 
+__device__ inline Team team_from_lanes(float3 position, int first_lane) {
+  Team team;
+#pragma unroll
+  for (int m = 0; m < kTeamSize; ++m) {
+    team.member[m] = {__shfl_sync(kWholeWarp, position.x, first_lane + m),
+                      kIs3d ? __shfl_sync(kWholeWarp, position.y, first_lane + m) : 0.0F,
+                      __shfl_sync(kWholeWarp, position.z, first_lane + m)};
+  }
+  return team;
+}
+
 extern "C" __global__ void build_lists(const World world) {
-  __shared__ int buffers[kListBuildBlock / kWarpSize][ListWriter::kBuffer];
+  __shared__ int buffers[kShelvesPerBlock][ListWriter::kBuffer];
   // The shuffle changes nothing, but it shows the compiler that all lanes hold the same value, and
   // so take the same branches. It would otherwise guard every vote against a divided warp.
-  const int warp_in_block = __shfl_sync(kWholeWarp, static_cast<int>(threadIdx.x) / kWarpSize, 0);
+  const int warp = __shfl_sync(kWholeWarp, static_cast<int>(threadIdx.x) / kWarpSize, 0);
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
-  const int warp = static_cast<int>(blockIdx.x) * (kListBuildBlock / kWarpSize) + warp_in_block;
 
   const Lists& lists = world.lists;
+  const int shelf = static_cast<int>(blockIdx.x) * kShelvesPerBlock + warp;
   const int fluid_shelves = shelves_for(world.fluid_count);
-  const bool is_fluid = warp < fluid_shelves;
+  const bool is_fluid = shelf < fluid_shelves;
   const League league = is_fluid ? fluid_league(world) : wall_league(world);
-  const int shelf = is_fluid ? warp : warp - fluid_shelves;
-  const int first = league.first_particle + shelf * kShelfSize;
-  if (first >= league.end_particle) return;
+  const auto team_number = [&](int turn) {
+    return (static_cast<int>(blockIdx.x) * kTeamsPerShelf + turn) * kShelvesPerBlock + warp;
+  };
 
-  // Lane k looks after the shelf's particle k.
-  static_assert(kShelfSize <= kWarpSize);
-  const bool has_particle = lane < kShelfSize && first + lane < league.end_particle;
-  const float3 mine =
-      has_particle ? xyz(world.particles.position[first + lane]) : nobody().position;
-  if (has_particle && is_fluid) lists.anchor[first + lane] = with_w(mine, 0.0F);
-  const bool with_walls = is_fluid && shelf_is_near_wall(world, mine);
+  // The first lanes each fetch one of the shelf's particles.
+  static_assert(kTeamSize * kTeamsPerShelf <= kWarpSize);
+  const int i = league.first_particle + lane % kTeamSize +
+                (team_number(lane / kTeamSize) - league.first_team) * kTeamSize;
+  const bool has_particle = lane < kTeamSize * kTeamsPerShelf && i < league.end_particle;
+  const float3 mine = has_particle ? xyz(world.particles.position[i]) : nobody().position;
+  if (has_particle && is_fluid) lists.anchor[i] = with_w(mine, 0.0F);
+  const unsigned near_wall =
+      __ballot_sync(kWholeWarp, is_fluid && touches_solid(world.tank, mine, lists.reach));
 
   const unsigned room = is_fluid ? lists.fluid_room : lists.wall_room;
-  const unsigned start = (is_fluid ? 0 : fluid_shelves * lists.fluid_room) + shelf * room;
-  ListWriter writer(buffers[warp_in_block], lists.entries + start, room);
+  const unsigned start =
+      is_fluid ? shelf * room : fluid_shelves * lists.fluid_room + (shelf - fluid_shelves) * room;
+  ListWriter writer(buffers[warp], lists.entries + start, room);
 
 #pragma unroll 1
-  for (int t = 0; t < kTeamsPerShelf; ++t) {
-    Team team;
-#pragma unroll
-    for (int m = 0; m < kTeamSize; ++m) {
-      const int owner = t * kTeamSize + m;
-      team.member[m] = {__shfl_sync(kWholeWarp, mine.x, owner),
-                        kIs3d ? __shfl_sync(kWholeWarp, mine.y, owner) : 0.0F,
-                        __shfl_sync(kWholeWarp, mine.z, owner)};
-    }
+  for (int turn = 0; turn < kTeamsPerShelf; ++turn) {
+    const bool with_walls = (near_wall >> (turn * kTeamSize)) % (1U << kTeamSize) != 0;
     const unsigned before = writer.size();
-    build_list(writer, world, team, with_walls);
-    if (lane == 0) lists.span[warp * kTeamsPerShelf + t] = {start + before, writer.size() - before};
+    build_list(writer, world, team_from_lanes(mine, turn * kTeamSize), with_walls);
+    if (lane == 0) lists.span[team_number(turn)] = {start + before, writer.size() - before};
   }
 
   // No neighbour is ever dropped: the step halts, and the host makes room and runs it again.

@@ -18,7 +18,7 @@ __device__ inline float closeness(const Physics& physics, float distance_squared
   float result = 0.0F;
   asm("fma.rn.sat.f32 %0, %1, %2, 1.0;"
       : "=f"(result)
-      : "f"(-sqrtf(distance_squared)), "f"(physics.inverse_support));
+      : "f"(sqrtf(distance_squared)), "f"(-physics.inverse_support));
   return result;
 }
 

@@ -6,10 +6,12 @@
 
 namespace spillway::kernels {
 
-__device__ inline bool contains(const Box& box, float3 p, float margin) {
-  return p.x >= box.min.x - margin && p.x <= box.max.x + margin &&  //
-         p.z >= box.min.z - margin && p.z <= box.max.z + margin &&
-         (!kIs3d || (p.y >= box.min.y - margin && p.y <= box.max.y + margin));
+// With maxima instead of &&, there are no branches, and no load waits for the one before it.
+__device__ inline bool contains(const Box box, float3 p, float margin) {
+  const float3 below = box.min - p;
+  const float3 above = p - box.max;
+  const float in_plane = fmaxf(fmaxf(below.x, above.x), fmaxf(below.z, above.z));
+  return (kIs3d ? fmaxf(in_plane, fmaxf(below.y, above.y)) : in_plane) <= margin;
 }
 
 // Whether p is inside a solid that has grown by `margin` on every side.

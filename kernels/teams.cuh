@@ -1,5 +1,5 @@
 // How particles are grouped into teams that share a neighbour list. Fluid teams are numbered first,
-// in whole shelves; wall teams follow.
+// in whole blocks of shelves; wall teams follow.
 #pragma once
 
 #include "kernels/options.cuh"
@@ -7,11 +7,10 @@
 
 namespace spillway::kernels {
 
-constexpr int kShelfSize = kTeamSize * kTeamsPerShelf;  // in particles
-constexpr int kChunk = 4 * kTeamLanes;                  // entries in one int4 load by every lane
+constexpr int kChunk = 4 * kTeamLanes;  // entries in one int4 load by every lane
 
 __device__ inline int shelves_for(int particles) {
-  return (particles + kShelfSize - 1) / kShelfSize;
+  return (particles + kParticlesPerBuildBlock - 1) / kParticlesPerBuildBlock * kShelvesPerBlock;
 }
 
 // Either the fluid or the walls.

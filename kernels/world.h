@@ -17,10 +17,13 @@ constexpr float kFarAway = 1e12F;
 constexpr int kTileOverhang = 96;
 
 // The shape of a neighbour list; list.cu explains it.
-constexpr int kTeamSize = 2;       // particles that share one list
-constexpr int kTeamLanes = 4;      // threads that share one list
-constexpr int kTeamsPerShelf = 8;  // lists that one warp builds, and stores back to back
-constexpr int kListBuildBlock = 128;
+constexpr int kTeamSize = 2;   // particles that share one list
+constexpr int kTeamLanes = 4;  // threads that share one list
+
+// How lists are stored; list_build.cu explains it.
+constexpr int kTeamsPerShelf = 8;    // lists that one warp builds, and stores back to back
+constexpr int kShelvesPerBlock = 8;  // and so warps in a block of build_lists
+constexpr int kParticlesPerBuildBlock = kTeamSize * kTeamsPerShelf * kShelvesPerBlock;
 
 struct Physics {
   float3 gravity;
@@ -39,7 +42,7 @@ struct Physics {
   float speed_limit;  // a particle faster than this has diverged
 };
 
-struct Box {
+struct alignas(16) Box {
   float3 min;
   float3 max;
 };
@@ -99,13 +102,15 @@ struct Clock {
   unsigned long long blocked_moves;
   float dt;
   float previous_dt;  // zero before the first step
-  Extremes extremes;
   int escaped;
   int diverged;
   int lists_stale;
   unsigned fluid_room_needed;
   unsigned wall_room_needed;
   Halt halt;  // once set, the kernels still queued return at once
+
+  // On a cache line of its own, so that reading the fields above does not queue behind atomics.
+  alignas(128) Extremes extremes;
 };
 
 enum class Paint : unsigned char { kSpeed, kPressure, kDensity, kBlock };

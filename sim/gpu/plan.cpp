@@ -97,10 +97,9 @@ void lay_out_launches(const Model& model, Plan& plan) {
                    per_particle("order_cells")};
   }
   if (rung == Rung::kList) {
-    const ListSizes sizes = initial_list_sizes(model);
     plan.search.push_back({"build_lists",
-                           divide_up(sizes.shelves(), kernels::kListBuildBlock / kWarpSize),
-                           kernels::kListBuildBlock});
+                           initial_list_sizes(model).shelves() / kernels::kShelvesPerBlock,
+                           kernels::kShelvesPerBlock * kWarpSize});
   }
   plan.step = {pair_launch("wall_pressure", model.wall_count),
                pair_launch("forces", model.fluid_count),
