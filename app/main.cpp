@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdio>
 #include <new>
 #include <span>
 
@@ -26,7 +27,7 @@ Status attempt(int argc, const char* const* argv, Report& report, bool& answered
 }  // namespace
 }  // namespace spillway::app
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   // Looked for here, so that a command line that does not parse still gets its answer in JSON.
   const bool as_json = std::ranges::any_of(std::span(argv, argc),
                                            [](std::string_view word) { return word == "--json"; });
@@ -34,4 +35,7 @@ int main(int argc, char** argv) {
   bool answered = false;
   const spillway::Status failure = spillway::app::attempt(argc, argv, report, answered);
   return answered ? 0 : report.finish(failure);
+} catch (const std::exception& error) {  // the report itself could not be written
+  std::perror(error.what());
+  return static_cast<int>(spillway::Cause::kBadInput);
 }

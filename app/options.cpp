@@ -25,7 +25,7 @@ Settings settings_from(const Options& options) {
 }
 
 Goal goal_from(const Options& options, Goal otherwise) {
-  if (options.steps.value_or(0) < 0) {
+  if (options.steps && *options.steps < 0) {
     throw bad_input("--steps takes a count of 0 or more, not {}.", *options.steps);
   }
   if (options.until && !(std::isfinite(*options.until) && *options.until >= 0)) {

@@ -57,13 +57,13 @@ class Solver {
   [[nodiscard]] virtual std::span<const glm::vec4> picture(Paint paint) = 0;
 
  protected:
+  [[nodiscard]] Failure divergence() const;
+
+ private:
   virtual void replace_state(const State& state) = 0;
   // Moves toward the goal, by as many steps as suit the back end, and never past it.
   [[nodiscard]] virtual Status take_steps(Goal goal, Timings* timings) = 0;
 
-  [[nodiscard]] Failure divergence() const;
-
- private:
   Model model_;
 };
 

@@ -70,6 +70,7 @@ void show_command(const Options& options, Report& report) {
   Session session(scene, backend_from(options, report), settings, card);
   report.stamp(session.solver().model(), settings);
   report.say_what_runs(session.solver());
+  session.replay = !options.frames;
 
   const std::unique_ptr<render::Surface> surface = open_surface(options, report);
   const bool headless = surface->window() == nullptr;

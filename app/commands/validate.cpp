@@ -24,7 +24,7 @@ void validate_command(const Options& options, Report& report) {
       validate(*solver, developed, reference, factory, report.progress());
 
   const Progress end = solver->progress();
-  const bool sampled = static_cast<std::size_t>(model.fluid_count) > kMostCheckedInFull;
+  const bool sampled = std::cmp_greater(model.fluid_count, kMostCheckedInFull);
   report["sampled"] = sampled;
   report["developed_step"] = end.step - 1;
   report["developed_seconds"] = end.time - end.previous_dt;

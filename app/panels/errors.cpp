@@ -25,9 +25,8 @@ void say_all_is_well(const Session& session) {
     return;
   }
   text(kQuietColour,
-       session.gpu() != nullptr
-           ? "None. To see one, set the neighbour batch to 32 and the block size to 400."
-           : "None predicted. To see one, set the neighbour batch to 32 and the block size to 400.",
+       fmt::format("None{}. To see one, try a neighbour batch of 32 with 400 threads and no cap.",
+                   session.gpu() != nullptr ? "" : " predicted"),
        "A launch that asks for more than an SM has is refused. Nothing is harmed, and the water "
        "goes on once the settings fit.");
 }

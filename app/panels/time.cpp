@@ -74,6 +74,7 @@ void plot_history(const Pace& pace) {
       const auto frame = static_cast<double>(marker.frame);
       ImPlot::SetNextLineStyle({1, 1, 1, 0.7F});
       ImPlot::PlotInfLines("##change", &frame, 1);
+      if (marker.number + 3 <= pace.markers().back().number) continue;  // labels would collide
       const float drop = static_cast<float>(marker.number % 3) * ImGui::GetFontSize();
       ImPlot::Annotation(frame, height, {0.1F, 0.1F, 0.13F, 0.8F}, {-1, drop + 1}, true, "%s",
                          marker.label.c_str());

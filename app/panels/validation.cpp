@@ -46,8 +46,10 @@ void validation_panel(Desk& desk) {
   if (validation.running()) desk.draw_errors = true;
   if (validation.is_current(session)) {
     ImGui::SameLine();
-    ImGui::Checkbox("Draw the error", &desk.draw_errors);
-    tooltip("Colour each particle by its acceleration's error, until the water moves again.");
+    desk.ui.checkbox(
+        "Draw the error",
+        "Colour each particle by its acceleration's error, until the water moves again.",
+        desk.draw_errors);
   }
 
   if (validation.running()) {

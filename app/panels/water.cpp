@@ -104,7 +104,9 @@ void water_panel(Desk& desk) {
   ImGui::SameLine();
   if (desk.ui.button("Reset", "Put the water back where it started. Key: R")) session.restart();
   ImGui::SameLine();
-  if (desk.ui.button("Fit view", "Put the camera back. Key: F")) desk.frame_tank();
+  if (desk.ui.button("Fit", "Put the camera back. Key: F")) desk.frame_tank();
+  ImGui::SameLine();
+  desk.ui.checkbox("Replay", "Start again once the water has had time to settle.", session.replay);
 
   const Progress progress = session.solver().progress();
   text(colour_of(Origin::kMeasured),

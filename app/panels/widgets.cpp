@@ -98,6 +98,12 @@ bool Widgets::button(const std::string& label, const char* help, bool enabled) {
   return pressed;
 }
 
+void Widgets::checkbox(const char* label, const char* help, bool& value) {
+  ImGui::Checkbox(label, &value);
+  note_control(label);
+  tooltip(help);
+}
+
 std::optional<std::size_t> Widgets::list(const char* label, const std::string& shown,
                                          std::span<const std::string> items,
                                          std::span<const char* const> item_help) {

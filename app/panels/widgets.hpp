@@ -42,6 +42,7 @@ class Widgets {
              bool bare = false);
 
   bool button(const std::string& label, const char* help, bool enabled = true);
+  void checkbox(const char* label, const char* help, bool& value);
   // Returns the index of an item when it is picked.
   std::optional<std::size_t> choice(const char* label, const char* help, const std::string& shown,
                                     std::span<const std::string> items,

@@ -34,7 +34,8 @@ Rect Demo::lay_out_panels(float scale) {
   const auto scaled = [&](float length) { return std::round(length * scale); };
   const float left = scaled(290);
   const float right = screen.x - scaled(320);
-  const float low = screen.y - scaled(218);
+  const float low =
+      screen.y - scaled(76 + 18 * static_cast<float>(desk_.session.resources().size()));
   const float launch_top = scaled(224);
   const float validation_top = screen.y - scaled(262);
   const float errors_top = low - scaled(has_error_to_show(desk_) ? 148 : 52);

@@ -89,6 +89,10 @@ void Session::apply(const Fix& fix) {
 }
 
 void Session::update() {
+  constexpr double kFallsToSettle = 12;
+  const double settled = kFallsToSettle * solver_->model().fall_time();
+  if (replay && !paused && !stoppage_ && settled > 0 && solver_->progress().time > settled)
+    restart();
   if (!pending_ || !gpu::is_ready(pending_->program)) return;
   const Pending ready = std::move(*pending_);
   pending_.reset();

@@ -24,7 +24,7 @@ class Session {
   void choose_card(const gpu::Card& card);
   void apply(const Fix& fix);
 
-  // Once a frame: takes up a finished compile.
+  // Once a frame: takes up a finished compile, and replays.
   void update();
   // Does nothing while there is a stoppage.
   void advance(std::int64_t steps, Timings* timings);
@@ -58,6 +58,7 @@ class Session {
   [[nodiscard]] int plans_adopted() const { return plans_adopted_; }
 
   bool paused = false;
+  bool replay = true;  // start again once the water has had time to settle
 
  private:
   struct Pending {

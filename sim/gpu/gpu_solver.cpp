@@ -53,7 +53,7 @@ Buffer uploaded(const std::vector<T>& values, cudaStream_t stream) {
 }
 
 // Asks for the device before any member makes a CUDA call, whose error would be less clear.
-const Model& with_device(const Model& model) {
+Model with_device(Model model) {
   require_device();
   return model;
 }

@@ -14,9 +14,6 @@ constexpr int kDefaultBlockSize = 128;
 constexpr int kLargestDefaultSingleBlock = 512;
 constexpr std::int64_t kBytesPerTileEntry = 2 * sizeof(float4);
 
-// Below this many particles, sorting takes longer than testing them all.
-constexpr std::int64_t kMostForAllPairs = 1500;
-
 bool fits_one_block(const Model& model, int block_size) {
   const std::int64_t bytes = model.total_count() * kBytesPerTileEntry;
   return model.fluid_count <= block_size &&
@@ -25,7 +22,9 @@ bool fits_one_block(const Model& model, int block_size) {
 
 Neighbors choose_neighbors(const Model& model, const Settings& settings, double available_bytes) {
   if (settings.neighbors != Neighbors::kAuto) return settings.neighbors;
-  if (model.total_count() <= kMostForAllPairs) return Neighbors::kAllPairs;
+  // The single block is the fastest way to run so few. They stay with all pairs under any other
+  // block size or memory too, so that changing one switch changes one thing.
+  if (fits_one_block(model, kLargestDefaultSingleBlock)) return Neighbors::kAllPairs;
   // Lists grow as the water folds over itself, so they need some room to spare.
   const bool lists_fit =
       lists_are_addressable(model) &&

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/geometric.hpp>
 
 namespace spillway {
 
@@ -33,7 +32,7 @@ std::int64_t affordable_steps(const Model& model, Backend backend, double second
 }
 
 Goal developed_flow(const Model& model, Backend backend) {
-  const double fall_time = std::sqrt(2 * model.fall_height / glm::length(model.gravity));
+  const double fall_time = model.fall_time();
   return {std::min<std::int64_t>(affordable_steps(model, backend, 10), 20000),
           fall_time > 0 ? 1.6 * fall_time : 0.1};
 }

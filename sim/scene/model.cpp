@@ -165,6 +165,10 @@ double fluid_count(const Scene& scene) {
 
 }  // namespace
 
+double Model::fall_time() const {
+  return fall_height > 0 ? std::sqrt(2 * fall_height / glm::length(gravity)) : 0;
+}
+
 double Model::pressure_at(double density_offset) const {
   return stiffness() * (std::pow(1 + density_offset / density, 7) - 1);
 }

@@ -49,6 +49,8 @@ struct Model {
 
   [[nodiscard]] double support() const { return 2 * smoothing_length; }
   [[nodiscard]] std::int64_t total_count() const { return fluid_count + wall_count; }
+  // Seconds that the longest fall takes; zero with no gravity.
+  [[nodiscard]] double fall_time() const;
   // Tait's equation of state, and its constant B.
   [[nodiscard]] double stiffness() const { return density * sound_speed * sound_speed / 7; }
   [[nodiscard]] double pressure_at(double density_offset) const;

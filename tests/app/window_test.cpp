@@ -19,6 +19,8 @@ void expect_tidy(const Json& status) {
 }
 
 void work_the_switches(WindowDriver& window) {
+  window.click("Replay");
+  window.expect("/replay", false);
   window.type("Block size", "33");
   EXPECT_EQ(window.expect("/settings/block_size", 33)["rung"], "tiles");
   window.pick("Register cap", "24");
@@ -102,8 +104,18 @@ TEST(Window, PausesStepsResetsAndChangesScene) {
   window.type("Steps a frame", "2");
   window.click("Play");
   window.wait_for_motion();
- window.expect("/steps_in_frame", 2);
+  window.expect("/steps_in_frame", 2);
   window.screenshot("cpu-3d");
+}
+
+TEST(Window, ReplaysOnceTheWaterHasSettled) {
+  NEED_WINDOW();
+  WindowDriver window("--backend cpu");
+  window.pick("Steps a frame", "500");
+  window.wait_for("the end", [](const Json& now) { return now["simulated_seconds"] > 2; });
+  EXPECT_EQ(window.wait_for("the start",
+                            [](const Json& now) { return now["simulated_seconds"] < 2; })["paused"],
+            false);
 }
 
 TEST(Window, MouseOrbitsPansAndZooms) {
@@ -176,7 +188,7 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.pick("Register cap", "32");
   run_until(0.34);
   window.pick("Register cap", "none");
-  window.drag_view(1, 0, 0);
+  window.scroll_view(1);
   run_until(0.42);
   window.screenshot("gpu-million");
   expect_tidy(window.status());

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# What `./run lint` does, once the tools are on the path and build/ is configured.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+sources() { find app kernels render sim tests -type f \( "$@" \) | sort; }
+mapfile -t code < <(sources -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
+
+if [[ ${1:-} == --fix ]]; then clang-format -i "${code[@]}"; fi
+echo "clang-format"
+clang-format --dry-run --Werror "${code[@]}"
+
+echo "shellcheck"
+shellcheck run .ci/run cmake/*.sh docs/*.sh
+
+# clang-tidy is given the headers of the compiler that builds the project, and of its CUDA.
+headers=(--sysroot="$("$CXX" -print-sysroot)"
+  --gcc-install-dir="$(dirname "$("$CXX" -print-libgcc-file-name)")")
+cuda=$CONDA_PREFIX/targets/x86_64-linux
+
+# Clang's CUDA prelude includes one header of cuRAND, which nothing here uses.
+mkdir -p build/lint
+touch build/lint/curand_mtgp32_kernel.h
+
+echo "clang-tidy: device code"
+sources -name '*.cu' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${headers[@]}" \
+  -x cuda -std=c++20 -I. --cuda-device-only --cuda-gpu-arch=sm_90 --cuda-path="$cuda" -nocudalib \
+  -Xclang -target-sdk-version=13.0 \
+  -isystem "$cuda/include/cccl" -isystem build/lint -Wall -Wextra -Wno-unknown-cuda-version
+
+echo "clang-tidy: host code"
+sources -name '*.cpp' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p build "${headers[@]/#/--extra-arg=}"
