@@ -43,8 +43,8 @@ void inspect_file(const std::string& path, const gpu::Card& card, const Settings
         path);
   }
   std::vector<gpu::KernelResources> kernels;
- kernels.reserve(program.kernels.size());
- for (const gpu::KernelReport& kernel : program.kernels) {
+  kernels.reserve(program.kernels.size());
+  for (const gpu::KernelReport& kernel : program.kernels) {
     kernels.push_back(
         gpu::resources_of(card, {kernel.name, 1, settings.block_size.value_or(128)}, kernel));
   }

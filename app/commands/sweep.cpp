@@ -34,7 +34,7 @@ std::unique_ptr<Solver> developed_solver(const Options& options, Report& report)
   report.stamp(model, {});
   std::unique_ptr<Solver> solver = make_solver(model, Backend::kGpu, {});
   report["backend"] = name(Backend::kGpu);
-  require(solver->advance({.step = 1}));  // water that has not moved has no density rate to check
+  require(set_in_motion(*solver));
   drive(*solver, goal, "developing the flow", report.progress());
   report["snapshot_step"] = solver->progress().step;
   report["snapshot_seconds"] = solver->progress().time;
@@ -48,6 +48,7 @@ Json row_json(const SweepRow& row) {
   json["status"] = row.status();
   json["ms_per_step"] = row.failure ? Json() : Json(row.median_ms());
   json["spread_ms"] = row.failure ? Json() : Json(row.spread_ms());
+  json["readback_ms"] = row.failure ? Json() : Json(row.readback_ms);
   json["validation_error"] = row.error ? Json(*row.error) : Json();
   if (row.force_kernel) json["force_kernel"] = json_of(*row.force_kernel);
   if (row.failure) json["error"] = json_of(*row.failure);
@@ -65,7 +66,8 @@ void say_row(const SweepRow& row, Report& report) {
                         kernel->report.spill_store_bytes, 100 * kernel->occupancy.fraction);
   }
   if (!row.failure) {
-    report.say("{}{:>11.4f}{:>9.4f}", text, row.median_ms(), row.spread_ms());
+    report.say("{}{:>11.4f}{:>9.4f}{:>10.4f}", text, row.median_ms(), row.spread_ms(),
+               row.readback_ms);
   } else {
     const Failure& failure = *row.failure;
     report.say("{}  {}: {}", text, row.status(),
@@ -80,8 +82,8 @@ void report_rows(const Options& options, const Sweep& sweep, const std::vector<S
   report["rows"] = Json::array();
   report.say("Median and spread of {} timings of {} steps; each point was validated first.\n",
              options.repeats, sweep.steps());
-  report.say("{:<10}{:<17}{:>6}{:>6}{:>6}{:>6}{:>7}{:>7}{:>11}{:>9}", "Neighbors", "Memory",
-             "Block", "Cap", "Batch", "Regs", "Spill", "Occ.", "ms a step", "Spread");
+  report.say("{:<10}{:<17}{:>6}{:>6}{:>6}{:>6}{:>7}{:>7}{:>11}{:>9}{:>10}", "Neighbors", "Memory",
+             "Block", "Cap", "Batch", "Regs", "Spill", "Occ.", "ms a step", "Spread", "Readback");
   for (const SweepRow& row : rows) {
     report["rows"].push_back(row_json(row));
     say_row(row, report);

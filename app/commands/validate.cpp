@@ -12,7 +12,7 @@ void validate_command(const Options& options, Report& report) {
   const auto solver = start_solver(options, make_model(scene), report);
   const Model& model = solver->model();
   const Goal developed = goal_from(options, developed_flow(model, solver->backend()));
-  require(solver->advance({.step = 1}));  // a refusal should not wait for the reference
+  require(set_in_motion(*solver));  // a refusal should not wait for the reference
 
   // The coarse copy must run the same kernels, whatever "auto" would choose at its size.
   const Settings settings = solver->settings_in_use();

@@ -112,7 +112,14 @@ void launch_panel(Desk& desk) {
                "Try 32 with a block of 400 threads, and watch the launch fail.",
                &Settings::neighbor_batch, parse_neighbor_batch,
                {"1", "2", "4", "8", "12", "16", "32", "64"});
-  if (desk.session.gpu() == nullptr) choose_card(desk);
+  if (desk.session.gpu() == nullptr) {
+    choose_card(desk);
+  } else {
+    desk.ui.checkbox("Draw by interop",
+                     "CUDA writes the picture straight into OpenGL's buffer. Turn it off to copy "
+                     "through the host, and compare that with zero-copy-output in the Time panel.",
+                     desk.allow_interop);
+  }
   show_grid(desk.session);
 }
 

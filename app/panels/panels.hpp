@@ -17,6 +17,7 @@ struct Desk {
   render::Camera camera = render::Camera();
   Paint paint = Paint::kSpeed;
   bool draw_errors = true;
+  bool allow_interop = true;
   std::string_view route = {};  // by which the last picture reached OpenGL
 
   void step_once() {

@@ -8,9 +8,9 @@ namespace spillway::app {
 
 Demo::Demo(Session& session, const render::Surface& surface, const DemoOptions& options)
     : surface_(surface),
-      allow_interop_(options.allow_interop),
+
       gui_(surface, options.scale),
-      desk_{.session = session} {}
+      desk_{.session = session, .allow_interop = options.allow_interop} {}
 
 FrameRequests Demo::read_keys() {
   if (!ImGui::GetIO().WantTextInput) {
@@ -57,7 +57,7 @@ void Demo::follow_scene() {
   if (pictured_scene_ == desk_.session.scenes_opened()) return;
   pictured_scene_ = desk_.session.scenes_opened();
   picture_.reset();
-  picture_ = std::make_unique<Picture>(desk_.session, allow_interop_);
+  picture_ = std::make_unique<Picture>(desk_.session);
   desk_.frame_tank();
 }
 
@@ -66,7 +66,8 @@ void Demo::transfer() {
   if (result && desk_.shows_errors()) {
     picture_->view().upload(result->picture);
   } else {
-    desk_.session.attempt([&] { picture_->fetch(desk_.session, desk_.paint); });
+    desk_.session.attempt(
+        [&] { picture_->fetch(desk_.session, desk_.paint, desk_.allow_interop); });
     desk_.route = name(picture_->route());
   }
   glFinish();

@@ -37,7 +37,6 @@ class Demo {
   void draw_water(const Rect& view) const;
 
   const render::Surface& surface_;
-  bool allow_interop_;
   Gui gui_;
   Desk desk_;
   std::unique_ptr<Picture> picture_;

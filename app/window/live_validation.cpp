@@ -28,8 +28,7 @@ LiveValidation::Result judge(const Model& model, const State& before, const Stat
 
 void LiveValidation::start(Session& session) {
   if (running()) return;
-  // Until something moves, the true density rate is zero and has no relative error.
-  if (session.solver().progress().step == 0) session.advance(1, nullptr);
+  if (session.solver().progress().step == 0) session.advance(1, nullptr);  // see set_in_motion()
   session.attempt([&] {
     State before = session.solver().state();
     session.advance(1, nullptr);

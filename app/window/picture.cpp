@@ -29,9 +29,8 @@ render::Stage stage_of(const Model& model) {
   return stage;
 }
 
-Picture::Picture(const Session& session, bool allow_interop)
-    : view_(stage_of(session.solver().model())) {
-  if (session.gpu() == nullptr || !allow_interop) return;
+Picture::Picture(const Session& session) : view_(stage_of(session.solver().model())) {
+  if (session.gpu() == nullptr) return;
   cudaGraphicsResource_t resource = nullptr;
   if (cudaGraphicsGLRegisterBuffer(&resource, view_.particle_buffer(),
                                    cudaGraphicsRegisterFlagsWriteDiscard) == cudaSuccess) {
@@ -63,14 +62,15 @@ bool Picture::fetch_by_interop(gpu::GpuSolver& solver, Paint paint) {
   return false;
 }
 
-void Picture::fetch(const Session& session, Paint paint) {
+void Picture::fetch(const Session& session, Paint paint, bool allow_interop) {
   const Memory memory = session.plan().chosen.memory;
   if (session.gpu() == nullptr) {
     route_ = Route::kFromCpu;
   } else if (memory == Memory::kZeroCopy || memory == Memory::kZeroCopyOutput) {
     route_ = Route::kZeroCopy;
   } else {
-    route_ = fetch_by_interop(*session.gpu(), paint) ? Route::kInterop : Route::kHostCopy;
+    route_ = allow_interop && fetch_by_interop(*session.gpu(), paint) ? Route::kInterop
+                                                                      : Route::kHostCopy;
   }
   if (route_ != Route::kInterop) view_.upload(session.solver().picture(paint));
 }

@@ -13,11 +13,11 @@ render::Stage stage_of(const Model& model);
 
 class Picture {
  public:
-  // Interop is given up quietly where it does not work, as on WSL and on hybrid laptops.
-  Picture(const Session& session, bool allow_interop);
+  explicit Picture(const Session& session);
 
-  // Throws Error.
-  void fetch(const Session& session, Paint paint);
+  // A host copy takes over where interop does not work, as on WSL and on hybrid laptops. Throws
+  // Error.
+  void fetch(const Session& session, Paint paint, bool allow_interop);
 
   [[nodiscard]] const render::ParticleView& view() const { return view_; }
   [[nodiscard]] Route route() const { return route_; }

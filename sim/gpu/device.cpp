@@ -14,7 +14,8 @@ std::string driver_version() {
   std::string cuda_text = fmt::format("CUDA {}.{}", cuda / 1000, cuda % 1000 / 10);
   std::ifstream file("/proc/driver/nvidia/version");
   for (std::string word; file >> word;) {
-    if (std::isdigit(static_cast<unsigned char>(word[0])) != 0 && word.find('.') != std::string::npos) {
+    if (std::isdigit(static_cast<unsigned char>(word[0])) != 0 &&
+        word.find('.') != std::string::npos) {
       return fmt::format("{} ({})", word, cuda_text);
     }
   }

@@ -18,15 +18,17 @@ std::string number_or(const std::optional<int>& number, const char* otherwise) {
 std::string sweep_csv(std::span<const SweepRow> rows) {
   std::string csv =
       "neighbors,memory,block_size,max_registers,neighbor_batch,status,ms_per_step,spread_ms,"
-      "validation_error,kernel,registers,spill_store_bytes,blocks_per_sm,occupancy,cuda_error,"
-      "message\n";
+      "readback_ms,validation_error,kernel,registers,spill_store_bytes,blocks_per_sm,occupancy,"
+      "cuda_error,message\n";
   for (const SweepRow& row : rows) {
     const Settings& s = row.settings;
     const auto& kernel = row.force_kernel;
     csv += fmt::format("{},{},{},{},{},{},", name(s.neighbors), name(s.memory),
                        number_or(s.block_size, "auto"), number_or(s.max_registers, "none"),
                        s.neighbor_batch, row.status());
-    csv += row.failure ? ",," : fmt::format("{:.6g},{:.3g},", row.median_ms(), row.spread_ms());
+    csv += row.failure ? ",,,"
+                       : fmt::format("{:.6g},{:.3g},{:.4g},", row.median_ms(), row.spread_ms(),
+                                     row.readback_ms);
     csv += row.error ? fmt::format("{:.3g},", *row.error) : ",";
     csv += kernel ? fmt::format("{},{},{},{},{:.4g},", kernel->launch.kernel,
                                 kernel->report.registers, kernel->report.spill_store_bytes,

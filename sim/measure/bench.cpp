@@ -14,6 +14,16 @@ void warm_up(Solver& solver, const State& state) {
   solver.load(state);
 }
 
+double readback_ms(Solver& solver) {
+  std::vector<double> times;
+  for (int k = 0; k < 9; ++k) {
+    const Stopwatch stopwatch;
+    (void)solver.picture(Paint::kSpeed);
+    times.push_back(stopwatch.ms());
+  }
+  return median(times);
+}
+
 Benchmark bench(Solver& solver, Goal goal, const Observer& observer) {
   if (solver.backend() == Backend::kGpu) warm_up(solver, solver.state());
 
@@ -26,13 +36,7 @@ Benchmark bench(Solver& solver, Goal goal, const Observer& observer) {
   result.kernel_steps = std::clamp<std::int64_t>(result.steps / 10, 1, 200);
   require(solver.advance({.step = solver.progress().step + result.kernel_steps}, &result.kernels));
 
-  std::vector<double> readbacks;
-  for (int k = 0; k < 5; ++k) {
-    const Stopwatch stopwatch;
-    (void)solver.picture(Paint::kSpeed);
-    readbacks.push_back(stopwatch.ms());
-  }
-  result.readback_ms = median(readbacks);
+  result.readback_ms = readback_ms(solver);
   return result;
 }
 

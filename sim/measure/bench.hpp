@@ -13,7 +13,7 @@ struct Benchmark {
   Timings kernels;  // from further steps, in which each kernel is waited for
   std::int64_t kernel_steps = 0;
 
-  double readback_ms = 0;  // to bring one picture of the water to the host; a median
+  double readback_ms = 0;
 
   [[nodiscard]] double ms_per_step() const {
     return steps > 0 ? 1000 * wall_seconds / static_cast<double>(steps) : 0;
@@ -27,6 +27,9 @@ Benchmark bench(Solver& solver, Goal goal, const Observer& observer = {});
 // Runs the first steps of new settings, which load kernels and record the graph, then restores
 // `state`.
 void warm_up(Solver& solver, const State& state);
+
+// The median time to bring one picture of the water to the host.
+double readback_ms(Solver& solver);
 
 double median(std::vector<double> values);
 

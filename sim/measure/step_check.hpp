@@ -38,6 +38,10 @@ struct StepReport {
 // `after` is the solver's state one step later, which holds the rates that the step found.
 StepReport judge_step(const Model& model, const Expectation& expected, const State& after);
 
+// Takes the first step, unless it has been taken. Until something moves, the true density rate is
+// zero and has no relative error.
+[[nodiscard]] inline Status set_in_motion(Solver& solver) { return solver.advance({.step = 1}); }
+
 // Takes one step with the solver and judges it. Throws Error if the step fails.
 StepReport check_next_step(Solver& solver);
 

@@ -94,6 +94,7 @@ SweepRow Sweep::measure_point(const Settings& settings) {
       row.ms_per_step.push_back(stopwatch.ms() / static_cast<double>(steps_));
     }
     std::ranges::sort(row.ms_per_step);
+    row.readback_ms = readback_ms(solver_);
   } catch (const Error& error) {
     row.failure = error.failure();
     row.ms_per_step.clear();

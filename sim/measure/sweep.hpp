@@ -30,6 +30,7 @@ struct SweepRow {
   Status failure = {};                   // refused, or wrong; then it was not timed
   std::optional<double> error = {};      // the larger of acceleration's and density rate's
   std::vector<double> ms_per_step = {};  // one for each repeat, sorted
+  double readback_ms = 0;
 
   [[nodiscard]] std::string_view status() const;  // "ok", "refused", "wrong" or "diverged"
   [[nodiscard]] double median_ms() const;

@@ -9,6 +9,7 @@ namespace spillway {
 namespace {
 
 constexpr std::int64_t kMostForReferenceRun = 2000;  // fluid particles
+constexpr std::int64_t kFewestRunSteps = 10;
 constexpr double kRunTolerance = 1e-3;
 // Wall pressure is extrapolated, not derived from an energy, so the walls can do a little work.
 constexpr double kEnergyGainTolerance = 1e-2;
@@ -57,12 +58,14 @@ ReferenceRun run_reference(const Scene& scene, std::int64_t most_steps, const Ob
   const Model model = coarse_model(scene);
   const std::unique_ptr<Solver> solver = make_solver(model, Backend::kReference, {});
   Goal goal = developed_flow(model, Backend::kReference);
-  goal.step = std::min({goal.step, most_steps, affordable_steps(model, Backend::kReference, 8)});
+  goal.step = std::min({goal.step, std::max(most_steps, kFewestRunSteps),
+                        affordable_steps(model, Backend::kReference, 8)});
   drive(*solver, goal, "running the reference", observer);
   return {model, solver->progress().step, totals_of(model, solver->state())};
 }
 
 std::vector<Check> check_state(Solver& solver, const Totals& initial, std::string_view when) {
+  require(set_in_motion(solver));
   Expectation expected;
   Totals totals;
   {  // At 200M particles, two states at once would be 20 GB.
@@ -86,8 +89,7 @@ std::vector<Check> check_state(Solver& solver, const Totals& initial, std::strin
 std::vector<Check> validate(Solver& solver, Goal developed, const ReferenceRun& reference,
                             const SolverFactory& factory, const Observer& observer) {
   const Totals initial = totals_of(solver.model(), initial_state(solver.model()));
-  // Until something moves, the true density rate is zero and has no relative error.
-  require(solver.advance({.step = 1}));
+  require(set_in_motion(solver));
 
   std::vector<Check> checks;
   append(checks, "start", check_next_step(solver).checks);

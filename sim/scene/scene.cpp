@@ -103,7 +103,8 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
 // Comes before all else, so that a newer file is not blamed for keys that it may rightly have.
 void require_known_version(const toml::table& table, const std::string& name) {
   const toml::node* version = table.get("version");
-  if (version != nullptr && version->value<double>() != double{kSceneVersion}) {
+  if (version != nullptr && version->is_number() &&
+      version->value<double>() != double{kSceneVersion}) {
     throw bad_input(
         "{}:{}: this Spillway reads scenes with 'version = {}' only. If the file is "
         "from a newer Spillway, update.",
@@ -118,6 +119,7 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
   require_known_version(table, name);
   const TomlSection root(table, name, "",
                          {"version", "spacing", "gravity", "physics", "tank", "fluid", "obstacle"});
+  (void)root.number("version", {kSceneVersion, kSceneVersion});
   Scene scene;
   scene.name = name;
   const auto spacing = root.number("spacing", {kSmallestSpacing, kLargestSpacing});

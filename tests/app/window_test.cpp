@@ -205,6 +205,9 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   EXPECT_TRUE(route == "interop" || route == "host copy") << route;
   validate(window);
   window.screenshot("gpu-million-validation");
+  window.press("space");
+  window.click("Draw by interop");
+  window.expect("/transfer", "host copy");
 }
 
 TEST(GpuWindow, FallsBackToAHostCopy) {

@@ -39,6 +39,18 @@ fluid = [{min = [0, 0, 0], max = [4, 4, 4]}])",
   }
 }
 
+TEST(Compiler, TiltedGravityCompilesOnEveryRung) {
+  for (const int dimension : {2, 3}) {
+    for (int rung = 0; rung <= static_cast<int>(gpu::Rung::kList); ++rung) {
+      const auto program =
+          gpu::request_program({90, dimension, static_cast<gpu::Rung>(rung), false, 1, {}, true})
+              .get();
+      EXPECT_GE(program->kernels.size(), 3U);
+      EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
+    }
+  }
+}
+
 TEST(Compiler, EveryCardInTheListCompiles) {
   for (const gpu::Card& card : gpu::known_cards()) {
     if (card.arch < gpu::kOldestCompilableArch) continue;

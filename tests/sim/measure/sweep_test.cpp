@@ -24,12 +24,12 @@ TEST(Sweep, RowsGiveMedianAndSpreadAndKeepRefusals) {
       gpu::resources_of(gpu::card_named("sm_90"), {"forces_grid", 9, 128}, {"forces_grid", 64, 8});
   const std::vector<SweepRow> rows = {
       {{2048, 32}, {}, Failure{Cause::kGpuRefused, "No, \"never\".", "cudaErrorInvalidValue"}},
-      {{128, {}, Memory::kGlobal, Neighbors::kGrid}, kernel, {}, 2e-6, {1, 2, 7}}};
+      {{128, {}, Memory::kGlobal, Neighbors::kGrid}, kernel, {}, 2e-6, {1, 2, 7}, 0.25}};
   EXPECT_EQ(fastest(rows), &rows[1]);
   const std::string csv = sweep_csv(rows);
   EXPECT_EQ(csv.substr(csv.find('\n') + 1),
-            "auto,auto,2048,32,1,refused,,,,,,,,,cudaErrorInvalidValue,\"No, \"\"never\"\".\"\n"
-            "grid,global,128,none,1,ok,2,6,2e-06,forces_grid,64,8,8,0.5,,\n");
+            "auto,auto,2048,32,1,refused,,,,,,,,,,cudaErrorInvalidValue,\"No, \"\"never\"\".\"\n"
+            "grid,global,128,none,1,ok,2,6,0.25,2e-06,forces_grid,64,8,8,0.5,,\n");
 }
 
 TEST(GpuSweep, EveryPointStartsFromTheSnapshot) {

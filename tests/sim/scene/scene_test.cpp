@@ -93,6 +93,7 @@ TEST(Scene, MistakesGetTheFileTheLineAndTheCause) {
       {edited("0.1", "-0.1"), "must be from"},
       {edited("spacing", "spaceing"), "Did you mean 'spacing'?"},
       {"version = 2\nnew_key = 1\n" + small, "f:1: this Spillway reads scenes with 'version = 1'"},
+      {"version = \"1\"\n" + small, "f:1: 'version' must be a number"},
       {"gravity = [0, 0, -1]\n" + small, "f:1: 'gravity' has 3 numbers"},
       {"gravity = -9.81\n" + small, "list of 2 or 3 numbers"},
       {edited("[2.0, 1.0]", "[2.0, inf]"), "f:4: 'max' in [tank] must hold finite numbers"},
