@@ -24,6 +24,7 @@ class Surface {
 
   [[nodiscard]] virtual GLFWwindow* window() const = 0;  // null off screen
   [[nodiscard]] virtual glm::ivec2 pixels() const = 0;
+  [[nodiscard]] virtual glm::ivec2 position() const { return {}; }  // on the screen
   // Takes in the user's input. False once the user has asked to close.
   virtual bool poll() = 0;
   virtual void present() = 0;

@@ -51,6 +51,12 @@ class Window final : public Surface {
     return size;
   }
 
+  [[nodiscard]] glm::ivec2 position() const override {
+    glm::ivec2 corner{};
+    glfwGetWindowPos(window(), &corner.x, &corner.y);
+    return corner;
+  }
+
   bool poll() override {
     glfwPollEvents();
     while (glfwGetWindowAttrib(window(), GLFW_ICONIFIED) != 0 &&

@@ -27,6 +27,7 @@ class Demo {
   FrameRequests frame();
 
   [[nodiscard]] std::int64_t frames() const { return desk_.pace.frames(); }
+  [[nodiscard]] const render::Surface& surface() const { return surface_; }
   [[nodiscard]] const Desk& desk() const { return desk_; }
 
  private:

@@ -40,6 +40,7 @@ Json status_of(const Demo& demo) {
                {"kernels", Json::array()},
                {"markers", Json::array()},
                {"validation", nullptr},
+               {"position", {demo.surface().position().x, demo.surface().position().y}},
                {"panels", rects_of(desk.ui.panels())},
                {"overflowing_panels", desk.ui.overflowing()},
                {"controls", rects_of(desk.ui.controls())}};

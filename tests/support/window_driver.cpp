@@ -40,7 +40,7 @@ WindowDriver::WindowDriver(const std::string& arguments) {
   window_ = std::make_unique<Process>(
       spillway_command(arguments + " --status status.json --screenshot shot.png"), environment_);
   wait_for("the first frames", [](const Json& status) { return status["frame"] > 2; });
-  xdotool({"search", "--name", "^Spillway$", "windowfocus"});
+  move_to(status()["panels"]["View"]);  // with no window manager, keys go where the pointer is
 }
 
 Json WindowDriver::status() {
@@ -85,10 +85,12 @@ void WindowDriver::xdotool(std::vector<std::string> arguments) {
 }
 
 void WindowDriver::move_to(const Json& rect) {
+  const Json corner = status()["position"];
   const auto middle = [&](int axis) {
-    return std::to_string((rect[axis].get<int>() + rect[axis + 2].get<int>()) / 2);
+    return std::to_string(corner[axis].get<int>() +
+                          (rect[axis].get<int>() + rect[axis + 2].get<int>()) / 2);
   };
-  xdotool({"search", "--name", "^Spillway$", "mousemove", "--window", "%1", middle(0), middle(1)});
+  xdotool({"mousemove", middle(0), middle(1)});
 }
 
 void WindowDriver::hover(const std::string& control) {
