@@ -38,9 +38,9 @@ struct Team {
 // Appends the particles near `box` that are `wanted`.
 template <class Wanted>
 __device__ void search_cells(ListWriter& writer, const World& world, const Cells& cells,
-                             const Box& box, Wanted wanted) {
+                             const Box& box, float reach, Wanted wanted) {
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
-  Range mine = lane < kRows ? row_range(cells, box, world.lists.reach, kRows - 1 - lane) : Range{};
+  Range mine = lane < kRows ? row_range(cells, box, reach, kRows - 1 - lane) : Range{};
 
   // A round takes up to 32 candidates from each row that has any left. Few rows need a second.
   for (; unsigned rows = __ballot_sync(kWholeWarp, mine.begin < mine.end);
@@ -59,28 +59,27 @@ __device__ void search_cells(ListWriter& writer, const World& world, const Cells
 }
 
 template <class Wanted>
-__device__ void search(ListWriter& writer, const World& world, const Box& box, bool with_walls,
-                       Wanted wanted) {
-  search_cells(writer, world, world.fluid_cells, box, wanted);
-  if (with_walls) search_cells(writer, world, world.wall_cells, box, wanted);
+__device__ void search(ListWriter& writer, const World& world, const Box& box, float reach,
+                       bool with_walls, Wanted wanted) {
+  search_cells(writer, world, world.fluid_cells, box, reach, wanted);
+  if (with_walls) search_cells(writer, world, world.wall_cells, box, reach, wanted);
 }
 
 __device__ inline void build_list(ListWriter& writer, const World& world, const Team& team,
-                                  bool with_walls) {
-  const float reach = world.lists.reach;
+                                  float reach, bool with_walls) {
   const Box box = team.bounds();
   const int3 low = cell_of(world.fluid_cells, box.min);
   const int3 high = cell_of(world.fluid_cells, box.max);
 
   if (low.y == high.y && low.z == high.z && box.max.x - box.min.x < reach && !is_removed(box.max)) {
-    search(writer, world, box, with_walls,
+    search(writer, world, box, reach, with_walls,
            [&](float3 p) { return team.reaches(p, reach, 0, kTeamSize); });
   } else {
     // The team straddles the end of a row, or a gap. Each member adds what those before it lack.
 #pragma unroll
     for (int m = 0; m < kTeamSize; ++m) {
       if (is_removed(team.member[m])) continue;
-      search(writer, world, {team.member[m], team.member[m]}, with_walls, [&](float3 p) {
+      search(writer, world, {team.member[m], team.member[m]}, reach, with_walls, [&](float3 p) {
         return team.reaches(p, reach, m, m + 1) && !team.reaches(p, reach, 0, m);
       });
     }
@@ -107,6 +106,7 @@ extern "C" __global__ void build_lists(const World world) {
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
 
   const Lists& lists = world.lists;
+  const float reach = world.physics.support + world.clock->skin;
   const int shelf = static_cast<int>(blockIdx.x) * kShelvesPerBlock + warp;
   const int fluid_shelves = shelves_for(world.fluid_count);
   const bool is_fluid = shelf < fluid_shelves;
@@ -123,7 +123,7 @@ extern "C" __global__ void build_lists(const World world) {
   const float3 mine = has_particle ? xyz(world.particles.position[i]) : nobody().position;
   if (has_particle && is_fluid) lists.anchor[i] = with_w(mine, 0.0F);
   const unsigned near_wall =
-      __ballot_sync(kWholeWarp, is_fluid && touches_solid(world.tank, mine, lists.reach));
+      __ballot_sync(kWholeWarp, is_fluid && touches_solid(world.tank, mine, reach));
 
   const unsigned room = is_fluid ? lists.fluid_room : lists.wall_room;
   const unsigned start =
@@ -134,7 +134,7 @@ extern "C" __global__ void build_lists(const World world) {
   for (int turn = 0; turn < kTeamsPerShelf; ++turn) {
     const bool with_walls = (near_wall >> (turn * kTeamSize)) % (1U << kTeamSize) != 0;
     const unsigned before = writer.size();
-    build_list(writer, world, team_from_lanes(mine, turn * kTeamSize), with_walls);
+    build_list(writer, world, team_from_lanes(mine, turn * kTeamSize), reach, with_walls);
     if (lane == 0) lists.span[team_number(turn)] = {start + before, writer.size() - before};
   }
 

@@ -74,6 +74,13 @@ __device__ inline Extremes extremes_of(const Particle& particle, float4 rates, f
           __float_as_uint(length_squared(particle.position - anchor))};
 }
 
+// A thicker skin makes every step dearer, in proportion, and builds rarer, in inverse proportion.
+// The sum is least near the geometric mean of the support and the distance covered in a step.
+__device__ inline float best_skin(const World& world, float stride) {
+  const float skin = sqrtf(world.physics.support * stride);
+  return fminf(fmaxf(skin, world.lists.thinnest_skin), world.lists.thickest_skin);
+}
+
 // Called by one thread, after every particle has moved.
 __device__ inline void end_step(const World& world, Clock& clock) {
   if (clock.diverged != 0) {
@@ -92,10 +99,13 @@ __device__ inline void end_step(const World& world, Clock& clock) {
   clock.previous_dt = clock.dt;
   clock.dt = physics.courant * fminf(h / (physics.signal_speed + speed), sqrtf(h / acceleration));
 
-  // Two particles that each moved under half the skin cannot have closed all of it.
+  // Two particles that each moved under half the skin cannot have closed all of it. The last
+  // thousandth covers the rounding of the distances.
   clock.list_builds += clock.lists_stale;
   const float drift = sqrtf(__uint_as_float(clock.extremes.drift));
-  clock.lists_stale = drift > world.lists.allowed_drift ? 1 : 0;
+  const bool has_lists = world.lists.thickest_skin > 0.0F;
+  clock.lists_stale = has_lists && drift > 0.499F * clock.skin ? 1 : 0;
+  if (clock.lists_stale != 0) clock.skin = best_skin(world, speed * clock.dt);
   clock.extremes = {};
 }
 

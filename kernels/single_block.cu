@@ -20,11 +20,11 @@ struct Notes {
       : column(world.lists.block_entries + i), row_length(world.total_count) {}
 
   __device__ void take(const World& world, const Tile& tile, float3 here, int candidates) const {
-    const float reach_squared = world.lists.reach * world.lists.reach;
+    const float reach = world.physics.support + world.lists.thickest_skin;
     unsigned short count = 0;
 #pragma unroll 4
     for (int j = 0; j < candidates; ++j) {
-      if (length_squared(xyz(tile.particles.position[j]) - here) < reach_squared) {
+      if (length_squared(xyz(tile.particles.position[j]) - here) < reach * reach) {
         column[++count * row_length] = static_cast<unsigned short>(j);
       }
     }

@@ -79,8 +79,8 @@ struct Lists {
   unsigned short* block_entries;  // the single block's lists
   unsigned fluid_room;            // int4s on a shelf of fluid teams
   unsigned wall_room;             // and on a shelf of wall teams
-  float reach;                    // support + skin
-  float allowed_drift;            // half the skin
+  float thinnest_skin;
+  float thickest_skin;
 };
 
 enum class Halt : unsigned char { kNone, kArrived, kDiverged, kListsFull };
@@ -102,6 +102,7 @@ struct Clock {
   unsigned long long blocked_moves;
   float dt;
   float previous_dt;  // zero before the first step
+  float skin;         // lists reach this much further than the support
   int escaped;
   int diverged;
   int lists_stale;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "app/panels/panels.hpp"
 
@@ -46,6 +47,26 @@ double plot_height(const std::deque<FrameTime>& history) {
   return std::max(1.45 * totals[(totals.size() - 1) * 97 / 100], 0.1);
 }
 
+// Each label stands right of its line, in the first of three rows that has room; the newest first.
+void plot_markers(const Pace& pace, double height) {
+  const float right_edge = ImPlot::GetPlotPos().x + ImPlot::GetPlotSize().x;
+  std::array<float, 3> free_until = {right_edge, right_edge, right_edge};
+  for (const Marker& marker : pace.markers() | std::views::reverse) {
+    const auto frame = static_cast<double>(marker.frame);
+    ImPlot::SetNextLineStyle({1, 1, 1, 0.7F});
+    ImPlot::PlotInfLines("##change", &frame, 1);
+
+    const float width = ImGui::CalcTextSize(marker.label.c_str()).x + ImGui::GetFontSize() / 2;
+    const float end = std::min(ImPlot::PlotToPixels(frame, height).x + width, right_edge);
+    auto* const row = std::ranges::find_if(free_until, [&](float until) { return end <= until; });
+    if (row == free_until.end()) continue;
+    *row = end - width;
+    const float drop = 1.15F * static_cast<float>(row - free_until.begin()) * ImGui::GetFontSize();
+    ImPlot::Annotation(frame, height, {0.1F, 0.1F, 0.13F, 0.8F}, {1, drop + 1}, true, "%s",
+                       marker.label.c_str());
+  }
+}
+
 void plot_history(const Pace& pace) {
   const std::deque<FrameTime>& history = pace.history();
   const auto now = static_cast<double>(pace.frames());
@@ -70,15 +91,7 @@ void plot_history(const Pace& pace) {
       ImPlot::PlotShaded(part.name, frames.data(), below.data(), above.data(),
                          static_cast<int>(frames.size()));
     }
-    for (const Marker& marker : pace.markers()) {
-      const auto frame = static_cast<double>(marker.frame);
-      ImPlot::SetNextLineStyle({1, 1, 1, 0.7F});
-      ImPlot::PlotInfLines("##change", &frame, 1);
-      if (marker.number + 3 <= pace.markers().back().number) continue;  // labels would collide
-      const float drop = static_cast<float>(marker.number % 3) * ImGui::GetFontSize();
-      ImPlot::Annotation(frame, height, {0.1F, 0.1F, 0.13F, 0.8F}, {-1, drop + 1}, true, "%s",
-                         marker.label.c_str());
-    }
+    plot_markers(pace, height);
     ImPlot::EndPlot();
     tooltip("The last 300 frames, stacked. A white line marks each change of setting.");
   }

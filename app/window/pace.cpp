@@ -30,7 +30,7 @@ void Pace::notice_changes(const Session& session) {
   const bool new_scene = scene_ != session.scenes_opened();
   const std::string label =
       new_scene ? "scene" : what_changed(marked_settings_, session.plan().asked);
-  if (scene_ != 0 && !label.empty()) markers_.push_back({frames_, label, plan_});
+  if (scene_ != 0 && !label.empty()) markers_.push_back({frames_, label});
   if (new_scene) frames_run_ = 0;
 
   scene_ = session.scenes_opened();

@@ -20,7 +20,6 @@ struct FrameTime {
 struct Marker {
   std::int64_t frame = 0;
   std::string label;
-  int number = 0;  // counts up, so that neighbouring labels can be staggered
 };
 
 struct KernelTime {

@@ -125,15 +125,21 @@ void GpuSolver::configure(const Settings& settings) {
   module_ = std::move(module);
   plan_ = std::move(plan);
   describe_stores();
+  forget_lists();
 }
 
-// The world has changed, so the lists and the recorded graph are out of date.
+// The world has changed, so the recorded graph is out of date.
 void GpuSolver::describe_stores() {
   particles_->describe(world_, plan_.variant.texture);
   search_->describe(world_);
-  clock_.lists_stale = plan_.variant.rung == Rung::kList ? 1 : 0;
   graph_.reset();
   has_launched_ = false;
+}
+
+// The water is at rest before the first step; later, its speed is not known until a step has run.
+void GpuSolver::forget_lists() {
+  clock_.lists_stale = plan_.variant.rung == Rung::kList ? 1 : 0;
+  clock_.skin = clock_.step == 0 ? world_.lists.thinnest_skin : world_.lists.thickest_skin;
 }
 
 std::size_t GpuSolver::device_bytes() const {
@@ -158,7 +164,7 @@ void GpuSolver::replace_state(const State& state) {
   clock_.previous_dt = state.progress.previous_dt;
   clock_.escaped = static_cast<int>(state.progress.escaped);
   clock_.blocked_moves = state.progress.blocked_moves;
-  clock_.lists_stale = plan_.variant.rung == Rung::kList ? 1 : 0;
+  forget_lists();
 }
 
 // With a block size of its own, so that the water can be seen while the user's is being refused.

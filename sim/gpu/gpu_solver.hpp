@@ -42,6 +42,7 @@ class GpuSolver final : public Solver {
 
   void place_walls();
   void describe_stores();
+  void forget_lists();
   void launch_per_particle(const char* kernel);
 
   [[nodiscard]] Status launch(const Launch& launch, Timings* timings);

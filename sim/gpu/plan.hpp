@@ -13,9 +13,6 @@
 
 namespace spillway::gpu {
 
-// A list reaches this much further than the support. More skin means longer lists and fewer builds.
-constexpr double kListSkin = 0.10;
-
 struct Launch {
   std::string kernel;
   std::int64_t blocks = 1;

@@ -55,16 +55,16 @@ std::size_t SearchStore::device_bytes() const {
 
 void SearchStore::describe(kernels::World& world) const {
   world.fluid_cells = describe_cells(layout_, table_);
-  // Just under half the skin, to cover float32's rounding of the distances.
-  const double drift = reach_ > support_ ? 0.499 * (reach_ - support_) : kernels::kFarAway;
-  world.lists = {.entries = entries_.as<int4>(),
-                 .span = spans_.as<uint2>(),
-                 .anchor = anchors_.as<float4>(),
-                 .block_entries = entries_.as<unsigned short>(),
-                 .fluid_room = static_cast<unsigned>(sizes_.fluid_room),
-                 .wall_room = static_cast<unsigned>(sizes_.wall_room),
-                 .reach = static_cast<float>(reach_),
-                 .allowed_drift = static_cast<float>(drift)};
+  const double skin = reach_ - support_;
+  world.lists = {
+      .entries = entries_.as<int4>(),
+      .span = spans_.as<uint2>(),
+      .anchor = anchors_.as<float4>(),
+      .block_entries = entries_.as<unsigned short>(),
+      .fluid_room = static_cast<unsigned>(sizes_.fluid_room),
+      .wall_room = static_cast<unsigned>(sizes_.wall_room),
+      .thinnest_skin = static_cast<float>(rung_ == Rung::kList ? kThinnestSkin * support_ : skin),
+      .thickest_skin = static_cast<float>(skin)};
 }
 
 cudaError_t SearchStore::clear_table(cudaStream_t stream) const {

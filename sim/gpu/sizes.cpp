@@ -6,11 +6,10 @@
 #include "kernels/world.h"
 #include "sim/cells.hpp"
 #include "sim/gpu/occupancy.hpp"
-#include "sim/gpu/plan.hpp"
 
 namespace spillway::gpu {
 
-double list_reach(const Model& model) { return (1 + kListSkin) * model.support(); }
+double list_reach(const Model& model) { return (1 + kThickestSkin) * model.support(); }
 
 ListSizes initial_list_sizes(const Model& model) {
   const double reach = list_reach(model);

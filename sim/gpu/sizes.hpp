@@ -8,6 +8,11 @@
 
 namespace spillway::gpu {
 
+// Lists reach further than the support by a skin, which the device picks within this range to suit
+// the water's speed. As fractions of the support.
+constexpr double kThinnestSkin = 0.03;
+constexpr double kThickestSkin = 0.10;
+
 struct ListSizes {
   std::int64_t fluid_shelves = 0;
   std::int64_t wall_shelves = 0;
@@ -25,7 +30,7 @@ struct ListSizes {
 ListSizes initial_list_sizes(const Model& model);
 bool lists_are_addressable(const Model& model);
 
-double list_reach(const Model& model);
+double list_reach(const Model& model);  // with the thickest skin
 
 // The particle arrays, wherever they live.
 double particle_bytes(const Model& model);

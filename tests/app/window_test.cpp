@@ -188,8 +188,8 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.pick("Register cap", "32");
   run_until(0.34);
   window.pick("Register cap", "none");
-  window.scroll_view(1);
-  run_until(0.42);
+  window.drag_view(1, 180, 0);
+  run_until(0.47);
   window.screenshot("gpu-million");
   expect_tidy(window.status());
 

@@ -134,6 +134,7 @@ void WindowDriver::scroll_view(int notches) {
 std::string WindowDriver::screenshot(const std::string& name) {
   const Scratch& folder = window_->folder();
   std::filesystem::remove(folder.path("shot.png"));
+  move_to(status()["panels"]["View"]);  // where there is no tooltip
   press("F12");
   wait_for("a screenshot",
            [&](const Json&) { return std::filesystem::exists(folder.path("shot.png")); });
