@@ -7,6 +7,7 @@
 #include "sim/cpu/cpu_solver.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
+#include "sim/host_memory.hpp"
 
 namespace spillway::app {
 namespace {
@@ -145,8 +146,9 @@ void Report::say_what_runs(const Solver& solver) {
       model.wall_count, model.dimension, model.spacing);
   if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver)) {
     const gpu::Launch& launch = on_gpu->plan().force_launch();
-    say("On the GPU, {}: {}<<<{}, {}>>> ({})", gpu::require_device().card.name, launch.kernel,
-        launch.blocks, launch.threads, flags(on_gpu->plan().chosen));
+    say("On the GPU, {}, in {}: {}<<<{}, {}>>> ({})", gpu::require_device().card.name,
+        format_bytes(static_cast<double>(solver.device_bytes())), launch.kernel, launch.blocks,
+        launch.threads, flags(on_gpu->plan().chosen));
   } else if (solver.backend() == Backend::kCpu) {
     say("On the CPU: {} threads, {}", cpu::thread_count(),
         cpu::supported_pair_loops().front().instruction_set);

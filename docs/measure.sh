@@ -22,6 +22,8 @@ for memory in global shared; do
   show bench dam-break-3d --neighbors grid --memory "$memory"
 done
 
+show tune dam-break-3d --repeats 3 --timed-steps 40
+
 echo "## 400 particles"
 show bench dam-break-400 --steps 10000
 show sweep dam-break-400 --neighbors all-pairs,grid,list --memory global,shared

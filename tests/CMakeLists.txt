@@ -20,6 +20,8 @@ target_link_libraries(spillway_tests PRIVATE
 target_compile_options(spillway_tests PRIVATE -O0)
 add_dependencies(spillway_tests spillway)
 
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuAlone.*
+  PROPERTIES TIMEOUT 600 RUN_SERIAL TRUE)
 # Tests run side by side, so idle OpenMP threads must sleep instead of spinning.
-gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*
   PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)

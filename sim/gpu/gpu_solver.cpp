@@ -237,7 +237,8 @@ Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
     world_.request.steps = static_cast<int>(count);
     return step(timings != nullptr ? timings : &unwanted);
   }
-  if (timings != nullptr || !has_launched_) {
+  const bool has_lists = plan_.variant.rung == Rung::kList;
+  if (timings != nullptr || !has_launched_ || (has_lists && !conditional_graphs_allowed())) {
     Status status = watched_step(timings != nullptr ? *timings : unwanted);
     has_launched_ = !status;
     return status;
@@ -245,7 +246,7 @@ Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
 
   if (!graph_) {
     graph_ = record_step({[&] { return search(nullptr); }, [&] { return step(nullptr); },
-                          plan_.variant.rung == Rung::kList ? world_.clock : nullptr},
+                          has_lists ? world_.clock : nullptr},
                          launcher_.stream());
   }
   const auto replay = [&] {
@@ -265,6 +266,7 @@ void GpuSolver::make_room_for_lists() {
     describe_stores();
     return;
   }
+  search_.reset();
   Settings grid = plan_.asked;
   grid.neighbors = Neighbors::kGrid;
   const bool lists_were_asked_for = plan_.asked.neighbors == Neighbors::kList;
@@ -280,6 +282,7 @@ void GpuSolver::make_room_for_lists() {
 Status GpuSolver::take_steps(Goal goal, Timings* timings) {
   const ProfilerRange range("steps");
   if (clock_.diverged != 0) return divergence();
+  if (!search_) configure(plan_.asked);  // there was no room for the grid either; there may be now
 
   // Steps queued past the goal's time cost a few microseconds each, and do nothing.
   const double to_time = std::ceil((goal.time - clock_.time) / clock_.dt);

@@ -1,5 +1,7 @@
 #include "sim/gpu/step_graph.hpp"
 
+#include <cstdlib>
+
 #include "sim/gpu/precompiled.hpp"
 
 namespace spillway::gpu {
@@ -44,6 +46,14 @@ cudaGraphNode_t record_conditional_search(cudaGraph_t graph, const StepRecipe& r
 }
 
 }  // namespace
+
+bool conditional_graphs_allowed() {
+  if (const char* choice = std::getenv("SPILLWAY_CONDITIONAL_GRAPHS")) {
+    return std::string_view(choice) != "0";
+  }
+  return std::getenv("NV_COMPUTE_PROFILER_PERFWORKS_DIR") == nullptr &&
+         std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") == nullptr;
+}
 
 GraphExec record_step(const StepRecipe& recipe, cudaStream_t stream) {
   cudaGraph_t graph = nullptr;

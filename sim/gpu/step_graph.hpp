@@ -17,6 +17,11 @@ struct StepRecipe {
   const kernels::Clock* only_when_stale = nullptr;
 };
 
+// False under Nsight Compute and compute-sanitizer, which cannot follow a graph's conditional node:
+// the first does not profile its kernels, and racecheck crashes. Steps with lists are then launched
+// kernel by kernel, with the same result. SPILLWAY_CONDITIONAL_GRAPHS=0 or 1 overrides this.
+bool conditional_graphs_allowed();
+
 // Throws Error.
 GraphExec record_step(const StepRecipe& recipe, cudaStream_t stream);
 

@@ -121,6 +121,9 @@ TEST_P(GpuRungs, GiveTheSameBitsHoweverTheStepsAreQueued) {
     }
     EXPECT_TRUE(at_once->state() == one_by_one->state());
     EXPECT_TRUE(passed(check_next_step(*at_once).checks));
+    if (settings.neighbors == Neighbors::kList) {
+      EXPECT_GT(dynamic_cast<gpu::GpuSolver&>(*at_once).list_builds(), 1) << "none was replayed";
+    }
   }
 }
 

@@ -92,6 +92,32 @@ TEST(GpuSolver, AllocatesWhatWasCalculated) {
   }
 }
 
+// It takes all of the GPU's memory, so nothing may run beside it.
+TEST(GpuAlone, TheGridTakesOverFromListsThatOutgrowTheMemory) {
+  NEED_GPU();
+  const Model model = model_of("dam-break-3d", 600000);
+  State squeezed = stirred_state(model);
+  const glm::vec3 corner(model.tank.min);
+  for (Particle& p : squeezed.particles) p.position = corner + 0.6F * (p.position - corner);
+
+  for (const Neighbors neighbors : {Neighbors::kAuto, Neighbors::kList}) {
+    gpu::GpuSolver solver(model, {{}, {}, Memory::kGlobal, neighbors});
+    solver.load(squeezed);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    ASSERT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+    const gpu::Buffer hog(free - std::min<std::size_t>(free, 400 << 20), gpu::Place::kDevice);
+
+    if (neighbors == Neighbors::kList) {
+      EXPECT_TRUE(
+          contains(failure_of([&] { require(solver.advance({.step = 1})); }).message, "outgrew"));
+      EXPECT_TRUE(solver.state() == squeezed);
+    }
+    EXPECT_TRUE(passed(check_next_step(solver).checks));
+    EXPECT_EQ(solver.settings_in_use().neighbors, Neighbors::kGrid);
+  }
+}
+
 TEST(GpuSolver, PaintsTheBlockThatOwnsEachParticle) {
   NEED_GPU();
   const auto solver = make_solver(model_of("dam-break-400"), Backend::kGpu, {128, {}});
