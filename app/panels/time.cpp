@@ -119,15 +119,18 @@ void list_kernels(const Desk& desk) {
   figure_at_right(fmt::format("{:.4f} ms", desk.pace.ms_per_step()));
 
   double total = 1e-9;
-  for (const KernelTime& kernel : desk.pace.kernels()) total += kernel.ms_per_step;
+  for (const KernelTime& kernel : desk.pace.kernels()) total += kernel.ms_per_step();
   for (const KernelTime& kernel : desk.pace.kernels()) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width =
-        ImGui::GetContentRegionAvail().x * static_cast<float>(kernel.ms_per_step / total);
+        ImGui::GetContentRegionAvail().x * static_cast<float>(kernel.ms_per_step() / total);
     ImGui::GetWindowDrawList()->AddRectFilled(
         corner, {corner.x + width, corner.y + ImGui::GetFontSize()}, IM_COL32(60, 110, 160, 110));
-    text(kernel.name, "The bar is its share of a step.");
-    figure_at_right(fmt::format("{:.4f} ms", kernel.ms_per_step));
+    text(kernel.name,
+         fmt::format("{:.4f} ms a launch, {:.3g} launches a step. The bar is its share of a step.",
+                     kernel.ms_per_call, kernel.calls_per_step)
+             .c_str());
+    figure_at_right(fmt::format("{:.4f} ms", kernel.ms_per_step()));
   }
 }
 

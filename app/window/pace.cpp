@@ -11,6 +11,10 @@ constexpr double kComfortableMs = 12;
 constexpr double kLongestMs = 100;
 constexpr int kCalibrationFrames = 6;
 
+std::int64_t list_builds(const Session& session) {
+  return session.gpu() != nullptr ? session.gpu()->list_builds() : 0;
+}
+
 std::string what_changed(const Settings& from, const Settings& to) {
   const auto number = [](const std::optional<int>& value, const char* otherwise) {
     return value ? std::to_string(*value) : otherwise;
@@ -38,7 +42,7 @@ void Pace::notice_changes(const Session& session) {
   marked_settings_ = session.plan().asked;
   if (new_scene || session.gpu() != nullptr) {
     timings_ = {};
-    timed_steps_ = steps_ = 0;
+    timed_steps_ = steps_ = list_builds_ = 0;
     ms_ = ms_per_step_ = latest_ms_per_step_ = 0;
     kernels_.clear();
   }
@@ -59,14 +63,18 @@ double Pace::simulate(Session& session) {
   steps_taken_ = 0;
   if (session.paused || session.stoppage()) return 0;
 
-  // Waiting for each kernel slows the GPU, so there only a frame's first step is timed that way.
+  // Waiting for each kernel slows the GPU, so there only one step of a frame is timed that way. Its
+  // place moves, or it could keep missing, or keep meeting, the steps that build lists.
   const int steps = steps_for_frame(session);
   const bool free_to_time =
       session.gpu() == nullptr || session.plan().variant.rung == gpu::Rung::kSingleBlock;
   const int timed = free_to_time ? steps : 1;
+  const int before = frames_run_ % (steps - timed + 1);
+  const std::int64_t builds_before = list_builds(session);
   const Stopwatch stopwatch;
+  session.advance(before, nullptr);
   session.advance(timed, &timings_);
-  session.advance(steps - timed, nullptr);
+  session.advance(steps - timed - before, nullptr);
   const double ms = stopwatch.ms();
   if (session.stoppage()) return ms;
 
@@ -75,21 +83,35 @@ double Pace::simulate(Session& session) {
   latest_ms_per_step_ = ms / steps;
   timed_steps_ += timed;
   steps_ += steps;
+  list_builds_ += list_builds(session) - builds_before;
   ms_ += ms;
   if (kernels_.empty() || frames_run_ <= kCalibrationFrames || gathering_.seconds() > 0.5) {
-    publish_means();
+    publish_means(session);
   }
   return ms;
 }
 
-void Pace::publish_means() {
-  kernels_.clear();
-  for (Timings::Entry& entry : timings_.entries) {
-    kernels_.push_back({entry.name, entry.total_ms / static_cast<double>(timed_steps_)});
-    entry.total_ms = 0;  // the entry stays, so that rows keep their places
+// A kernel that no timed step has met lately keeps its last time. How often the lists' kernels run
+// is counted over all steps, since the timed ones are too few to tell.
+void Pace::publish_means(const Session& session) {
+  const gpu::Plan& plan = session.plan();
+  const bool has_lists = session.gpu() != nullptr && plan.variant.rung == gpu::Rung::kList;
+  kernels_.resize(timings_.entries.size());
+  for (std::size_t k = 0; k < kernels_.size(); ++k) {
+    Timings::Entry& entry = timings_.entries[k];
+    KernelTime& kernel = kernels_[k];
+    const auto calls = static_cast<double>(entry.calls);
+    const bool in_every_step =
+        std::ranges::find(plan.step, entry.name, &gpu::Launch::kernel) != plan.step.end();
+    kernel.name = entry.name;
+    if (calls > 0) kernel.ms_per_call = entry.total_ms / calls;
+    kernel.calls_per_step = has_lists && !in_every_step
+                                ? static_cast<double>(list_builds_) / static_cast<double>(steps_)
+                                : calls / static_cast<double>(timed_steps_);
+    entry = {entry.name};
   }
   ms_per_step_ = ms_ / static_cast<double>(steps_);
-  timed_steps_ = steps_ = 0;
+  timed_steps_ = steps_ = list_builds_ = 0;
   ms_ = 0;
   gathering_ = {};
 }

@@ -24,7 +24,10 @@ struct Marker {
 
 struct KernelTime {
   std::string name;
-  double ms_per_step = 0;
+  double ms_per_call = 0;
+  double calls_per_step = 0;
+
+  [[nodiscard]] double ms_per_step() const { return ms_per_call * calls_per_step; }
 };
 
 class Pace {
@@ -48,7 +51,7 @@ class Pace {
  private:
   void notice_changes(const Session& session);
   [[nodiscard]] int steps_for_frame(const Session& session);
-  void publish_means();
+  void publish_means(const Session& session);
 
   std::int64_t frames_ = 0;
   std::deque<FrameTime> history_;
@@ -67,6 +70,7 @@ class Pace {
   Timings timings_;
   std::int64_t timed_steps_ = 0;
   std::int64_t steps_ = 0;
+  std::int64_t list_builds_ = 0;
   double ms_ = 0;
 
   std::vector<KernelTime> kernels_;

@@ -49,6 +49,10 @@ Json status_of(const Demo& demo) {
   }
   const glm::mat4 camera = desk.camera.view_projection(1);
   for (int k = 0; k < 16; ++k) json["view_projection"].push_back(camera[k / 4][k % 4]);
+  for (const KernelTime& kernel : desk.pace.kernels()) {
+    json["times"][kernel.name] = {{"ms_per_call", kernel.ms_per_call},
+                                  {"calls_per_step", kernel.calls_per_step}};
+  }
   for (const Marker& marker : desk.pace.markers()) json["markers"].push_back(marker.label);
   if (const auto& result = desk.validation.result()) {
     json["validation"] = {{"passed", all_passed(result->checks)},

@@ -191,6 +191,10 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.drag_view(1, 180, 0);
   run_until(0.47);
   window.screenshot("gpu-million");
+  // Lists now last about 8 steps, which divides the frame's 24.
+  const Json times = window.status()["times"];
+  EXPECT_EQ(times["forces_list"]["calls_per_step"], 1);
+  EXPECT_NEAR(times["build_lists"]["calls_per_step"], 0.13, 0.07);
   expect_tidy(window.status());
 
   window.pick("Memory", "zero-copy-output");
