@@ -30,7 +30,7 @@ __device__ inline Particle advanced(const World& world, Clock& clock, Particle p
                                     float4 rates, float4 previous_rates) {
   const Physics& physics = world.physics;
   const float dt = clock.dt;
-  const float lead = clock.previous_dt > 0.0F ? 0.5F * dt / clock.previous_dt : 0.0F;
+  const float lead = clock.previous_dt > 0.0F ? physics.lead * dt / clock.previous_dt : 0.0F;
   const float3 acceleration = xyz(rates) + lead * (xyz(rates) - xyz(previous_rates));
   const float density_rate = rates.w + lead * (rates.w - previous_rates.w);
 

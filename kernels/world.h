@@ -39,6 +39,7 @@ struct Physics {
   float diffusion;       // 4 * delta * c * h
   float signal_speed;    // the fastest thing a time step must resolve in still water
   float courant;
+  float lead;         // how far into a step the rates are extended: a half, or just over
   float speed_limit;  // a particle faster than this has diverged
 };
 

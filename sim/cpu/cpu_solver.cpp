@@ -26,9 +26,7 @@ bool touches_solid(const Model& model, glm::dvec3 p, double margin = 0) {
 enum class Fate : std::uint8_t { kMoved, kBlocked, kDiverged };
 
 // As in kernels/motion.cuh, which explains it.
-Fate move(const Model& model, const Progress& progress, const Rates& rates, Particle& particle) {
-  const float dt = progress.dt;
-  const float lead = progress.previous_dt > 0 ? 0.5F * dt / progress.previous_dt : 0;
+Fate move(const Model& model, float dt, float lead, const Rates& rates, Particle& particle) {
   const glm::vec3 a(rates.acceleration.x, rates.acceleration.y, rates.acceleration.z);
   const float rate = rates.density_rate;
   const glm::vec3 velocity = particle.velocity + dt * (a + lead * (a - particle.acceleration));
@@ -189,6 +187,9 @@ void CpuSolver::find_rates() {
 
 Status CpuSolver::integrate() {
   Progress& progress = state_.progress;
+  const float lead = progress.previous_dt > 0
+                         ? static_cast<float>(model().lead()) * progress.dt / progress.previous_dt
+                         : 0;
   float speed = 0;
   float acceleration = 0;
   int blocked = 0;
@@ -199,7 +200,7 @@ Status CpuSolver::integrate() {
   for (std::size_t i = 0; i < rates_.size(); ++i) {
     Particle& particle = state_.particles[i];
     if (particle.removed) continue;
-    const Fate fate = move(model(), progress, rates_[i], particle);
+    const Fate fate = move(model(), progress.dt, lead, rates_[i], particle);
     blocked += fate == Fate::kBlocked ? 1 : 0;
     diverged += fate == Fate::kDiverged ? 1 : 0;
     if (is_over_the_wall(model(), particle.position)) {

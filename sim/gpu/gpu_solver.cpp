@@ -42,6 +42,7 @@ kernels::Physics physics_of(const Model& model) {
           .diffusion = f(4 * model.density_diffusion * c * h),
           .signal_speed = f(model.signal_speed()),
           .courant = f(model.courant),
+          .lead = f(model.lead()),
           .speed_limit = f(kSpeedLimit * c)};
 }
 

@@ -77,7 +77,7 @@ double beyond_rounding(glm::dvec3 got, glm::dvec3 right) {
 //
 // In water at rest the terms of each sum cancel, and what is left is little more than their
 // rounding. There the scale is the size of what cancelled: gravity, and the diffusion that still
-// water's density gradient would cause.
+// water's density gradient would cause. The second also cancels in water that falls as one body.
 struct Scales {
   double acceleration = 0;
   double density_rate = 0;
@@ -94,9 +94,11 @@ Scales scales_of(const Model& model, const Expectation& expected) {
                    std::sqrt(squares.density_rate / count)};
 
   const double gravity = glm::length(model.gravity);
-  if (!(rms.acceleration < 0.2 * gravity)) return rms;
   const double diffusion = model.density_diffusion * model.density * gravity / model.sound_speed;
-  return {gravity, std::max(rms.density_rate, diffusion)};
+  const bool at_rest = rms.acceleration < 0.2 * gravity;
+  const bool undeformed = at_rest || rms.density_rate < 0.02 * diffusion;
+  return {at_rest ? gravity : rms.acceleration,
+          undeformed ? std::max(rms.density_rate, diffusion) : rms.density_rate};
 }
 
 double time_step_error(const Model& model, const Expectation& expected, const State& after) {

@@ -153,8 +153,8 @@ Move move(const Model& model, const Drop& drop, const Rates& rates, const Progre
   // Adams-Bashforth's weights for unequal steps. The first step is Euler's.
   const double dt = progress.dt;
   const double ratio = progress.previous_dt > 0 ? dt / progress.previous_dt : 0;
-  const double now = dt * (1 + ratio / 2);
-  const double before = -dt * ratio / 2;
+  const double now = dt * (1 + ratio * model.lead());
+  const double before = -dt * ratio * model.lead();
 
   Move result{drop};
   Drop& next = result.drop;

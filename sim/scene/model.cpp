@@ -183,6 +183,15 @@ double Model::signal_speed() const {
   return sound_speed * std::max(1.0, 4 * density_diffusion + artificial_viscosity);
 }
 
+// A sound wave that turns z radians in a step grows by z^4 / 4 a step under Adams-Bashforth, and
+// shrinks by z^2 for each unit of lead past a half. Both the fastest wave's z and its damping by
+// viscosity and diffusion are taken on the safe side.
+double Model::lead() const {
+  const double z_squared = std::pow(1.5 * courant, 2);
+  const double damping = courant * (0.1 * artificial_viscosity + 0.5 * density_diffusion);
+  return 0.5 + std::max(0.0, z_squared / 4 - damping / z_squared);
+}
+
 double Model::gradient_scale() const {
   const double h = smoothing_length;
   const double sigma = dimension == 3 ? 21 / (16 * h * h * h) : 7 / (4 * h * h);

@@ -57,6 +57,9 @@ struct Model {
   [[nodiscard]] double density_offset_at(double pressure) const;
   // The sound speed, or more where strong viscosity or diffusion needs shorter steps than sound.
   [[nodiscard]] double signal_speed() const;
+  // How far into a step the last two rates are extended: a half, or a little more where nothing
+  // else damps sound.
+  [[nodiscard]] double lead() const;
   // Particle mass times K, where the Wendland kernel's gradient is -K (1 - q)^3 offset.
   [[nodiscard]] double gradient_scale() const;
 };

@@ -152,6 +152,17 @@ TEST_P(EveryBackend, StrongDampingShortensTheStepInsteadOfBlowingUp) {
   EXPECT_LT(totals_of(model, solver->state()).energy, energy);
 }
 
+TEST_P(EveryBackend, SoundDoesNotGrowWhereNothingDampsIt) {
+  Scene scene = scene_of("still-tank", 200);
+  scene.artificial_viscosity = scene.density_diffusion = 0;
+  const Model model = make_model(scene);
+  const auto solver = solver_for(model);
+  const double energy = totals_of(model, solver->state()).energy;
+  ASSERT_TRUE(succeeded(solver->advance({.step = 8000})));
+  EXPECT_LT(totals_of(model, solver->state()).energy, 1.001 * energy);
+  EXPECT_TRUE(passed(check_next_step(*solver).checks));
+}
+
 TEST_P(EveryBackend, RefusesTheStateOfAnotherScene) {
   const auto solver = solver_for(model_of("dam-break-400"));
   EXPECT_TRUE(contains(failure_of([&] { solver->load({}); }).message, "has 400"));

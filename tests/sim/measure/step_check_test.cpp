@@ -97,6 +97,15 @@ TEST(StepCheck, FineStillWaterPassesThoughItsRatesCancel) {
   EXPECT_TRUE(passed(check_next_step(*solver).checks));
 }
 
+TEST(StepCheck, WaterThatFallsAsOneBodyPasses) {
+  Scene scene = scene_of("dam-break-400");
+  scene.gravity = {3, 0, 9.81};
+  scene.open_top = true;
+  const auto solver = make_solver(make_model(scene), Backend::kCpu, {});
+  drive(*solver, {.time = 0.5});
+  EXPECT_TRUE(passed(check_next_step(*solver).checks));
+}
+
 TEST(Validate, ARunWithTheWrongGravityDriftsFromTheReference) {
   const Scene scene = scene_of("dam-break-400");
   const SolverFactory heavy = [](Model model) {

@@ -16,6 +16,7 @@ TEST(Model, TheTwoNamedScenesHaveTheirSizes) {
   EXPECT_EQ(model.fluid_count, 89 * 149 * 67);
   EXPECT_DOUBLE_EQ(model.smoothing_length, 1.732 * 0.0045);
   EXPECT_EQ(model.sound_speed, 34.1);
+  EXPECT_EQ(model.lead(), 0.5);
   EXPECT_NEAR(model.mass * static_cast<double>(model.fluid_count), 1000 * 0.4 * 0.67 * 0.3, 0.5);
 }
 
