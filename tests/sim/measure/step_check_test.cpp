@@ -106,6 +106,17 @@ TEST(StepCheck, WaterThatFallsAsOneBodyPasses) {
   EXPECT_TRUE(passed(check_next_step(*solver).checks));
 }
 
+TEST(Validate, ChaosDoesNotFailALightlyDampedScene) {
+  Scene scene = scene_of("dam-break-400");
+  scene.artificial_viscosity = 0.02;
+  scene.density_diffusion = 0;
+  const SolverFactory cpu = [](const Model& model) {
+    return make_solver(model, Backend::kCpu, {});
+  };
+  EXPECT_TRUE(
+      passed(validate(*cpu(make_model(scene)), {.time = 0.5}, run_reference(scene, 100000), cpu)));
+}
+
 TEST(Validate, ARunWithTheWrongGravityDriftsFromTheReference) {
   const Scene scene = scene_of("dam-break-400");
   const SolverFactory heavy = [](Model model) {
