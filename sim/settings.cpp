@@ -69,6 +69,10 @@ int parse_neighbor_batch(std::string_view text) {
       fmt::format("--neighbor-batch takes a whole number from 1 to {}", kLargestNeighborBatch));
 }
 
+std::string number_or(const std::optional<int>& number, std::string_view otherwise) {
+  return number ? std::to_string(*number) : std::string(otherwise);
+}
+
 std::string flags(const Settings& settings) {
   std::string text =
       fmt::format("--neighbors {} --memory {}", name(settings.neighbors), name(settings.memory));

@@ -46,6 +46,9 @@ std::optional<int> parse_block_size(std::string_view text);     // a number, or 
 std::optional<int> parse_max_registers(std::string_view text);  // a number, or "none"
 int parse_neighbor_batch(std::string_view text);
 
+// The number as text, or the word that stands for its absence: "auto", "none".
+std::string number_or(const std::optional<int>& number, std::string_view otherwise);
+
 // The command-line flags that ask for these settings.
 std::string flags(const Settings& settings);
 

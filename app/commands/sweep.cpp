@@ -57,10 +57,9 @@ Json row_json(const SweepRow& row) {
 
 void say_row(const SweepRow& row, Report& report) {
   const Settings& s = row.settings;
-  std::string text =
-      fmt::format("{:<10}{:<17}{:>6}{:>6}{:>6}", name(s.neighbors), name(s.memory),
-                  s.block_size ? std::to_string(*s.block_size) : "auto",
-                  s.max_registers ? std::to_string(*s.max_registers) : "none", s.neighbor_batch);
+  std::string text = fmt::format("{:<10}{:<17}{:>6}{:>6}{:>6}", name(s.neighbors), name(s.memory),
+                                 number_or(s.block_size, "auto"),
+                                 number_or(s.max_registers, "none"), s.neighbor_batch);
   if (const auto& kernel = row.force_kernel) {
     text += fmt::format("{:>6}{:>7}{:>6.0f}%", kernel->report.registers,
                         kernel->report.spill_store_bytes, 100 * kernel->occupancy.fraction);

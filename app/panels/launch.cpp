@@ -27,8 +27,7 @@ void enter_number(Desk& desk, const char* label, const char* help, Value Setting
                   Value (*parse)(std::string_view), const std::vector<std::string>& presets) {
   Settings settings = desk.session.settings();
   const std::optional<int> value = settings.*field;
-  if (const auto typed =
-          desk.ui.entry(label, help, value ? std::to_string(*value) : presets.front(), presets)) {
+  if (const auto typed = desk.ui.entry(label, help, number_or(value, presets.front()), presets)) {
     desk.session.attempt([&] {
       settings.*field = parse(*typed);
       desk.session.change(settings);

@@ -59,7 +59,7 @@ void kernel_row(const Session& session, const gpu::KernelResources& kernel) {
   if (main_kernel) ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, IM_COL32(60, 90, 130, 70));
   cell(main_kernel ? ImVec4(1, 1, 1, 1) : kQuietColour, report.name);
   cell(calculated, fmt::format("{} x {}", grouped(kernel.launch.blocks), kernel.launch.threads));
-  cell(kQuietColour, cap ? std::to_string(*cap) : "none");
+  cell(kQuietColour, number_or(cap, "none"));
   cell(compiler, std::to_string(report.registers));
   cell(compiler, fmt::format("{} / {} B", report.spill_store_bytes, report.spill_load_bytes));
   cell(compiler, fmt::format("{} B", report.stack_bytes));

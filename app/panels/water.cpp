@@ -76,7 +76,7 @@ void choose_pace(Desk& desk) {
           "Steps a frame",
           "Time steps between two pictures. 'auto' settles on a number when a scene opens and "
           "keeps it, so that a slower setting shows as a longer frame.",
-          chosen ? std::to_string(*chosen) : "auto", presets)) {
+          number_or(chosen, "auto"), presets)) {
     desk.session.attempt([&] {
       desk.pace.chosen_steps = std::nullopt;
       if (*steps != "auto") {

@@ -8,7 +8,6 @@ namespace spillway::app {
 
 Demo::Demo(Session& session, const render::Surface& surface, const DemoOptions& options)
     : surface_(surface),
-
       gui_(surface, options.scale),
       desk_{.session = session, .allow_interop = options.allow_interop} {}
 

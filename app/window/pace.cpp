@@ -16,11 +16,8 @@ std::int64_t list_builds(const Session& session) {
 }
 
 std::string what_changed(const Settings& from, const Settings& to) {
-  const auto number = [](const std::optional<int>& value, const char* otherwise) {
-    return value ? std::to_string(*value) : otherwise;
-  };
-  if (from.block_size != to.block_size) return "block " + number(to.block_size, "auto");
-  if (from.max_registers != to.max_registers) return "cap " + number(to.max_registers, "none");
+  if (from.block_size != to.block_size) return "block " + number_or(to.block_size, "auto");
+  if (from.max_registers != to.max_registers) return "cap " + number_or(to.max_registers, "none");
   if (from.memory != to.memory) return std::string(name(to.memory));
   if (from.neighbors != to.neighbors) return std::string(name(to.neighbors));
   if (from.neighbor_batch != to.neighbor_batch) return fmt::format("batch {}", to.neighbor_batch);
@@ -42,8 +39,8 @@ void Pace::notice_changes(const Session& session) {
   marked_settings_ = session.plan().asked;
   if (new_scene || session.gpu() != nullptr) {
     timings_ = {};
-    timed_steps_ = steps_ = list_builds_ = 0;
-    ms_ = ms_per_step_ = latest_ms_per_step_ = 0;
+    tally_ = {};
+    ms_per_step_ = latest_ms_per_step_ = 0;
     kernels_.clear();
   }
 }
@@ -81,10 +78,10 @@ double Pace::simulate(Session& session) {
   ++frames_run_;
   steps_taken_ = steps;
   latest_ms_per_step_ = ms / steps;
-  timed_steps_ += timed;
-  steps_ += steps;
-  list_builds_ += list_builds(session) - builds_before;
-  ms_ += ms;
+  tally_.timed_steps += timed;
+  tally_.steps += steps;
+  tally_.list_builds += list_builds(session) - builds_before;
+  tally_.ms += ms;
   if (kernels_.empty() || frames_run_ <= kCalibrationFrames || gathering_.seconds() > 0.5) {
     publish_means(session);
   }
@@ -105,14 +102,14 @@ void Pace::publish_means(const Session& session) {
         std::ranges::find(plan.step, entry.name, &gpu::Launch::kernel) != plan.step.end();
     kernel.name = entry.name;
     if (calls > 0) kernel.ms_per_call = entry.total_ms / calls;
-    kernel.calls_per_step = has_lists && !in_every_step
-                                ? static_cast<double>(list_builds_) / static_cast<double>(steps_)
-                                : calls / static_cast<double>(timed_steps_);
+    kernel.calls_per_step =
+        has_lists && !in_every_step
+            ? static_cast<double>(tally_.list_builds) / static_cast<double>(tally_.steps)
+            : calls / static_cast<double>(tally_.timed_steps);
     entry = {entry.name};
   }
-  ms_per_step_ = ms_ / static_cast<double>(steps_);
-  timed_steps_ = steps_ = list_builds_ = 0;
-  ms_ = 0;
+  ms_per_step_ = tally_.ms / static_cast<double>(tally_.steps);
+  tally_ = {};
   gathering_ = {};
 }
 

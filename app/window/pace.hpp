@@ -49,6 +49,13 @@ class Pace {
   std::optional<int> chosen_steps;  // the user's
 
  private:
+  struct Tally {
+    std::int64_t steps = 0;
+    std::int64_t timed_steps = 0;
+    std::int64_t list_builds = 0;
+    double ms = 0;
+  };
+
   void notice_changes(const Session& session);
   [[nodiscard]] int steps_for_frame(const Session& session);
   void publish_means(const Session& session);
@@ -68,10 +75,7 @@ class Pace {
   // What has been gathered since the means were published.
   Stopwatch gathering_;
   Timings timings_;
-  std::int64_t timed_steps_ = 0;
-  std::int64_t steps_ = 0;
-  std::int64_t list_builds_ = 0;
-  double ms_ = 0;
+  Tally tally_;
 
   std::vector<KernelTime> kernels_;
   double ms_per_step_ = 0;

@@ -9,10 +9,6 @@ std::string csv_text(std::string_view text) {
   return result + '"';
 }
 
-std::string number_or(const std::optional<int>& number, const char* otherwise) {
-  return number ? std::to_string(*number) : otherwise;
-}
-
 }  // namespace
 
 std::string sweep_csv(std::span<const SweepRow> rows) {

@@ -14,10 +14,6 @@ struct Benchmark {
   std::int64_t kernel_steps = 0;
 
   double readback_ms = 0;
-
-  [[nodiscard]] double ms_per_step() const {
-    return steps > 0 ? 1000 * wall_seconds / static_cast<double>(steps) : 0;
-  }
 };
 
 // Times the solver from its present state to the goal, after a warm-up that it takes back. Throws

@@ -191,7 +191,7 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.drag_view(1, 180, 0);
   run_until(0.47);
   window.screenshot("gpu-million");
-  // Lists now last about 8 steps, which divides the frame's 24.
+  // Lists here last 6 to 8 steps, and either divides the frame's 24.
   const Json times = window.status()["times"];
   EXPECT_EQ(times["forces_list"]["calls_per_step"], 1);
   EXPECT_NEAR(times["build_lists"]["calls_per_step"], 0.13, 0.07);
