@@ -36,6 +36,17 @@ TEST(CpuSolver, TiltedGravityAndWideSupportsAgreeWithTheReference) {
   }
 }
 
+// Guards Model::lead(): with plain Adams-Bashforth, this flow gains energy until it diverges.
+TEST(CpuSolver, ADamBreakWithNoDampingStaysStable) {
+  Scene scene = scene_of("dam-break-400");
+  scene.artificial_viscosity = scene.density_diffusion = 0;
+  const Model model = make_model(scene);
+  const auto solver = make_solver(model, Backend::kCpu, {});
+  const double energy = totals_of(model, solver->state()).energy;
+  ASSERT_TRUE(succeeded(solver->advance({.time = 5})));
+  EXPECT_LT(totals_of(model, solver->state()).energy, energy);
+}
+
 TEST(CpuSolver, AnyNumberOfThreadsGivesTheSameBits) {
   const auto hash_with = [](const char* threads) {
     Process process(
