@@ -182,8 +182,8 @@ void Session::restart() {
 void Session::step_once() {
   paused = true;
   if (stoppage_) return;
-  post([this](Solver& solver) {
-    return [this, failure = solver.advance({.step = solver.progress().step + 1})] {
+  post([this, felt = touch_in_force()](Solver& solver) {
+    return [this, failure = advance_with(felt, solver, solver.progress().step + 1)] {
       hold_if(failure);
     };
   });

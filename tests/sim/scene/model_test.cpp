@@ -21,14 +21,18 @@ TEST(Model, TheTwoNamedScenesHaveTheirSizes) {
 }
 
 TEST(Model, AnySceneRescalesToNearlyAnyCount) {
-  for (const char* name :
-       {"dam-break-400", "dam-break-3d", "double-dam-2d", "still-tank", "drop"}) {
+  for (const std::string& name : built_in_scenes()) {
     for (const std::int64_t wanted : {1000, 77'000, 2'000'000, 200'000'000}) {
+      if (name == "poiseuille" && wanted > 1'000'000) {  // a millimetre wide
+        EXPECT_TRUE(contains(failure_of([&] { model_of(name, wanted); }).message, "1e-06"));
+        continue;
+      }
+      // Counts move a layer at a time. Half a layer of the drop's shallow pool is 3.6% at 77,000.
+      const double tolerance = wanted == 1000                       ? 0.08
+                               : name == "drop" && wanted == 77'000 ? 0.036
+                                                                    : 0.02;
       const auto count = static_cast<double>(model_of(name, wanted).fluid_count);
-      // Counts move a layer at a time, and the drop's pool is shallow.
-      const bool has_few_layers = wanted < (name == std::string("drop") ? 100'000 : 10'000);
-      EXPECT_NEAR(count / static_cast<double>(wanted), 1, has_few_layers ? 0.08 : 0.02)
-          << name << " " << wanted;
+      EXPECT_NEAR(count / static_cast<double>(wanted), 1, tolerance) << name << " " << wanted;
     }
   }
 }
