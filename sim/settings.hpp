@@ -16,6 +16,9 @@ namespace spillway {
 enum class Backend : std::uint8_t { kGpu, kCpu, kReference };
 enum class Neighbors : std::uint8_t { kAuto, kAllPairs, kGrid, kList };
 enum class Memory : std::uint8_t { kAuto, kGlobal, kShared, kTexture, kZeroCopy, kZeroCopyOutput };
+constexpr bool paints_into_host(Memory memory) {
+  return memory == Memory::kZeroCopy || memory == Memory::kZeroCopyOutput;
+}
 enum class CapMethod : std::uint8_t { kMaxrregcount, kLaunchBounds, kMaxnreg };  // kernels/cap.cuh
 
 // In the order of the enumerators.

@@ -44,6 +44,19 @@ void Demo::work() {
   session.work_for(scripted_ ? std::chrono::hours(24) : patience);
 }
 
+// A slow transfer on top of a long wait would stall the window, so it gets a frame of its own. The
+// first after a change may take another route, and is taken to be slow.
+Solver* Demo::solver_to_picture() {
+  constexpr double kLongMs = 15;
+  Solver* const solver = desk_.session.free_solver();
+  const bool is_slow = transfer_ms_ > kLongMs || pictured_plan_ != desk_.session.plans_adopted();
+  owes_transfer_ =
+      solver != nullptr && is_slow && since_frame_.ms() > kLongMs && !owes_transfer_ && !scripted_;
+  if (solver == nullptr || owes_transfer_) return nullptr;
+  pictured_plan_ = desk_.session.plans_adopted();
+  return solver;
+}
+
 void Demo::follow_scene() {
   if (pictured_scene_ == desk_.session.scenes_opened()) return;
   pictured_scene_ = desk_.session.scenes_opened();
@@ -87,16 +100,16 @@ FrameRequests Demo::frame() {
   if (request_ != desk_.session.requests()) desk_.longest_frame_ms = 0;
   request_ = desk_.session.requests();
   desk_.longest_frame_ms = std::max(desk_.longest_frame_ms, last_frame_ms);
-  work();
+  if (!owes_transfer_) work();
   if (desk_.session.loss()) return {};
 
-  Solver* const solver = desk_.session.free_solver();
+  Solver* const solver = solver_to_picture();
   if (solver != nullptr) follow_scene();
   desk_.picture = pictured_scene_ == desk_.session.scenes_opened() ? picture_.get() : nullptr;
   desk_.validation.update(desk_.session);
   const Stopwatch transferring;
   if (solver != nullptr) transfer(*solver);
-  const double transfer_ms = transferring.ms();
+  if (solver != nullptr) transfer_ms_ = transferring.ms();
 
   const Stopwatch panels;
   scale_ = gui_.begin_frame(desk_.projector && !desk_.lab_is_open);
@@ -109,7 +122,7 @@ FrameRequests Demo::frame() {
   draw_water(view);
   Gui::end_frame();
   glFinish();
-  if (solver != nullptr) desk_.pace.record(transfer_ms, panels_ms + drawing.ms());
+  if (solver != nullptr) desk_.pace.record(transfer_ms_, panels_ms + drawing.ms());
   ++desk_.frames;
   return std::exchange(desk_.requests, {});
 }

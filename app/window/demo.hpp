@@ -37,6 +37,7 @@ class Demo {
   [[nodiscard]] glm::vec2 column_edges() const;
 
   void work();
+  Solver* solver_to_picture();
   void follow_scene();
   void transfer(Solver& solver);
   void draw_water(const Rect& view);
@@ -47,6 +48,9 @@ class Demo {
   std::optional<render::WaterView> water_;
   std::unique_ptr<Picture> picture_;
   int pictured_scene_ = 0;
+  int pictured_plan_ = 0;
+  double transfer_ms_ = 0;
+  bool owes_transfer_ = false;
   std::string framed_scene_;
   float scale_ = 1;
   Lab lab_;

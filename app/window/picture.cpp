@@ -56,7 +56,7 @@ void Picture::fetch(Solver& solver, const gpu::Plan& plan, const Look& look, boo
   const Memory memory = solver.settings_in_use().memory;
   if (on_gpu == nullptr) {
     route_ = Route::kFromCpu;
-  } else if (memory == Memory::kZeroCopy || memory == Memory::kZeroCopyOutput) {
+  } else if (paints_into_host(memory)) {
     route_ = Route::kZeroCopy;
   } else {
     route_ = allow_interop && fetch_by_interop(*on_gpu, paint) ? Route::kInterop : Route::kHostCopy;

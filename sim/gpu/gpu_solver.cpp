@@ -73,6 +73,9 @@ void GpuSolver::configure(const Settings& settings) {
     search = std::make_unique<SearchStore>(model(), plan.variant.rung);
   }
 
+  // Pinning is slow, so it is not left to the first picture of a running window.
+  if (particles_ && paints_into_host(plan.chosen.memory)) pin_picture();
+
   graph_.reset();
   if (particles) particles_ = std::move(particles);
   if (search) search_ = std::move(search);

@@ -63,6 +63,7 @@ class GpuSolver final : public Solver {
   void send_clock();
   void describe_stores();
   void forget_lists();
+  void pin_picture();
   void launch_per_particle(const char* kernel);
 
   [[nodiscard]] Status launch(const Launch& launch, Timings* timings);

@@ -62,11 +62,14 @@ void GpuSolver::paint_into(void* picture, Paint paint) {
   launch_per_particle("paint");
 }
 
-std::span<const glm::vec4> GpuSolver::picture(Paint paint) {
-  const auto count = static_cast<std::size_t>(model().fluid_count);
-  if (host_picture_.bytes() == 0) host_picture_ = Buffer(count * sizeof(float4), Place::kHost);
+void GpuSolver::pin_picture() {
+  if (host_picture_.bytes() == 0)
+    host_picture_ = Buffer(model().fluid_count * sizeof(float4), Place::kHost);
+}
 
-  if (plan_.chosen.memory == Memory::kZeroCopy || plan_.chosen.memory == Memory::kZeroCopyOutput) {
+std::span<const glm::vec4> GpuSolver::picture(Paint paint) {
+  pin_picture();
+  if (paints_into_host(plan_.chosen.memory)) {
     paint_into(host_picture_.as<void>(), paint);
   } else {
     // Between steps nothing is in the spare arrays.
@@ -74,7 +77,7 @@ std::span<const glm::vec4> GpuSolver::picture(Paint paint) {
     copy(host_picture_.as<void>(), world_.spare.position, host_picture_.bytes(),
          launcher_.stream());
   }
-  return {host_picture_.as<glm::vec4>(), count};
+  return {host_picture_.as<glm::vec4>(), static_cast<std::size_t>(model().fluid_count)};
 }
 
 void GpuSolver::stir(const Hand& hand, float grip) {
