@@ -4,13 +4,15 @@ find_package(implot REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(spillway
-  children.cpp command_line.cpp film.cpp json.cpp main.cpp options.cpp report.cpp view_options.cpp
+  children.cpp command_line.cpp examples.cpp film.cpp json.cpp main.cpp options.cpp report.cpp
+  view_options.cpp
   commands/bench.cpp commands/disassemble.cpp commands/doctor.cpp commands/fault.cpp
-  commands/inspect.cpp commands/occupancy.cpp commands/run.cpp commands/show.cpp commands/sweep.cpp
+  commands/inspect.cpp commands/lesson.cpp
+  commands/occupancy.cpp commands/run.cpp commands/show.cpp commands/sweep.cpp
   commands/render.cpp commands/timeline.cpp commands/try.cpp commands/validate.cpp commands/verify.cpp
   panels/errors.cpp panels/launch.cpp panels/resources.cpp panels/time.cpp panels/validation.cpp
   panels/keys.cpp panels/mouse.cpp panels/overlays.cpp panels/toolbar.cpp panels/tour.cpp
-  panels/probes.cpp panels/view.cpp panels/water.cpp panels/widgets.cpp
+  panels/lesson.cpp panels/prose.cpp panels/probes.cpp panels/view.cpp panels/water.cpp panels/widgets.cpp
   panels/lab/caps.cpp panels/lab/code.cpp panels/lab/code_view.cpp panels/lab/edit.cpp
   panels/lab/faults.cpp panels/lab/lab.cpp panels/lab/occupancy.cpp panels/lab/own_kernel.cpp
   panels/lab/sm_picture.cpp panels/lab/sweep_map.cpp panels/lab/timeline.cpp

@@ -4,30 +4,12 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/examples.hpp"
 #include "sim/spelling.hpp"
+#include "sim/text.hpp"
 
 namespace spillway::app {
 namespace {
-
-constexpr const char* kExamples = R"(Examples:
-  spillway                                       the window, on a scene sized to this machine
-  spillway dam-break-400                         the window, with 400 particles in one block
-  spillway dam-break-3d --particles 2M           the window, with two million
-  spillway run dam-break-3d --until 0.5 --json
-  spillway run wave-tank --until 8 --output waves --every 0.05
-  spillway render spillway --output spillway.mp4 --until 3
-  spillway verify poiseuille
-  spillway validate dam-break-400 --block-size 33 --memory zero-copy
-  spillway inspect --neighbor-batch 32 --max-registers 128
-  spillway inspect my.cu --block-size 400 -I include -D N=64
-  spillway disassemble --scene dam-break-3d --against '--max-registers 32'
-  spillway --lab --kernels my-kernels            edit the kernels while the water runs
-  spillway fault unchecked-launch
-  spillway occupancy --arch sm_90 --block-size 400 --registers 129
-  spillway sweep dam-break-3d --block-size 64,128,256 --max-registers 32,64,none
-
-Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the GPU or its compiler refused,
-4 no usable GPU, 5 the simulation diverged.)";
 
 std::string scene_help() {
   return fmt::format("A scene file, or one of: {}", fmt::join(built_in_scenes(), ", "));
@@ -121,6 +103,15 @@ void add_against(CLI::App& app, Options& o, const char* help) {
   app.add_option("--against", o.against, help)->type_name("'FLAGS'");
 }
 
+void add_graphics(CLI::App& app, Options& o) {
+  app.add_option("--size", o.size, "In pixels [1280x720]")->type_name("WxH")->group("The picture");
+  app.add_flag("--software-gl", o.software_gl,
+               "Draw on the CPU, with Mesa; the water stays on the GPU")
+      ->group("The picture");
+  app.add_flag("--no-interop", o.no_interop, "Bring GPU data to OpenGL through the host")
+      ->group("The picture");
+}
+
 void add_view(CLI::App& app, Options& o) {
   const auto add = [&](const char* flag, auto& value, const char* type, const std::string& help) {
     return app.add_option(flag, value, help)->type_name(type)->group("The picture");
@@ -132,12 +123,7 @@ void add_view(CLI::App& app, Options& o) {
   add("--tilt", o.tilt, "DEG[,DEG]", "Tilt the tank along x, and along y");
   add("--viscosity", o.viscosity, "NU", "In place of the scene's kinematic_viscosity");
   add("--speed", o.speed, "X", "Against real time [1]")->check(between(1e-6, 1e3));
-  add("--size", o.size, "WxH", "In pixels [1280x720]");
-  app.add_flag("--software-gl", o.software_gl,
-               "Draw on the CPU, with Mesa; the water stays on the GPU")
-      ->group("The picture");
-  app.add_flag("--no-interop", o.no_interop, "Bring GPU data to OpenGL through the host")
-      ->group("The picture");
+  add_graphics(app, o);
 }
 
 void add_render(CLI::App& app, Options& o) {
@@ -159,12 +145,8 @@ void add_render(CLI::App& app, Options& o) {
       ->check(between(1, 4));
 }
 
-void add_window(CLI::App& app, Options& o) {
-  add_simulation(app, o);
+void add_frames(CLI::App& app, Options& o) {
   add_arch(app, o);
-  add_trial(app, o);
-  app.add_flag("--lab", o.lab, "Start with the kernel lab open");
-  app.add_option("--lost-context", o.lost_context)->group("");
   app.add_option("--frames", o.frames, "Close after this many frames")
       ->type_name("N")
       ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""));
@@ -173,9 +155,56 @@ void add_window(CLI::App& app, Options& o) {
   app.add_option("--status", o.status_file, "Keep the panels' contents here, for scripts")
       ->type_name("F.json");
   app.add_option("--scale", o.scale, "The panels' scale, 0.5 to 4 [the monitor's]")->type_name("X");
+}
+
+void add_window(CLI::App& app, Options& o) {
+  add_simulation(app, o);
+  add_frames(app, o);
+  add_trial(app, o);
+  app.add_flag("--lab", o.lab, "Start with the kernel lab open");
+  app.add_option("--tab", o.tab, "The same, at this tab: occupancy, timeline, code, ...")
+      ->type_name("NAME");
+  app.add_option("--lost-context", o.lost_context)->group("");
   app.add_flag("--projector", o.projector, "Fewer panels, and text as large as fits");
   add_view(app, o);
   app.add_flag("--cells", o.cells, "Show the grid's cells")->group("The picture");
+}
+
+void add_lesson(CLI::App& app, Options& o) {
+  auto* number = app.add_option("number", o.lesson, "Which [list them]")->type_name("");
+  const auto take_file = [&o](const std::vector<std::string>& files) {
+    o.check = true;
+    if (!files.empty() && !files.back().empty()) o.file = files.back();
+  };
+  auto* check = app.add_option_function<std::vector<std::string>>(
+                       "--check", take_file, "Grade this file [the built-in starter]")
+                    ->type_name("[FILE]")
+                    ->expected(0, 1)
+                    ->allow_extra_args(false)
+                    ->default_str("");
+  auto* copy = app.add_option("--copy", o.copy, "Hand out the starter and the lesson's other files")
+                   ->type_name("DIR")
+                   ->excludes(check);
+  auto* mark = app.add_option("--mark", o.mark, "Grade every submission in this folder")
+                   ->type_name("DIR")
+                   ->excludes(check, copy);
+  app.add_flag("--solution", o.solution, "Check, or hand out, the worked solution")->excludes(mark);
+  app.add_option("--csv", o.csv, "Where the marks go [marks.csv]")->type_name("F.csv")->needs(mark);
+  app.add_option("--plot", o.plot, "Draw the checked results, in lesson 2")
+      ->type_name("F.svg")
+      ->needs(check);
+  app.add_option("--time-limit", o.time_limit, "Seconds that a checked program may run")
+      ->type_name("S")
+      ->capture_default_str()
+      ->check(between(0.01, 1e6));
+  app.add_flag("--force", o.force, "Replace files that are there");
+  app.add_option("--step", o.step, "Open the window at this step of the lesson [1]")
+      ->type_name("N")
+      ->needs(number)
+      ->excludes(check, copy, mark);
+  add_backend(app, o);
+  add_frames(app, o);
+  add_graphics(app, o);
 }
 
 void add_output(CLI::App& app, Options& o) {
@@ -335,6 +364,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       chosen = sub;
     });
     add_json(*sub);
+    sub->footer(examples_of(name));
     return *sub;
   };
 
@@ -356,10 +386,11 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_sweep(command("tune", tune_command, "Find the fastest settings"), o, false);
   add_render(command("render", render_command, "Pictures or video, off screen"), o);
   add_lab_commands(command, o);
+  add_lesson(command("lesson", lesson_command, "List, open, hand out or grade a lesson"), o);
   command("doctor", doctor_command, "What this machine has, and what is missing");
   add_window(app, o);
   add_json(app);
-  app.footer(kExamples);
+  app.footer(examples_of(""));
   app.get_formatter()->enable_footer_formatting(false);
 
   try {
@@ -378,6 +409,13 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     }
   }
   return invocation;
+}
+
+Options window_options_of(std::string_view flags) {
+  const std::vector<std::string> words = split_words(flags);
+  std::vector<const char*> pointers = {"spillway"};
+  for (const std::string& word : words) pointers.push_back(word.c_str());
+  return parse_command_line(static_cast<int>(pointers.size()), pointers.data()).options;
 }
 
 }  // namespace spillway::app

@@ -12,4 +12,7 @@ struct Invocation {
 // Throws Error.
 Invocation parse_command_line(int argc, const char* const* argv);
 
+// What `spillway FLAGS` would open the window with. Throws Error.
+Options window_options_of(std::string_view flags);
+
 }  // namespace spillway::app

@@ -64,8 +64,17 @@ struct Options {
   double time_limit = 20;
   bool in_this_process = false;
 
+  std::optional<std::string> lesson;
+  bool check = false;
+  bool solution = false;
+  std::optional<std::string> copy;
+  std::optional<std::string> mark;
+  std::optional<std::string> plot;
+  std::optional<int> step;
+
   std::optional<std::string> lost_context;  // what made the window restart itself
   bool lab = false;
+  std::optional<std::string> tab;
   std::optional<std::int64_t> frames;
   std::optional<std::string> screenshot;
   std::optional<std::string> status_file;

@@ -33,8 +33,9 @@ class Surface {
   virtual void present() = 0;
 };
 
-// Both throw GraphicsError. A window's size grows with the monitor's scale if `follow_monitor`.
-std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor);
+// Both throw GraphicsError. A window's size grows with the monitor's scale if `follow_monitor`, and
+// is cut down to the monitor's if it `may_shrink`.
+std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor, bool may_shrink = false);
 std::unique_ptr<Surface> open_offscreen(glm::ivec2 size);
 
 // Makes the surfaces opened from now on draw on the CPU, with Mesa.

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <cstdlib>
+#include <glm/common.hpp>
 #include <utility>
 
 #include "render/surface.hpp"
@@ -29,7 +30,14 @@ struct Glfw {
 
 class Window final : public Surface {
  public:
-  Window(glm::ivec2 size, bool follow_monitor) {
+  Window(glm::ivec2 size, bool follow_monitor, bool may_shrink) {
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); monitor != nullptr && may_shrink) {
+      glm::ivec2 room{};
+      glm::vec2 scale(1);
+      glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+      if (follow_monitor) glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
+      size = glm::min(size, glm::max(glm::ivec2(glm::vec2(room) / scale), {640, 360}));
+    }
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
     for (const int version : {4, 3}) {
@@ -85,8 +93,8 @@ class Window final : public Surface {
 
 }  // namespace
 
-std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor) {
-  return std::make_unique<Window>(size, follow_monitor);
+std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor, bool may_shrink) {
+  return std::make_unique<Window>(size, follow_monitor, may_shrink);
 }
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }

@@ -12,6 +12,7 @@ find_package(ZLIB REQUIRED)
 add_library(spillway_sim STATIC
   cells.cpp host_memory.cpp kernel_files.cpp paint.cpp settings.cpp solver.cpp spelling.cpp text.cpp
   touch.cpp
+  course/grader.cpp course/lesson.cpp course/marking.cpp course/rule.cpp course/steps.cpp
   cpu/cpu_solver.cpp cpu/moves.cpp cpu/pair_loops.cpp
   gpu/admission.cpp gpu/card.cpp gpu/compiler.cpp gpu/device.cpp gpu/faults.cpp gpu/guard.cpp
   gpu/guarded_ptx.cpp
@@ -43,6 +44,10 @@ target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math
 
 file(GLOB scene_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
 spillway_embed(spillway_sim embedded_scenes ${scene_files})
+set(lesson_patterns */*.cu */*.cuh */lesson.toml */README.md */*.png */*.svg)
+list(TRANSFORM lesson_patterns PREPEND "${PROJECT_SOURCE_DIR}/tutorials/")
+file(GLOB lesson_files CONFIGURE_DEPENDS ${lesson_patterns})
+spillway_embed(spillway_sim embedded_tutorials ${lesson_files})
 
 # The CPU's pair loops, once for each instruction set. The program picks one when it starts.
 function(spillway_add_pair_loops name)

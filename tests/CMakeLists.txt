@@ -5,7 +5,7 @@ include(GoogleTest)
 
 add_executable(spillway_tests
   app/commands_test.cpp app/inspect_test.cpp app/lab_commands_test.cpp app/lab_window_test.cpp
-  app/output_test.cpp app/play_window_test.cpp app/render_test.cpp app/window_test.cpp
+  app/lesson_test.cpp app/output_test.cpp app/play_window_test.cpp app/render_test.cpp app/window_test.cpp
   kernels/rungs_test.cpp
   render/particle_view_test.cpp render/water_view_test.cpp
   sim/paint_test.cpp sim/physics_test.cpp sim/solver_test.cpp sim/touch_test.cpp
@@ -16,6 +16,7 @@ add_executable(spillway_tests
   sim/measure/step_check_test.cpp sim/measure/sweep_test.cpp
   sim/reference/equations_test.cpp
   sim/scene/model_test.cpp sim/scene/scene_test.cpp sim/scene/shapes_test.cpp
+  tutorials/answers_test.cpp
   support/command.cpp support/process.cpp support/support.cpp support/window_driver.cpp)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
@@ -34,3 +35,16 @@ gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault
 # Tests run side by side, so idle OpenMP threads must sleep instead of spinning.
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*
   PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+# Each page of the course: its commands, their recorded output, its excerpts and its links.
+find_package(Python3 3.10 COMPONENTS Interpreter REQUIRED)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tutorials"
+  "${PROJECT_SOURCE_DIR}/tutorials/*.md" "${PROJECT_SOURCE_DIR}/tutorials/*/README.md")
+foreach(page IN LISTS pages)
+  add_test(NAME "Page.${page}" COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tutorials/refresh.py"
+    --check --program $<TARGET_FILE:spillway> "${page}")
+  set_tests_properties("Page.${page}" PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endforeach()
+
+add_test(NAME Install.RunsFromAnyFolderAndLinksThroughFindPackage
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${PROJECT_BINARY_DIR}")

@@ -23,6 +23,7 @@ void disassemble_command(const Options& options, Report& report);
 void try_command(const Options& options, Report& report);
 void fault_command(const Options& options, Report& report);
 void occupancy_command(const Options& options, Report& report);
+void lesson_command(const Options& options, Report& report);
 void doctor_command(const Options& options, Report& report);
 
 }  // namespace spillway::app

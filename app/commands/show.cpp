@@ -39,7 +39,8 @@ Scene demo_scene(Backend backend) {
 class Remembered {
  public:
   Remembered(const Options& options, Report& report)
-      : path_(options.frames ? std::nullopt : preferences_path()), report_(report) {
+      : path_(options.frames || options.lesson ? std::nullopt : preferences_path()),
+        report_(report) {
     try {
       if (path_) read_ = read_preferences(*path_);
     } catch (const Error& error) {
@@ -87,7 +88,8 @@ std::unique_ptr<render::Surface> open_surface(const Options& options, glm::ivec2
   if (options.size) remembered.reset();
   if (options.software_gl) render::prefer_software();
   try {
-    return render::open_window(remembered.value_or(size), !options.scale && !remembered);
+    return render::open_window(remembered.value_or(size), !options.scale && !remembered,
+                               options.lesson && !options.size);
   } catch (const render::GraphicsError& error) {
     report.note(
         fmt::format("No window ({}), so this runs headless and saves a picture.", error.what()));
@@ -163,14 +165,17 @@ void show_command(const Options& options, Report& report) {
   }
   if (options.screenshot) require_writable(*options.screenshot);
   if (options.status_file) require_writable(*options.status_file);
-  const glm::ivec2 size = parse_size(options.size.value_or("1280x720"), {640, 360});
+  const glm::ivec2 size =
+      parse_size(options.size.value_or(options.lesson ? "1740x800" : "1280x720"), {640, 360});
   Options unedited = options;  // edits go through the watch, and so through a trial
   unedited.kernels.reset();
   const Settings settings = settings_from(unedited);
   const std::optional<Scene> asked = asked_scene(options, settings);
   const Backend backend = backend_from(options, report);
   const Look look = look_from(options, backend);
-  const Scene scene = asked ? *asked : demo_scene(backend);
+  const std::optional<std::size_t> tab = tab_from(options);
+  Scene scene = asked ? *asked : demo_scene(backend);
+  if (options.lesson) scene = fluent_scene(scene, backend);
   const Tuning tuning = tuning_from(options, scene);
   std::optional<KernelWatch> watch;
   if (options.kernels) watch.emplace(*options.kernels, options.lost_context.has_value());
@@ -195,7 +200,10 @@ void show_command(const Options& options, Report& report) {
   desk.look = look;
   desk.pace.speed = options.speed;
   if (!scripted) remembered.apply(options, desk);
-  desk.lab_is_open = desk.lab_is_open || options.lab;
+  desk.lab_is_open = desk.lab_is_open || options.lab || tab;
+  desk.asked_tab = tab;
+  if (options.lesson)
+    demo.open_lesson(course::lesson_numbered(*options.lesson), options.step.value_or(1) - 1);
   desk.projector = desk.projector || options.projector;
   if (desk.look.surface && !render::can_compute()) {
     report.note(

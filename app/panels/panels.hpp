@@ -72,6 +72,7 @@ struct Desk {
 
   // What the lab's tabs share.
   bool lab_is_open = false;
+  std::optional<std::size_t> asked_tab = {};  // until the lab has turned to it
   LiveSweep sweep = {};
   std::optional<KernelWatch> watch = {};
   std::optional<Pinned> pinned = {};
@@ -113,7 +114,8 @@ void toolbar(Desk& desk);
 void take_mouse(Desk& desk, ImVec2 size);
 std::string draw_overlays(Desk& desk);  // returns why something could not be drawn
 
-// At a size that this back end can keep moving.
+// Both at a size that the back end can keep moving.
+Scene fluent_scene(Scene scene, Backend backend);
 void open_built_in(Desk& desk, const std::string& name);
 
 std::string command_of(const Desk& desk);

@@ -107,15 +107,17 @@ void choose_pace(Desk& desk) {
 
 }  // namespace
 
+// At its own size, the benchmark scene would take the CPU most of a second a frame.
+Scene fluent_scene(Scene scene, Backend backend) {
+  constexpr std::int64_t kMostOnCpu = 10000;
+  if (backend != Backend::kGpu && make_model(scene).fluid_count > kMostOnCpu)
+    scene.spacing = spacing_for(scene, kMostOnCpu);
+  return scene;
+}
+
 void open_built_in(Desk& desk, const std::string& name) {
-  desk.session.open([name, on_gpu = desk.session.on_gpu()] {
-    Scene scene = load_scene(name);
-    // At its own size, the benchmark scene would take the CPU most of a second a frame.
-    constexpr std::int64_t kMostOnCpu = 10000;
-    if (!on_gpu && make_model(scene).fluid_count > kMostOnCpu)
-      scene.spacing = spacing_for(scene, kMostOnCpu);
-    return scene;
-  });
+  desk.session.open(
+      [name, backend = desk.session.backend()] { return fluent_scene(load_scene(name), backend); });
 }
 
 void water_panel(Desk& desk) {

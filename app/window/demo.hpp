@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "app/panels/lab/lab.hpp"
+#include "app/panels/lesson.hpp"
 #include "app/window/gui.hpp"
 #include "app/window/picture.hpp"
 
@@ -22,6 +23,9 @@ class Demo {
   // Draws a frame, and leaves presenting it to the caller.
   FrameRequests frame();
 
+  void open_lesson(const course::Lesson& lesson, int step) { lesson_.emplace(lesson, step); }
+
+  [[nodiscard]] const std::optional<LessonPanel>& lesson() const { return lesson_; }
   [[nodiscard]] std::int64_t frames() const { return desk_.frames; }
   [[nodiscard]] const render::Surface& surface() const { return surface_; }
   [[nodiscard]] const Desk& desk() const { return desk_; }
@@ -34,6 +38,7 @@ class Demo {
   [[nodiscard]] Rect lay_out_lab();
   [[nodiscard]] Rect lay_out_few();
   [[nodiscard]] float scaled(float length) const;
+  [[nodiscard]] glm::vec2 screen_size() const;  // without the lesson
   [[nodiscard]] glm::vec2 column_edges() const;
 
   void work();
@@ -54,6 +59,7 @@ class Demo {
   std::string framed_scene_;
   float scale_ = 1;
   Lab lab_;
+  std::optional<LessonPanel> lesson_;
   bool scripted_;
   Stopwatch since_frame_;
   int request_ = 0;

@@ -64,7 +64,7 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
-float Gui::begin_frame(bool projector) {
+float Gui::begin_frame(bool projector, float extra_width) {
   ImGuiIO& io = ImGui::GetIO();
   ImGui_ImplOpenGL3_NewFrame();
   float monitor_scale = 1;
@@ -76,7 +76,8 @@ float Gui::begin_frame(bool projector) {
     io.DisplaySize = {size.x, size.y};
   }
   const ImVec2 layout = projector ? kProjectorLayout : kSmallestLayout;
-  const float fitting = std::min(io.DisplaySize.x / layout.x, io.DisplaySize.y / layout.y);
+  const float fitting =
+      std::min(io.DisplaySize.x / (layout.x + extra_width), io.DisplaySize.y / layout.y);
   const float wanted = projector ? fitting : wanted_scale_.value_or(monitor_scale);
   const float scale = std::max(std::min(wanted, fitting), 0.5F);
   if (scale != scale_) apply_style(scale);

@@ -17,7 +17,7 @@ class Gui {
 
   // Returns the scale of this frame, which is smaller than wanted if the panels would not fit.
   // For a projector it is as large as the few panels that are then shown allow.
-  float begin_frame(bool projector);
+  float begin_frame(bool projector, float extra_width);
   static void end_frame();
 
  private:

@@ -9,11 +9,14 @@ namespace {
 constexpr float kWaterHeight = 224;
 constexpr float kLaunchHeight = 250;
 
-glm::vec2 screen_size() { return {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}; }
-
 }  // namespace
 
 float Demo::scaled(float length) const { return std::round(length * scale_); }
+
+glm::vec2 Demo::screen_size() const {
+  const ImVec2 all = ImGui::GetIO().DisplaySize;
+  return {all.x - scaled(lesson_ ? kLessonWidth : 0), all.y};
+}
 
 // The side panels give way if the view would grow too narrow for its buttons.
 glm::vec2 Demo::column_edges() const {
@@ -101,6 +104,10 @@ Rect Demo::lay_out() {
     return few ? lay_out_few() : lay_out_panels();
   }();
   desk_.ui.panel("View", view, [&] { view_panel(desk_); }, true);
+  if (lesson_) {
+    const ImVec2 all = ImGui::GetIO().DisplaySize;
+    desk_.ui.panel("Lesson", {{screen_size().x, 0}, {all.x, all.y}}, [&] { lesson_->draw(desk_); });
+  }
   if (!desk_.lab_is_open && !desk_.shows_help) tour_card(desk_, view);
   help_overlay(desk_);
   return view;

@@ -26,6 +26,7 @@ class Session {
 
   // These only ask; the work is done in work_for(). `make_scene` may be slow, and may throw Error.
   void open(const std::function<Scene()>& make_scene);
+  void open_with(const std::function<Scene()>& make_scene, const Settings& settings);
   void resize(std::int64_t particles);  // the same scene, from its start
   void restart();
   void step_once();
@@ -128,7 +129,6 @@ class Session {
   [[nodiscard]] Worker::Finish load_or_refuse(const std::function<Scene()>& make_scene,
                                               const Settings& settings, const gpu::Card& card);
   void replace_solver(const std::shared_ptr<Solver>& solver);
-  void open_with(const std::function<Scene()>& make_scene, const Settings& settings);
   void adopt(const gpu::Plan& plan);
   void check_context();
   void catch_up();

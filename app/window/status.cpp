@@ -115,6 +115,12 @@ Json status_of(const Demo& demo) {
                {"overflowing_panels", desk.ui.overflowing()},
                {"controls", rects_of(desk.ui.controls())}};
   add_play(desk, json);
+  json["lesson"] = nullptr;
+  if (const std::optional<LessonPanel>& panel = demo.lesson())
+    json["lesson"] = {{"number", panel->number()},
+                      {"step", panel->step().title},
+                      {"message", panel->message()},
+                      {"result", panel->result_name()}};
   for (const gpu::KernelResources& kernel : session.resources()) {
     json["kernels"].push_back(json_of(kernel));
   }

@@ -6,8 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <fstream>
 #include <thread>
 #include <utility>
 
@@ -42,25 +44,69 @@ pid_t start(std::vector<std::string> words, const std::filesystem::path& output,
   return id;
 }
 
+// The process and all that descend from it, parents first.
+std::vector<pid_t> family_of(pid_t id) {
+  std::vector<pid_t> family = {id};
+  for (std::size_t k = 0; k < family.size(); ++k) {
+    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", family[k]));
+    for (pid_t child = 0; children >> child;) family.push_back(child);
+  }
+  return family;
+}
+
+std::size_t resident_bytes_of(pid_t id) {
+  std::size_t pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id)) >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+Limit limit_passed(const Limits& limits, pid_t id, const TemporaryFolder& folder, double seconds) {
+  if (seconds > limits.seconds) return Limit::kTime;
+  if (file_size(folder / "output") + file_size(folder / "errors") > limits.printed_bytes)
+    return Limit::kOutput;
+  const auto is_too_large = [&](pid_t member) {
+    return resident_bytes_of(member) > limits.memory_bytes;
+  };
+  return std::ranges::any_of(family_of(id), is_too_large) ? Limit::kMemory : Limit::kNone;
+}
+
+std::string first_bytes(const std::filesystem::path& file, std::size_t most) {
+  if (file_size(file) > most) resize_file(file, most);
+  return read_bytes(file, most);
+}
+
 }  // namespace
 
-Finished run_program(const std::vector<std::string>& words, double most_seconds,
+std::string Limits::excess(Limit limit) const {
+  if (limit == Limit::kTime) return fmt::format("it was still running after {:g} s", seconds);
+  if (limit == Limit::kOutput)
+    return fmt::format("it printed more than {} MiB", printed_bytes >> 20);
+  if (limit == Limit::kMemory)
+    return fmt::format("it took more than {} MiB of memory", memory_bytes >> 20);
+  return "it was no longer wanted";
+}
+
+Finished run_program(const std::vector<std::string>& words, const Limits& limits,
                      const std::stop_token& stop) {
-  constexpr std::size_t kMostOutput = std::size_t{1} << 30;
   const TemporaryFolder folder;
+  write_file(folder / "output", "");
+  write_file(folder / "errors", "");
   const pid_t id = start(words, folder / "output", folder / "errors");
 
   Finished finished;
   int status = 0;
   for (const Stopwatch stopwatch; waitpid(id, &status, WNOHANG) == 0;) {
-    if (!finished.killed && (stop.stop_requested() || stopwatch.seconds() > most_seconds)) {
-      finished.killed = kill(id, SIGKILL) == 0;
+    if (!finished.killed) {
+      finished.exceeded = limit_passed(limits, id, folder, stopwatch.seconds());
+      finished.killed = finished.exceeded != Limit::kNone || stop.stop_requested();
+      if (finished.killed)
+        std::ranges::for_each(family_of(id), [](pid_t member) { kill(member, SIGKILL); });
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
   }
   finished.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  finished.output = read_bytes(folder / "output", kMostOutput);
-  finished.errors = read_bytes(folder / "errors", kMostOutput);
+  finished.output = first_bytes(folder / "output", limits.printed_bytes);
+  finished.errors = first_bytes(folder / "errors", limits.printed_bytes);
   return finished;
 }
 

@@ -1,7 +1,9 @@
 // Running another program: from a list of arguments, never through a shell.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -11,16 +13,34 @@
 
 namespace spillway {
 
-struct Finished {
-  int exit_code = 0;    // 128 and the signal's number, if one ended it
-  bool killed = false;  // it ran out of time, or was asked to stop
-  std::string output;
-  std::string errors;
+enum class Limit : std::uint8_t { kNone, kTime, kOutput, kMemory };
+
+struct Limits {
+  double seconds = 0;
+  std::size_t printed_bytes = std::size_t{1} << 30;
+  std::size_t memory_bytes =
+      std::numeric_limits<std::size_t>::max();  // resident, in any one process
+
+  // "it was still running after 20 s"
+  [[nodiscard]] std::string excess(Limit limit) const;
 };
 
-// The first word is the program's path. Throws Error if it cannot be started.
-Finished run_program(const std::vector<std::string>& words, double most_seconds,
+struct Finished {
+  int exit_code = 0;    // 128 and the signal's number, if one ended it
+  bool killed = false;  // it passed a limit, or was asked to stop
+  std::string output;
+  std::string errors;
+  Limit exceeded = Limit::kNone;
+};
+
+// The first word is the program's path. If it is killed, so are the programs that it started.
+// Throws Error if it cannot be started.
+Finished run_program(const std::vector<std::string>& words, const Limits& limits,
                      const std::stop_token& stop = {});
+inline Finished run_program(const std::vector<std::string>& words, double most_seconds,
+                            const std::stop_token& stop = {}) {
+  return run_program(words, Limits{most_seconds}, stop);
+}
 
 // A program that reads its standard input from this one. Each function throws Error, with what the
 // program had to say, if it fails. Unless it was finished, it is killed at the end.

@@ -1,6 +1,10 @@
 #include "app/panels/lab/lab.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
+
+#include "sim/text.hpp"
 
 namespace spillway::app {
 namespace {
@@ -24,6 +28,21 @@ constexpr std::array<TabEntry, 8> kTabs = {{
 
 }  // namespace
 
+std::optional<std::size_t> tab_from(const Options& options) {
+  if (!options.tab) return std::nullopt;
+  const auto plain = [](std::string title) {
+    std::ranges::replace(title, ' ', '-');
+    return lowered(title);
+  };
+  std::vector<std::string> names;
+  for (const TabEntry& entry : kTabs) {
+    if (plain(entry.title) == plain(*options.tab)) return names.size();
+    names.push_back(plain(entry.title));
+  }
+  throw bad_input("The lab has no tab '{}'. Choose from: {}.", *options.tab,
+                  fmt::join(names, ", "));
+}
+
 void Lab::draw(Desk& desk) {
   if (tabs_.empty()) {
     for (const TabEntry& entry : kTabs) tabs_.push_back(entry.make());
@@ -31,7 +50,8 @@ void Lab::draw(Desk& desk) {
   if (!ImGui::BeginTabBar("tabs")) return;
   for (std::size_t k = 0; k < kTabs.size(); ++k) {
     const TabEntry& entry = kTabs.at(k);
-    const bool shown = ImGui::BeginTabItem(entry.title);
+    const bool shown = ImGui::BeginTabItem(entry.title, nullptr,
+                                           desk.asked_tab == k ? ImGuiTabItemFlags_SetSelected : 0);
     desk.ui.note_control(entry.title);
     tooltip(entry.question);
     if (!shown) continue;
@@ -42,6 +62,7 @@ void Lab::draw(Desk& desk) {
       origin_tag(origin);
     }
     tabs_[k]->draw(desk);
+    if (desk.asked_tab == k) desk.asked_tab.reset();
     ImGui::EndTabItem();
   }
   ImGui::EndTabBar();

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "app/options.hpp"
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {
@@ -22,6 +23,9 @@ std::unique_ptr<Tab> caps_tab();
 std::unique_ptr<Tab> edit_tab();
 std::unique_ptr<Tab> own_kernel_tab();
 std::unique_ptr<Tab> faults_tab();
+
+// The one that --tab names. Throws Error.
+std::optional<std::size_t> tab_from(const Options& options);
 
 class Lab {
  public:

@@ -76,7 +76,10 @@ class TimelineTab final : public Tab {
                        session.on_gpu() && !wanted_ && !job_.pending() && !session.stoppage())) {
       wanted_ = true;
     }
-    if (wanted_ && gpu::is_ready(gpu::request_program(session.plan().variant_with_timers())))
+    // Whoever opens the window at this tab wants to see one.
+    if (desk.asked_tab && session.on_gpu()) wanted_ = true;
+    if (wanted_ && !session.opening() &&
+        gpu::is_ready(gpu::request_program(session.plan().variant_with_timers())))
       record(session);
     beside();
     if (wanted_ || job_.pending()) {

@@ -3,6 +3,7 @@
 #include "sim/failure.hpp"
 #include "sim/gpu/nvrtc.hpp"
 #include "sim/io/process.hpp"
+#include "sim/text.hpp"
 
 namespace spillway::gpu {
 
@@ -24,6 +25,16 @@ std::filesystem::path require_tool(const std::string& name) {
                fmt::format("This needs the program '{}', which is neither beside NVRTC, nor under "
                            "$CUDA_HOME, nor on PATH. './run build' installs it.",
                            name)});
+}
+
+// conda's nvcc finds its host compiler only in an activated environment.
+std::vector<std::string> nvcc_words() {
+  const std::filesystem::path nvcc = require_tool("nvcc");
+  const char* prepended = std::getenv("NVCC_PREPEND_FLAGS");
+  const std::filesystem::path beside = nvcc.parent_path() / "x86_64-conda-linux-gnu-c++";
+  if (!std::filesystem::exists(beside) || (prepended != nullptr && has(prepended, "-ccbin")))
+    return {nvcc};
+  return {nvcc, "-ccbin", beside};
 }
 
 }  // namespace spillway::gpu

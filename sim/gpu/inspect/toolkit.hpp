@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace spillway::gpu {
 
@@ -13,5 +14,8 @@ std::optional<std::filesystem::path> find_tool(const std::string& name);
 
 // Throws Error, saying how to get it.
 std::filesystem::path require_tool(const std::string& name);
+
+// The first words of a command that runs nvcc. Throws Error.
+std::vector<std::string> nvcc_words();
 
 }  // namespace spillway::gpu

@@ -26,22 +26,11 @@ std::string prelude(const CapAttribute& attribute) {
   return fmt::format("#undef __global__\n#define __global__ __attribute__((global)) {}\n", cap);
 }
 
-// conda's nvcc finds its host compiler only in an activated environment.
-std::vector<std::string> host_compiler_for(const std::filesystem::path& nvcc) {
-  const char* prepended = std::getenv("NVCC_PREPEND_FLAGS");
-  const std::filesystem::path beside = nvcc.parent_path() / "x86_64-conda-linux-gnu-c++";
-  if (!std::filesystem::exists(beside) || (prepended != nullptr && has(prepended, "-ccbin"))) {
-    return {};
-  }
-  return {"-ccbin", beside};
-}
-
-Program compile_with_nvcc(const std::filesystem::path& nvcc, const std::filesystem::path& path,
-                          const std::string& first_lines, const Recipe& recipe) {
+Program compile_with_nvcc(const std::filesystem::path& path, const std::string& first_lines,
+                          const Recipe& recipe) {
   const Stopwatch stopwatch;
   const TemporaryFolder folder;
-  std::vector<std::string> words = host_compiler_for(nvcc);
-  words.insert(words.begin(), nvcc);
+  std::vector<std::string> words = nvcc_words();
   for (const std::string& option : recipe.options()) words.push_back(option);
   write_file(folder / "prelude.h", first_lines);
   words.insert(words.end(), {"-x", "cu", "-cubin", "-include", folder / "prelude.h", "--keep",
@@ -72,7 +61,7 @@ Program compile(const std::filesystem::path& path, const Recipe& recipe,
   (void)recipe.options();  // throws for a card that is too old
   Status from_nvcc;
   try {
-    return compile_with_nvcc(require_tool("nvcc"), path, first_lines, recipe);
+    return compile_with_nvcc(path, first_lines, recipe);
   } catch (const Error& error) {
     from_nvcc = error.failure();
   }

@@ -1,0 +1,121 @@
+#include "app/panels/lesson.hpp"
+
+#include "app/command_line.hpp"
+#include "app/panels/lab/lab.hpp"
+#include "app/view_options.hpp"
+
+namespace spillway::app {
+namespace {
+
+void set_up(Desk& desk, const std::string& flags) {
+  Session& session = desk.session;
+  session.attempt([&] {
+    const Options options = window_options_of(flags);
+    desk.look = look_from(options, session.backend());
+    desk.look.surface = desk.look.surface && desk.can_show(0);
+    desk.asked_tab = tab_from(options);
+    desk.lab_is_open = desk.asked_tab.has_value();
+    session.paused = false;
+    session.open_with(
+        [options, backend = session.backend()] {
+          return fluent_scene(scene_from(options), backend);
+        },
+        settings_from(options));
+  });
+}
+
+}  // namespace
+
+std::string line_of(const course::Finding& finding) {
+  const auto shown = [](double x) {
+    return x == std::floor(x) ? fmt::format("{:.0f}", x) : fmt::format("{:.2g}", x);
+  };
+  return fmt::format("{}: {} (at {} {})", finding.name, shown(finding.value),
+                     finding.is_minimum ? "least" : "most", shown(finding.limit));
+}
+
+LessonPanel::LessonPanel(const course::Lesson& lesson, int step)
+    : lesson_(lesson),
+      steps_(course::steps_of(lesson.text_of("README.md"))),
+      step_(step),
+      // The text has the student change into the lesson's folder.
+      file_(std::filesystem::current_path().filename() == lesson.usual_folder()
+                ? "starter.cu"
+                : lesson.usual_folder() + "/starter.cu") {}
+
+void LessonPanel::draw(Desk& desk) {
+  text(fmt::format("{}. {}", lesson_.number, lesson_.title));
+  for (std::size_t k = 0; k < steps_.size(); ++k) {
+    if (k > 0) ImGui::SameLine(0, em(0.2F));
+    if (desk.ui.toggle(steps_[k].title.c_str(), "Turn to this step of the lesson.", k == step_))
+      step_ = k;
+  }
+  ImGui::Separator();
+
+  ImGui::BeginChild(step().title.c_str());
+  if (step().title == "Exercise") draw_exercise(desk);
+  int set_ups = 0;
+  for (const course::Block& block : step().blocks) {
+    ImGui::PushID(&block);
+    if (block.kind != course::Block::Kind::kWindow) {
+      draw_block(block);
+    } else {
+      if (desk.ui.button("Set the window up",
+                         ("As if started with: spillway " + block.text).c_str()))
+        set_up(desk, block.text);
+      desk.ui.note_control(fmt::format("Set-up {}", ++set_ups));
+    }
+    ImGui::Spacing();
+    ImGui::PopID();
+  }
+  if (step_ + 1 < steps_.size() &&
+      desk.ui.button("Next: " + steps_[step_ + 1].title, "Turn to the next step."))
+    ++step_;
+  ImGui::EndChild();
+}
+
+void LessonPanel::draw_exercise(Desk& desk) {
+  desk.ui.narrow(20).field(
+      "Your file", "The file to check, from the folder in which Spillway was started.", file_);
+  if (desk.ui.button("Hand out the files",
+                     "Copies the starter and the lesson's programs into that file's folder. It "
+                     "never replaces your work.")) {
+    const std::filesystem::path folder =
+        std::filesystem::absolute(file_.empty() ? "." : file_).parent_path();
+    try {
+      course::hand_out(lesson_, folder, false, false);
+      message_ = fmt::format("They are in {}. Edit starter.cu with any editor.", folder.string());
+    } catch (const Error& error) {
+      message_ = error.what();
+    }
+  }
+  ImGui::SameLine();
+  if (desk.ui.button("Check",
+                     "Compiles the file and grades it, as 'spillway lesson N --check FILE' does.",
+                     !grade_.running())) {
+    message_.clear();
+    grade_.start([&lesson = lesson_, file = file_](const std::stop_token& stop) {
+      return course::grade(lesson, course::read_answer(file), Options{}.time_limit, stop);
+    });
+  }
+  if (!message_.empty()) wrapped(kQuietColour, message_);
+  draw_grade();
+  ImGui::Separator();
+}
+
+void LessonPanel::draw_grade() {
+  if (grade_.running()) text(kQuietColour, "Compiling and checking...");
+  if (const Status& failure = grade_.failure()) wrapped(kAlarmColour, failure->message);
+  const std::optional<course::Grade>& grade = grade_.value();
+  if (!grade) return;
+  const ImVec4 good = colour_of(Origin::kMeasured);
+  for (const course::Finding& finding : grade->findings) {
+    wrapped(finding.passed() ? good : kAlarmColour,
+            (finding.passed() ? "ok, " : "FAILED, ") + line_of(finding));
+    if (!finding.passed()) wrapped(kPlainColour, finding.hint);
+  }
+  const Status failure = grade->failure();
+  wrapped(failure ? kAlarmColour : good, failure ? failure->message : "Passed.");
+}
+
+}  // namespace spillway::app

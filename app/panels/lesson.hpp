@@ -1,0 +1,44 @@
+// A lesson's text, a step at a time, with buttons for its settings and its exercise.
+#pragma once
+
+#include "app/panels/panels.hpp"
+#include "sim/course/grader.hpp"
+#include "sim/course/steps.hpp"
+
+namespace spillway::app {
+
+constexpr float kLessonWidth = 460;
+
+class LessonPanel {
+ public:
+  LessonPanel(const course::Lesson& lesson, int step);
+
+  void draw(Desk& desk);
+
+  [[nodiscard]] int number() const { return lesson_.number; }
+  [[nodiscard]] const course::Step& step() const { return steps_.at(step_); }
+  [[nodiscard]] const std::string& message() const { return message_; }
+  // Empty until a check has ended.
+  [[nodiscard]] std::string_view result_name() const {
+    return grade_.value() ? grade_.value()->result_name() : "";
+  }
+
+ private:
+  void draw_exercise(Desk& desk);
+  void draw_grade();
+
+  const course::Lesson& lesson_;
+  std::vector<course::Step> steps_;
+  std::size_t step_;
+  std::string file_;
+  std::string message_;
+  Background<course::Grade> grade_;
+};
+
+// "barriers: 2 (at least 3)"
+std::string line_of(const course::Finding& finding);
+
+// In prose.cpp. Any kind but kWindow.
+void draw_block(const course::Block& block);
+
+}  // namespace spillway::app

@@ -1,0 +1,88 @@
+// 400 particles of water in two dimensions: all but the two sums that lesson 1 asks for.
+// This is plain C++. Units are metres, seconds and kilograms, for a slice one metre thick.
+#pragma once
+
+#include "course.cuh"
+
+struct Vector {
+  float x = 0;
+  float y = 0;
+};
+inline Vector operator+(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }
+inline Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }
+inline Vector operator*(float s, Vector a) { return {s * a.x, s * a.y}; }
+inline float length(Vector a) { return std::sqrt(a.x * a.x + a.y * a.y); }
+
+struct Particle {
+  Vector position;
+  Vector velocity = {};
+  float density = 0;
+  float pressure = 0;
+};
+using Water = std::vector<Particle>;
+
+constexpr float kSpacing = 0.02F;
+constexpr float kSupport = 3 * kSpacing;  // how far a particle reaches
+constexpr float kRestDensity = 1000;
+constexpr float kMass = kRestDensity * kSpacing * kSpacing;
+constexpr float kSoundSpeed = 20;
+constexpr float kPi = 3.14159265F;
+
+// Wendland's bell. It is zero from kSupport on, and its integral over the plane is 1.
+inline float weight(Vector offset) {
+  const float near = std::max(1 - length(offset) / kSupport, 0.0F);
+  return 7 / (kPi * kSupport * kSupport) * near * near * near * near * (5 - 4 * near);
+}
+
+// The bell's gradient. It points uphill, which is against `offset`.
+inline Vector gradient(Vector offset) {
+  const float near = std::max(1 - length(offset) / kSupport, 0.0F);
+  return -140 / (kPi * kSupport * kSupport * kSupport * kSupport) * near * near * near * offset;
+}
+
+// Squeezed water pushes back. Thin water, as at the surface, does not pull.
+inline float pressure_at(float density) {
+  return std::max(kSoundSpeed * kSoundSpeed * (density - kRestDensity), 0.0F);
+}
+
+inline Water square_of_water() {
+  Water water;
+  for (int row = 0; row < 20; ++row) {
+    for (int column = 0; column < 20; ++column)
+      water.push_back({kSpacing * Vector{column + 0.5F, row + 0.5F}});
+  }
+  return water;
+}
+
+float density_of(const Particle& self, const Water& water);
+Vector acceleration_of(const Particle& self, const Water& water);
+
+// Each loop ends for all particles before the next begins. Lesson 2 is about keeping that so.
+inline void step(Water& water, float dt) {
+  for (Particle& p : water) p.density = density_of(p, water);
+  for (Particle& p : water) p.pressure = pressure_at(p.density);
+  for (Particle& p : water)
+    p.velocity = p.velocity + dt * (acceleration_of(p, water) + Vector{0, -9.81F});
+  for (Particle& p : water) {
+    const Vector free = p.position + dt * p.velocity;
+    p.position = {std::clamp(free.x, 0.0F, 1.2F), std::max(free.y, 0.0F)};
+    if (p.position.x != free.x) p.velocity.x = 0;  // the walls stop what runs into them
+    if (p.position.y != free.y) p.velocity.y = 0;
+  }
+}
+
+// Lets the square go, and prints the tank as it is a quarter of a second later.
+inline void show_dam_break() {
+  Water water = square_of_water();
+  for (int k = 0; k < 500; ++k) step(water, 0.0005F);
+  for (int row = 7; row >= 0; --row) {
+    std::printf("|");
+    for (int column = 0; column < 48; ++column) {
+      const bool wet = std::any_of(water.begin(), water.end(), [&](const Particle& p) {
+        return std::floor(p.position.x * 40) == column && std::floor(p.position.y * 20) == row;
+      });
+      std::printf(wet ? "o" : " ");
+    }
+    std::printf("|\n");
+  }
+}

@@ -1,0 +1,15 @@
+// Lesson 3: this program prints cudaSuccess and zeros. Make it tell the truth, then make it work.
+#include "gauges.cuh"
+
+// TODO, second: make a block of 400 threads fit, whatever flags the file is compiled with.
+__global__ void find_scatter(const float* readings, float* scatter) {
+  scatter[threadIdx.x] = scatter_of(readings, threadIdx.x);
+}
+
+// TODO, first: return cudaSuccess only if the kernel has run and `scatter` can be read.
+cudaError_t measure(const float* readings, float* scatter, int threads) {
+  find_scatter<<<1, threads>>>(readings, scatter);
+  return cudaDeviceSynchronize();
+}
+
+int main() { show_scatter(); }

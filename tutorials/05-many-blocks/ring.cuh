@@ -1,0 +1,22 @@
+// Particles in a ring, each pushed by the difference in pressure between its two neighbours.
+#pragma once
+
+#include "course.cuh"
+
+// Three arrays on the GPU, of `count` elements each.
+struct Ring {
+  const float* density;
+  float* pressure;
+  float* push;
+  int count;
+};
+
+__device__ inline void find_pressure(Ring ring, int i) {
+  ring.pressure[i] = 400 * (ring.density[i] - 1000);
+}
+
+// Reads the pressures on both sides. The first particle's left neighbour is the last.
+__device__ inline void find_push(Ring ring, int i) {
+  ring.push[i] =
+      ring.pressure[(i + ring.count - 1) % ring.count] - ring.pressure[(i + 1) % ring.count];
+}

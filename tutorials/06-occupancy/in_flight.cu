@@ -1,0 +1,38 @@
+// Copies 256 MiB with few warps and with many. Memory is slow to answer, so its speed depends on
+// how many bytes are on their way at once, whether they come from many threads or from few.
+#include "course.cuh"
+
+constexpr int kBytes = 256 << 20;
+
+// Each thread asks for kLoads values, and only then waits for them.
+template <class T, int kLoads>
+__global__ void copy(const T* in, T* out) {
+  constexpr int kCount = kBytes / sizeof(T);
+  const int threads = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < kCount; i += kLoads * threads) {
+    T held[kLoads];
+#pragma unroll
+    for (int k = 0; k < kLoads; ++k) held[k] = in[min(i + k * threads, kCount - 1)];
+#pragma unroll
+    for (int k = 0; k < kLoads; ++k) {
+      if (i + k * threads < kCount) out[i + k * threads] = held[k];
+    }
+  }
+}
+
+template <class T, int kLoads>
+float gigabytes_a_second(int warps_per_sm) {
+  const DeviceArray<T> in(kBytes / sizeof(T));
+  const DeviceArray<T> out(kBytes / sizeof(T));
+  check(cudaMemset(in.get(), 0x3c, kBytes));
+  const int blocks = sm_count() * warps_per_sm / 4;
+  return 2e-6F * kBytes / median_ms([&] { copy<T, kLoads><<<blocks, 128>>>(in.get(), out.get()); });
+}
+
+int main() {
+  std::printf("GB/s, read plus written\nwarps an SM  4 bytes a thread  128 bytes a thread\n");
+  for (const int warps : {4, 8, 16, 32, 64}) {
+    std::printf("%11d %17.0f %19.0f\n", warps, gigabytes_a_second<float, 1>(warps),
+                gigabytes_a_second<float4, 8>(warps));
+  }
+}

@@ -1,0 +1,55 @@
+#include "grading.cuh"
+
+namespace grading {
+
+struct Rates {
+  double x = 0, y = 0, z = 0, w = 0;
+};
+
+inline Rates reference(const HostWater& water, int i) {
+  Rates sum;
+  for (int k = 0; k < kListLength; ++k) {
+    const int j = water.lists[k * water.count + i];
+    const float4 a = water.position[i];
+    const float4 b = water.position[j];
+    const Rates d = {a.x - b.x, a.y - b.y, a.z - b.z};
+    const double distance = std::hypot(d.x, d.y, d.z);
+    if (distance >= 2.6) continue;
+    const float4 u = water.velocity[i];
+    const float4 v = water.velocity[j];
+    const double separation = (u.x - v.x) * d.x + (u.y - v.y) * d.y + (u.z - v.z) * d.z;
+    const double friction =
+        0.5 * std::min(separation, 0.0) / (a.w + b.w) / (distance * distance + 0.01);
+    const double weight = std::pow(1 - distance / 2.6, 3);
+    const double push = (u.w + v.w - friction) * weight;
+    sum = {sum.x + push * d.x, sum.y + push * d.y, sum.z + push * d.z, sum.w - weight * separation};
+  }
+  return sum;
+}
+
+inline void grade() {
+  if (!gpu_for("the forces, against a reference in double precision")) return;
+  const HostWater water(21);
+  const DeviceWater on_gpu(water);
+  on_gpu.launch();
+  if (!ran()) return;
+
+  const std::vector<float4> found = on_gpu.rates.to_host();
+  double worst = 0;
+  double largest = 0;
+  for (int i = 0; i < water.count; ++i) {
+    const Rates expected = reference(water, i);
+    keep_worst(largest, std::hypot(expected.x, expected.y, expected.z));
+    keep_worst(worst, std::abs(found[i].x - expected.x) + std::abs(found[i].y - expected.y) +
+                          std::abs(found[i].z - expected.z) + std::abs(found[i].w - expected.w));
+  }
+  at_most(
+      "the forces, against the reference", worst / largest, 1e-4,
+      std::isnan(worst)
+          ? "A result is NaN, or was never written. A particle is on its own list, at a distance "
+            "of zero, and 0 * rsqrtf(0) is NaN."
+          : "It is faster, but no longer the same. Without the branches, are the weight and the "
+            "friction still clamped?");
+}
+
+}  // namespace grading
