@@ -40,6 +40,7 @@ spillway_unite(spillway_sim)
 target_link_libraries(spillway_sim
   PUBLIC spillway_kernels CUDA::cudart_static fmt::fmt glm::glm-header-only Threads::Threads
   PRIVATE assimp::assimp muparser::muparser CUDA::nvrtc OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_compile_features(spillway_sim PUBLIC cxx_std_20)
 target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>")
 
 file(GLOB scene_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")

@@ -1,0 +1,26 @@
+# The program has its kernels, scenes and lessons inside it. The copies in share/ are for reading.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(spillway PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(spillway_sim PROPERTIES EXPORT_NAME sim)
+set_target_properties(spillway_kernels PROPERTIES EXPORT_NAME kernels)
+install(TARGETS spillway)
+install(TARGETS spillway_sim spillway_kernels EXPORT SpillwayTargets)
+install(DIRECTORY sim kernels DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/spillway"
+  FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Spillway")
+install(EXPORT SpillwayTargets NAMESPACE Spillway:: DESTINATION "${package_folder}")
+write_basic_package_version_file(SpillwayConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/SpillwayConfig.cmake "${PROJECT_BINARY_DIR}/SpillwayConfigVersion.cmake"
+  DESTINATION "${package_folder}")
+
+install(DIRECTORY assets docs examples kernels tutorials DESTINATION "${CMAKE_INSTALL_DATADIR}/spillway"
+  PATTERN ".*" EXCLUDE PATTERN shaders EXCLUDE)
+install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/spillway")
+
+cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${CMAKE_CUDA_COMPILER}" tools_are_in_checkout)
+if(tools_are_in_checkout)
+  install(CODE [[message(STATUS "This copy uses the libraries in the checkout. "
+    "For one that outlives it: ./run install PREFIX")]])
+endif()

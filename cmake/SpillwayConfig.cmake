@@ -1,0 +1,12 @@
+# For find_package(Spillway). The library is static, so it needs all that it was linked with.
+include(CMakeFindDependencyMacro)
+find_dependency(assimp)
+find_dependency(CUDAToolkit 13.0)
+find_dependency(fmt)
+find_dependency(glm)
+find_dependency(muparser)
+find_dependency(OpenMP COMPONENTS CXX)
+find_dependency(Threads)
+find_dependency(tomlplusplus)
+find_dependency(ZLIB)
+include("${CMAKE_CURRENT_LIST_DIR}/SpillwayTargets.cmake")

@@ -1,0 +1,73 @@
+# The conda package, which `./run package` builds. The versions are those of pixi.toml.
+context:
+  pin: ${{ load_from_file("../pixi.toml").dependencies }}
+
+package:
+  name: spillway
+  version: 0.1.0
+
+source:
+  path: ..
+
+build:
+  script:
+    - >-
+      cmake $CMAKE_ARGS -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DSPILLWAY_TESTS=OFF
+      -DCMAKE_INSTALL_PREFIX=$PREFIX -DCMAKE_INSTALL_LIBDIR=lib
+      -DCMAKE_CUDA_COMPILER=$BUILD_PREFIX/bin/nvcc
+    - cmake --build build --parallel $CPU_COUNT
+    - cmake --install build
+
+requirements:
+  build:
+    - cmake ${{ pin["cmake"] }}
+    - ninja ${{ pin["ninja"] }}
+    - gxx_linux-64 ${{ pin["gxx_linux-64"] }}
+    - cuda-nvcc ${{ pin["cuda-nvcc"] }}
+  host:
+    - cuda-version ${{ pin["cuda-version"] }}
+    - cuda-nvrtc-dev ${{ pin["cuda-nvrtc-dev"] }}
+    - cuda-cudart-dev ${{ pin["cuda-cudart-dev"] }}
+    - cuda-nvtx-dev ${{ pin["cuda-nvtx-dev"] }}
+    - assimp ${{ pin["assimp"] }}
+    - cli11 ${{ pin["cli11"] }}
+    - fmt ${{ pin["fmt"] }}
+    - glm ${{ pin["glm"] }}
+    - muparser ${{ pin["muparser"] }}
+    - nlohmann_json ${{ pin["nlohmann_json"] }}
+    - tomlplusplus ${{ pin["tomlplusplus"] }}
+    - xsimd ${{ pin["xsimd"] }}
+    - font-ttf-ubuntu ${{ pin["font-ttf-ubuntu"] }}
+    - glad ${{ pin["glad"] }}
+    - glfw ${{ pin["glfw"] }}
+    - imgui ${{ pin["imgui"] }}
+    - implot ${{ pin["implot"] }}
+    - libegl-devel ${{ pin["libegl-devel"] }}
+    - libgl-devel ${{ pin["libgl-devel"] }}
+    - libopengl-devel ${{ pin["libopengl-devel"] }}
+    - libpng ${{ pin["libpng"] }}
+    - mesa-llvmpipe ${{ pin["mesa-llvmpipe"] }}
+    - zlib ${{ pin["zlib"] }}
+  run:
+    # For the lessons and the lab.
+    - cuda-nvcc ${{ pin["cuda-nvcc"] }}
+    - cuda-nvdisasm ${{ pin["cuda-nvdisasm"] }}
+    - gxx_linux-64 ${{ pin["gxx_linux-64"] }}
+    - diffutils
+    - mesa-llvmpipe ${{ pin["mesa-llvmpipe"] }}
+    # For programs that link the library.
+    - cuda-nvrtc-dev ${{ pin["cuda-nvrtc-dev"] }}
+    - glm ${{ pin["glm"] }}
+    - tomlplusplus ${{ pin["tomlplusplus"] }}
+    - zlib ${{ pin["zlib"] }}
+
+tests:
+  - script:
+      - spillway validate dam-break-400
+      - spillway lesson 4 --check --solution
+      - spillway --frames 3 --screenshot demo.png
+
+about:
+  summary: An SPH water simulator that shows how a GPU runs it
+  license: MIT
+  license_file: LICENSE
