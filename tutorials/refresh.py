@@ -91,7 +91,7 @@ class Page:
         environment = {key: value for key, value in os.environ.items() if key not in unset}
         if not with_gpu:
             environment["CUDA_VISIBLE_DEVICES"] = ""
-        with ONE_ON_THE_GPU if with_gpu else contextlib.nullcontext():
+        with ONE_ON_THE_GPU if with_gpu and not self.check else contextlib.nullcontext():
             done = subprocess.run(
                 ["bash", "-c", f"{line}; exit ${{PIPESTATUS[0]}}"],
                 cwd=self.folder,

@@ -140,12 +140,13 @@ void show_frames(const Options& options, render::Surface& surface, Demo& demo, R
       report.note("The GPU's context was lost. Restarting from the last snapshot.");
       restart(options, demo.desk(), report.as_json());
     }
-    if (options.frames) {
-      last = last || demo.frames() >= *options.frames;
-    } else if (headless) {
-      last = demo.frames() >= kMostHeadlessFrames ||
-             (demo.frames() >= 30 && picturesque.reached(session.progress()));
-    }
+    const bool has_enough =
+        options.frames
+            ? demo.frames() >= *options.frames
+            : headless && (demo.frames() >= kMostHeadlessFrames ||
+                           (demo.frames() >= 30 && picturesque.reached(session.progress())));
+    // Whoever names a tab wants to see it filled.
+    last = last || (has_enough && !(options.tab && requests.more_frames));
     last = last || requests.quit;
     if (last && (options.screenshot || headless)) {
       save_picture(options, surface, report);

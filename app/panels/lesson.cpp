@@ -50,10 +50,11 @@ void LessonPanel::draw(Desk& desk) {
     if (desk.ui.toggle(steps_[k].title.c_str(), "Turn to this step of the lesson.", k == step_))
       step_ = k;
   }
+  ImGui::SameLine(0, em(0.8F));
+  if (desk.ui.toggle("Wide", "More room for tables and code.", is_wide_)) is_wide_ = !is_wide_;
   ImGui::Separator();
 
   ImGui::BeginChild(step().title.c_str());
-  if (step().title == "Exercise") draw_exercise(desk);
   int set_ups = 0;
   for (const course::Block& block : step().blocks) {
     ImGui::PushID(&block);
@@ -68,6 +69,7 @@ void LessonPanel::draw(Desk& desk) {
     ImGui::Spacing();
     ImGui::PopID();
   }
+  if (step().title == "Exercise") draw_exercise(desk);
   if (step_ + 1 < steps_.size() &&
       desk.ui.button("Next: " + steps_[step_ + 1].title, "Turn to the next step."))
     ++step_;
@@ -75,6 +77,7 @@ void LessonPanel::draw(Desk& desk) {
 }
 
 void LessonPanel::draw_exercise(Desk& desk) {
+  ImGui::Separator();
   desk.ui.narrow(20).field(
       "Your file", "The file to check, from the folder in which Spillway was started.", file_);
   if (desk.ui.button("Hand out the files",
@@ -112,8 +115,10 @@ void LessonPanel::draw_grade() {
   for (const course::Finding& finding : grade->findings) {
     wrapped(finding.passed() ? good : kAlarmColour,
             (finding.passed() ? "ok, " : "FAILED, ") + line_of(finding));
-    if (!finding.passed()) wrapped(kPlainColour, finding.hint);
+    if (!finding.passed()) draw_block({.text = finding.hint});
   }
+  for (const std::string& name : grade->not_run)
+    wrapped(kQuietColour, "Not run, for want of a GPU: " + name);
   const Status failure = grade->failure();
   wrapped(failure ? kAlarmColour : good, failure ? failure->message : "Passed.");
 }

@@ -7,14 +7,14 @@
 
 namespace spillway::app {
 
-constexpr float kLessonWidth = 460;
-
 class LessonPanel {
  public:
   LessonPanel(const course::Lesson& lesson, int step);
 
   void draw(Desk& desk);
 
+  // At a scale of 1.
+  [[nodiscard]] float width() const { return is_wide_ ? 860 : 460; }
   [[nodiscard]] int number() const { return lesson_.number; }
   [[nodiscard]] const course::Step& step() const { return steps_.at(step_); }
   [[nodiscard]] const std::string& message() const { return message_; }
@@ -30,6 +30,7 @@ class LessonPanel {
   const course::Lesson& lesson_;
   std::vector<course::Step> steps_;
   std::size_t step_;
+  bool is_wide_ = false;
   std::string file_;
   std::string message_;
   Background<course::Grade> grade_;

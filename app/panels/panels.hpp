@@ -41,6 +41,7 @@ enum class TourStep : std::uint8_t { kNone, kChange, kBreak, kFix, kPlay };
 struct FrameRequests {
   bool screenshot = false;
   bool quit = false;
+  bool more_frames = false;  // the lab has not yet got all that it is about to show
 };
 
 struct Desk {

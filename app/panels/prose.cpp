@@ -15,7 +15,9 @@ void flow(std::string_view words, const ImVec4& colour = kPlainColour) {
   float gap = -1;  // before the next piece; negative before the first
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.12F));
   while (!words.empty()) {
-    const std::string piece(words.substr(0, words.find_first_of(in_code ? " \n`" : " \n`*")));
+    const bool is_product = gap > 0 && words.starts_with("* ");
+    const std::string piece(
+        words.substr(0, words.find_first_of(in_code || is_product ? " \n`" : " \n`*")));
     if (!piece.empty()) {
       if (gap >= 0 && (gap == 0 || ImGui::GetItemRectMax().x + gap +
                                            ImGui::CalcTextSize(piece.c_str()).x + em(0.6F) <
@@ -36,29 +38,38 @@ void flow(std::string_view words, const ImVec4& colour = kPlainColour) {
   ImGui::PopStyleVar();
 }
 
-// A click copies its commands, or else all of it.
-void code_box(const std::string& code) {
-  std::string commands;
-  for (const std::string_view line : lines_of(code)) {
-    if (line.starts_with("$ ")) commands.append(line.substr(2)).push_back('\n');
-  }
+// Lines that must not be broken. The wheel goes on scrolling the text around them.
+void listing(const std::string& lines, const ImVec4& colour) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const ImVec2 size = ImGui::CalcTextSize(lines.c_str());
+  const bool is_wide = size.x + 2 * style.WindowPadding.x > ImGui::GetContentRegionAvail().x;
   ImGui::PushStyleColor(ImGuiCol_ChildBg, {0.06F, 0.07F, 0.09F, 1});
-  ImGui::BeginChild("code", {0, 0},
-                    ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding,
-                    ImGuiWindowFlags_HorizontalScrollbar);
-  ImGui::BeginGroup();
-  for (const std::string_view line : lines_of(code)) {
-    const CodeFont font;
-    const bool is_command = line.starts_with("$ ");
-    if (is_command) wrapped(kPlainColour, std::string(line));
-    if (!is_command) text(commands.empty() ? kPlainColour : kQuietColour, std::string(line));
-  }
-  ImGui::EndGroup();
-  if (ImGui::IsItemClicked()) ImGui::SetClipboardText((commands.empty() ? code : commands).c_str());
-  tooltip(commands.empty() ? "Click to copy."
-                           : "Click to copy the commands. The output shown is recorded.");
+  ImGui::BeginChild(
+      ImGui::GetID(lines.c_str()),
+      {0, size.y + 2 * style.WindowPadding.y + 1 + (is_wide ? style.ScrollbarSize : 0)},
+      ImGuiChildFlags_AlwaysUseWindowPadding,
+      ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  text(colour, lines);
   ImGui::EndChild();
   ImGui::PopStyleColor();
+}
+
+// Commands start with "$ ", and what follows one is its output.
+void code_box(std::string_view code) {
+  const CodeFont font;
+  const ImVec4 colour = code.starts_with("$ ") ? kQuietColour : kPlainColour;
+  while (!code.empty()) {
+    const bool is_command = code.starts_with("$ ");
+    const std::string part(
+        code.substr(0, std::min(code.find(is_command ? "\n" : "\n$ "), code.size() - 1)));
+    if (is_command) {
+      wrapped(colour_of(Origin::kCompiler), part, "Click to copy.");
+      if (ImGui::IsItemClicked()) ImGui::SetClipboardText(part.substr(2).c_str());
+    } else {
+      listing(part, colour);
+    }
+    code.remove_prefix(part.size() + 1);
+  }
 }
 
 void prose_table(const std::string& rows) {

@@ -112,7 +112,7 @@ FrameRequests Demo::frame() {
   if (solver != nullptr) transfer_ms_ = transferring.ms();
 
   const Stopwatch panels;
-  scale_ = gui_.begin_frame(desk_.projector && !desk_.lab_is_open, lesson_ ? kLessonWidth : 0);
+  scale_ = gui_.begin_frame(desk_.projector && !desk_.lab_is_open, lesson_ ? lesson_->width() : 0);
   read_keys(desk_);
   const Rect view = lay_out();
   const double panels_ms = panels.ms();

@@ -15,7 +15,7 @@ float Demo::scaled(float length) const { return std::round(length * scale_); }
 
 glm::vec2 Demo::screen_size() const {
   const ImVec2 all = ImGui::GetIO().DisplaySize;
-  return {all.x - scaled(lesson_ ? kLessonWidth : 0), all.y};
+  return {all.x - scaled(lesson_ ? lesson_->width() : 0), all.y};
 }
 
 // The side panels give way if the view would grow too narrow for its buttons.

@@ -29,10 +29,11 @@ class Reader {
   void read(std::string_view line) {
     if (line.starts_with("```")) {
       in_code_ = !in_code_;
+      prompt_ = line == "```sh" ? "$ " : "";
       is_open_ = false;
       if (in_code_) blocks().push_back({Kind::kCode, ""});
     } else if (in_code_) {
-      blocks().back().text.append(line).push_back('\n');
+      blocks().back().text.append(prompt_).append(line).push_back('\n');
     } else if (line.starts_with("## ")) {
       steps.push_back({std::string(line.substr(3))});
       is_open_ = false;
@@ -66,6 +67,7 @@ class Reader {
   }
 
   bool in_code_ = false;
+  std::string_view prompt_;
   bool is_open_ = false;  // the next line continues the last block
 };
 

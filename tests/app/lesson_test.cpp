@@ -121,10 +121,19 @@ TEST(Lesson, EveryCommandsHelpHasExamplesThatItAccepts) {
   }
 }
 
+TEST(Lesson, APictureOfATabWaitsUntilItIsFilled) {
+  const Json lab = run("dam-break-400 --backend cpu --tab code --frames 1", 0,
+                       {"--unset=DISPLAY", "--unset=WAYLAND_DISPLAY"})["window"]["lab"];
+  EXPECT_EQ(lab["tab"], "Code");
+  EXPECT_TRUE(contains(lab.value("command", ""), "single_block.cu")) << lab;
+}
+
 void take_lesson_three(const std::string& backend, const char* refusal, const char* result) {
-  WindowDriver window("lesson 3 --backend " + backend);
+  WindowDriver window("lesson 3 --backend " + backend + (backend == "cpu" ? " --arch sm_90" : ""));
   expect_tidy(window.expect("/lesson/step", "Start"), 8);
   window.click("Measure");
+  window.screenshot(backend + "-lesson-top");
+  window.scroll("Lesson", -20);
   window.click("Set-up 1");
   window.expect(refusal, "cudaErrorLaunchOutOfResources");
   window.screenshot(backend + "-lesson-measure");
@@ -144,7 +153,7 @@ void take_lesson_three(const std::string& backend, const char* refusal, const ch
 
 TEST(Window, ALessonSetsItselfUpAndChecksTheExercise) {
   NEED_WINDOW();
-  take_lesson_three("cpu --arch sm_90", "/prediction/cuda_error",
+  take_lesson_three("cpu", "/prediction/cuda_error",
                     default_backend() == Backend::kGpu ? "passed" : "not_run");
 }
 

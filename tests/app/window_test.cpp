@@ -118,7 +118,7 @@ TEST(Window, MouseOrbitsPansAndZooms) {
   expect_moved_then_reset();
   window.drag_view(3, 40, 0);
   expect_moved_then_reset();
-  window.scroll_view(2);
+  window.scroll("View", 2);
   expect_moved_then_reset();
 }
 

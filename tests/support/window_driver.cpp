@@ -159,8 +159,8 @@ void WindowDriver::drag_view(int button, int dx, int dy) {
   xdotool({"mouseup", std::to_string(button)});
 }
 
-void WindowDriver::scroll_view(int notches) {
-  move_to(status()["panels"]["View"]);
+void WindowDriver::scroll(const std::string& panel, int notches) {
+  move_to(status()["panels"][panel]);
   xdotool({"click", "--repeat", std::to_string(std::abs(notches)), "--delay", "10",
            notches > 0 ? "4" : "5"});
 }

@@ -41,7 +41,7 @@ class WindowDriver {
   void let_go();
   void resize(int width, int height);
   void drag_view(int button, int dx, int dy);
-  void scroll_view(int notches);
+  void scroll(const std::string& panel, int notches);
 
   // Presses F12, and returns the file's bytes.
   std::string screenshot(const std::string& name, bool move_away = true);

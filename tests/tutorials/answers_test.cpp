@@ -73,7 +73,7 @@ const std::vector<Mistake>& mistakes() {
        false,
        "Each of these is a subroutine",
        {{"squared * rsqrtf(squared + 1e-30F)", "sqrtf(squared)"}}},
-      {12, true, "0 * rsqrtf(0) is NaN", {{"squared + 1e-30F", "squared"}}}};
+      {12, true, "still clamped", {{"fminf(separation, 0)", "separation"}}}};
   return all;
 }
 

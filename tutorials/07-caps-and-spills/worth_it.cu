@@ -2,7 +2,7 @@
 #include "course.cuh"
 
 constexpr int kHeld = 64;
-constexpr int kLinks = 1 << 20;
+constexpr int kLinks = 1 << 22;
 
 // The loop follows a chain of indices, so nearly all of its time is spent waiting for memory.
 template <bool kInLoop>
@@ -13,8 +13,8 @@ __device__ void follow(const int* next, float* data) {
   for (int k = 0; k < kHeld; ++k) held[k] = data[k * 32 + threadIdx.x % 32];
   data[kHeld * 32 + i] = 0;  // this could change the values, so they cannot be loaded later
   int at = i / 32;
-#pragma unroll 1
-  for (int hop = 0; hop < 500; ++hop) {
+#pragma unroll 8
+  for (int hop = 0; hop < 2000; ++hop) {
     at = next[at];
 #pragma unroll
     for (int k = 0; k < (kInLoop ? kHeld : 0); ++k) held[k] += __int_as_float(at);
@@ -42,7 +42,8 @@ void time(const int* next, float* data, int blocks) {
 int main() {
   const int blocks = 24 * sm_count();
   std::vector<int> links(kLinks);
-  for (int& link : links) link = kLinks * random_fraction();
+  for (unsigned k = 0; k < kLinks; ++k)
+    links[k] = (1664525 * k + 1013904223) % kLinks;  // one cycle
   const DeviceArray<int> next(links);
   const DeviceArray<float> data(random_floats(kHeld * 32 + blocks * 256));
   std::printf("values needed     cap  registers  local, bytes      ms\n");

@@ -98,6 +98,7 @@ class CapsTab final : public Tab {
       if (!future.valid() || !gpu::is_ready(future)) {
         compiler_is_free = false;
         cell(kQuietColour, "...");
+        desk.requests.more_frames = true;
         return false;
       }
       const gpu::KernelReport& report = future.get()->kernel(plan.force_launch().kernel);

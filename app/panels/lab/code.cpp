@@ -53,6 +53,7 @@ class CodeTab final : public Tab {
     beside();
     if (work_.running()) {
       toolbar_text(kQuietColour, "nvdisasm is working...");
+      desk.requests.more_frames = true;
     } else if (const Status& failure = work_.failure()) {
       wrapped(kAlarmColour, failure->message);
     } else if (const auto& shown = work_.value()) {

@@ -47,6 +47,7 @@ void Lab::draw(Desk& desk) {
   if (tabs_.empty()) {
     for (const TabEntry& entry : kTabs) tabs_.push_back(entry.make());
   }
+  if (desk.asked_tab) desk.requests.more_frames = true;
   if (!ImGui::BeginTabBar("tabs")) return;
   for (std::size_t k = 0; k < kTabs.size(); ++k) {
     const TabEntry& entry = kTabs.at(k);

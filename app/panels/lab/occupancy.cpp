@@ -126,6 +126,7 @@ class OccupancyTab final : public Tab {
     // However many blocks there are, they take about a second to arrive.
     const int placed =
         static_cast<int>(std::min(since_change_.seconds(), 1.0) * (occupancy.blocks_per_sm + 1));
+    if (placed <= occupancy.blocks_per_sm) desk.requests.more_frames = true;
     if (demand_.threads >= 1) draw_sm(card_, demand_, placed);
     desk.ui.note_fact("blocks_per_sm", static_cast<double>(occupancy.blocks_per_sm));
     desk.ui.note_fact("picture", placed > occupancy.blocks_per_sm ? "full" : "filling");

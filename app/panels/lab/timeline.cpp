@@ -84,6 +84,7 @@ class TimelineTab final : public Tab {
     beside();
     if (wanted_ || job_.pending()) {
       toolbar_text(kQuietColour, "Compiling and recording...");
+      desk.requests.more_frames = true;
     } else if (recordings_.empty()) {
       say_prediction(session);
     } else {
