@@ -93,13 +93,12 @@ class Page:
             environment["CUDA_VISIBLE_DEVICES"] = ""
         with ONE_ON_THE_GPU if with_gpu and not self.check else contextlib.nullcontext():
             done = subprocess.run(
-                ["bash", "-c", f"{line}; exit ${{PIPESTATUS[0]}}"],
+                ["timeout", "120", "bash", "-c", f"{line}; exit ${{PIPESTATUS[0]}}"],
                 cwd=self.folder,
                 env=environment,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 text=True,
-                timeout=300,
                 check=False,
             )
         progress = re.compile(r".*: \d+%, about .* left")
