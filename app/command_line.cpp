@@ -104,7 +104,10 @@ void add_against(CLI::App& app, Options& o, const char* help) {
 }
 
 void add_graphics(CLI::App& app, Options& o) {
-  app.add_option("--size", o.size, "In pixels [1280x720]")->type_name("WxH")->group("The picture");
+  app.add_option("--size", o.size,
+                 app.get_name() == "lesson" ? "In pixels [1740x800]" : "In pixels [1280x720]")
+      ->type_name("WxH")
+      ->group("The picture");
   app.add_flag("--software-gl", o.software_gl,
                "Draw on the CPU, with Mesa; the water stays on the GPU")
       ->group("The picture");

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-sources() { find app kernels render sim tests -type f \( "$@" \) | sort; }
+sources() { find app examples kernels render sim tests tutorials -type f \( "$@" \) | sort; }
 mapfile -t code < <(sources -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
 
 if [[ ${1:-} == --fix ]]; then clang-format -i "${code[@]}"; fi
@@ -11,11 +11,14 @@ echo "clang-format"
 clang-format --dry-run --Werror "${code[@]}"
 
 echo "ruff"
-ruff check --no-cache tests
-ruff format --no-cache --check --line-length 100 tests
+ruff check --no-cache tests tutorials
+ruff format --no-cache --check --line-length 100 tests tutorials/*.py
+
+echo "mypy"
+mypy --strict --cache-dir build/lint/mypy tutorials/*.py
 
 echo "shellcheck"
-shellcheck run .ci/run cmake/*.sh docs/*.sh
+shellcheck run .ci/run cmake/*.sh docs/*.sh tests/*.sh
 
 # clang-tidy is given the headers of the compiler that builds the project, and of its CUDA.
 headers=(--sysroot="$("$CXX" -print-sysroot)"
@@ -27,10 +30,22 @@ mkdir -p build/lint
 touch build/lint/curand_mtgp32_kernel.h
 
 echo "clang-tidy: device code"
-sources -name '*.cu' | xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${headers[@]}" \
-  -x cuda -std=c++20 -I. --cuda-device-only --cuda-gpu-arch=sm_90 --cuda-path="$cuda" -nocudalib \
-  -Xclang -target-sdk-version=13.0 \
-  -isystem "$cuda/include/cccl" -isystem build/lint -Wall -Wextra -Wno-unknown-cuda-version
+device=("${headers[@]}" -x cuda -I. --cuda-gpu-arch=sm_90 --cuda-path="$cuda" -nocudalib
+  -Xclang -target-sdk-version=13.0 -isystem "$cuda/include/cccl" -isystem build/lint
+  -Wall -Wextra -Wno-unknown-cuda-version --cuda-device-only)
+sources -name '*.cu' -not -path 'tutorials/*' |
+  xargs -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- "${device[@]}" -std=c++20
+
+echo "clang-tidy: lessons"
+# They are C++17, as plain nvcc is. A check is compiled after an answer, here the solution.
+lessons=("${device[@]}" -std=c++17 -Itutorials/common)
+for file in tutorials/*/*.cu; do
+  case $file in
+    */solution.cu) ;;
+    */check.cu) echo "$file --extra-arg=-include${file%/*}/solution.cu" ;;
+    *) echo "$file" ;;
+  esac
+done | xargs -P "$(nproc)" -I WORDS bash -c 'clang-tidy --quiet WORDS -- "$@"' - "${lessons[@]}"
 
 echo "clang-tidy: host code"
 # Parsing the same headers for every file would take most of the time, so clang precompiles them.

@@ -52,6 +52,7 @@ const std::vector<Mistake>& mistakes() {
        false,
        "Measure from one of the neighbours",
        {{"origin = neighbours[0]", "origin = {}"}, {"k = 1", "k = 0"}}},
+      {7, false, "unroll only a little", {{"#pragma unroll 3", "#pragma unroll"}}},
       {8, false, "No keyword changes that", {{"#pragma unroll", "#pragma unroll 1"}}},
       {9,
        false,

@@ -1,5 +1,4 @@
-// Lesson 11: the results are right, and nearly all the time goes into copying. Find it, and stop
-// it.
+// Lesson 11: the results are right, but the GPU is nearly always idle. Find the hidden copy.
 #include "rain.cuh"
 
 // Takes `steps` steps. After each it hands the top speed to show(), before it takes the next.

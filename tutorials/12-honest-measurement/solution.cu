@@ -1,4 +1,4 @@
-// Lesson 12, worked: the same sums as Spillway's kernels/pair.cuh, and in the same way.
+// Lesson 12, worked: by the same means as Spillway's kernels/pair.cuh.
 #include "water.cuh"
 
 __global__ void forces(Water water) {
