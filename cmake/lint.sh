@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What `./run lint` does, once the tools are on the path and build/apart/ is configured.
+# What `./run lint` does, once the tools are on the path.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -47,14 +47,31 @@ for file in tutorials/*/*.cu; do
   esac
 done | xargs -P "$(nproc)" -I WORDS bash -c 'clang-tidy --quiet WORDS -- "$@"' - "${lessons[@]}"
 
-echo "clang-tidy: host code"
-# Parsing the same headers for every file would take most of the time, so clang precompiles them.
-# That needs the same language options everywhere.
-sed -E 's/ -(pthread|[Ofm][^ ]*)//g' build/apart/compile_commands.json \
-  >build/lint/compile_commands.json
+# Parsing the same headers again and again would take most of the time, so they are precompiled.
+host=("${headers[@]}" -std=c++20 -I. -isystem "$CONDA_PREFIX/include" -isystem "$cuda/include"
+  -DNDEBUG -DFMT_SHARED '-DSPILLWAY_VERSION=""' '-DSPILLWAY_MESA_VENDOR_DIR=""'
+  -DSPILLWAY_LOOPS=kSse2Loops -Wall -Wextra -Wpedantic -Wshadow -Werror)
 printf '#include <%s>\n' algorithm filesystem future map regex thread fmt/ranges.h glm/glm.hpp \
   gtest/gtest.h nlohmann/json.hpp >build/lint/common.hpp
-clang-22 "${headers[@]}" -std=c++20 -isystem "$CONDA_PREFIX/include" -DNDEBUG -DFMT_SHARED \
-  -fpch-instantiate-templates -x c++-header build/lint/common.hpp -o build/lint/common.pch
-headers+=(-include-pch "$PWD/build/lint/common.pch")
-sources -name '*.cpp' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p build/lint "${headers[@]/#/--extra-arg=}"
+clang-22 "${host[@]}" -fpch-instantiate-templates -x c++-header build/lint/common.hpp -o build/lint/common.pch
+host+=(-include-pch build/lint/common.pch)
+
+if [[ ${1:-} == --includes ]]; then
+  echo "clang: each host file alone"
+  sources -name '*.cpp' | xargs -P "$(nproc)" -n 8 clang-22 -fsyntax-only "${host[@]}"
+fi
+
+echo "clang-tidy: host code"
+# It spends seconds on the headers even so, and gets a folder's files end to end. If it finds
+# something, it gets them again one by one, for the right names and lines.
+tidy_folder() {
+  local folder=$1 whole=build/lint/${1//\//-}.cpp
+  shift
+  cat "$folder"/*.cpp >"$whole"
+  clang-tidy --quiet --checks=-readability-duplicate-include "$whole" -- "$@" >"$whole.log" 2>&1 && return
+  clang-tidy --quiet "$folder"/*.cpp -- "$@" && cat "$whole.log"
+  return 1
+}
+export -f tidy_folder
+sources -name '*.cpp' | xargs dirname | sort -u |
+  xargs -P "$(nproc)" -I FOLDER bash -c 'tidy_folder "$@"' - FOLDER "${host[@]}"

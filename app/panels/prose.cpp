@@ -1,39 +1,49 @@
 // Drawing a lesson's Markdown.
-#include "app/panels/lab/lab.hpp"
 #include "app/panels/lesson.hpp"
 #include "sim/text.hpp"
 
 namespace spillway::app {
 namespace {
 
-// Word by word, since `code` and *stress* change the colour within a line.
-void flow(std::string_view words, const ImVec4& colour = kPlainColour) {
-  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
-  const float space = ImGui::CalcTextSize(" ").x;
-  bool in_code = false;
-  bool stressed = false;
-  float gap = -1;  // before the next piece; negative before the first
-  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.12F));
-  while (!words.empty()) {
-    const bool is_product = gap > 0 && words.starts_with("* ");
-    const std::string piece(
-        words.substr(0, words.find_first_of(in_code || is_product ? " \n`" : " \n`*")));
-    if (!piece.empty()) {
-      if (gap >= 0 && (gap == 0 || ImGui::GetItemRectMax().x + gap +
-                                           ImGui::CalcTextSize(piece.c_str()).x + em(0.6F) <
-                                       right))
-        ImGui::SameLine(0, gap);
-      const ImVec4 unless_code = stressed ? colour_of(Origin::kCalculated) : colour;
-      text(in_code ? colour_of(Origin::kCompiler) : unless_code, piece);
-      gap = 0;
+struct Piece {
+  std::string text;
+  bool follows_space = false;
+  bool is_code = false;
+  bool is_stressed = false;
+};
+
+// Words, cut again wherever `code` or *stress* begins or ends. A star between spaces is a product.
+std::vector<Piece> pieces_of(std::string_view words) {
+  std::vector<Piece> pieces;
+  for (Piece next; !words.empty();) {
+    const bool keeps_stars = next.is_code || (next.follows_space && words.starts_with("* "));
+    next.text = words.substr(0, words.find_first_of(keeps_stars ? " \n`" : " \n`*"));
+    words.remove_prefix(next.text.size());
+    if (!next.text.empty()) {
+      pieces.push_back(next);
+      next.follows_space = false;
     }
-    words.remove_prefix(piece.size());
-    if (words.starts_with("**")) words.remove_prefix(1);
     if (words.empty()) break;
-    in_code = in_code != (words.front() == '`');
-    stressed = stressed != (words.front() == '*');
-    if (gap >= 0 && (words.front() == ' ' || words.front() == '\n')) gap = space;
-    words.remove_prefix(1);
+    next.is_code = next.is_code != words.starts_with('`');
+    next.is_stressed = next.is_stressed != words.starts_with('*');
+    next.follows_space = next.follows_space || words.starts_with(' ') || words.starts_with('\n');
+    words.remove_prefix(words.starts_with("**") ? 2 : 1);
+  }
+  return pieces;
+}
+
+// ImGui wraps text of one colour only.
+void flow(std::string_view words, const ImVec4& colour = kPlainColour) {
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x - em(0.6F);
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.12F));
+  for (bool is_first = true; const Piece& piece : pieces_of(words)) {
+    const float gap = piece.follows_space ? ImGui::CalcTextSize(" ").x : 0;
+    const bool fits =
+        ImGui::GetItemRectMax().x + gap + ImGui::CalcTextSize(piece.text.c_str()).x < right;
+    if (!is_first && (fits || !piece.follows_space)) ImGui::SameLine(0, gap);
+    is_first = false;
+    const ImVec4 unless_code = piece.is_stressed ? colour_of(Origin::kCalculated) : colour;
+    text(piece.is_code ? colour_of(Origin::kCompiler) : unless_code, piece.text);
   }
   ImGui::PopStyleVar();
 }

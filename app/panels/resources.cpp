@@ -39,11 +39,6 @@ constexpr std::array<Column, 11> kColumns = {{
      "SMs that get at least one block. A block never spans two, so one block uses one SM."},
 }};
 
-void cell(const ImVec4& colour, const std::string& words) {
-  ImGui::TableNextColumn();
-  text(colour, words, kColumns.at(ImGui::TableGetColumnIndex()).help);
-}
-
 void kernel_row(const Session& session, const gpu::KernelResources& kernel) {
   const gpu::KernelReport& report = kernel.report;
   const gpu::Occupancy& occupancy = kernel.occupancy;

@@ -34,6 +34,11 @@ void wrapped(const ImVec4& colour, const std::string& words, const char* help) {
   ImGui::PopTextWrapPos();
 }
 
+void cell(const ImVec4& colour, const std::string& words, const char* help) {
+  ImGui::TableNextColumn();
+  text(colour, words, help);
+}
+
 void origin_tag(Origin origin) {
   constexpr std::array kWords = {"measured", "reported by the compiler", "calculated"};
   constexpr std::array kHelp = {

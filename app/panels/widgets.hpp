@@ -23,6 +23,7 @@ struct Rect {
 // Where a figure comes from. Each has its colour, throughout the window.
 enum class Origin : std::uint8_t { kMeasured, kCompiler, kCalculated };
 ImVec4 colour_of(Origin origin);
+constexpr ImVec4 kPlainColour = {1, 1, 1, 1};
 constexpr ImVec4 kAlarmColour = {1.0F, 0.45F, 0.42F, 1};
 constexpr ImVec4 kQuietColour = {0.62F, 0.66F, 0.72F, 1};
 
@@ -30,6 +31,8 @@ void tooltip(const char* help);  // for the last item
 void text(const std::string& words, const char* help = nullptr);
 void text(const ImVec4& colour, const std::string& words, const char* help = nullptr);
 void wrapped(const ImVec4& colour, const std::string& words, const char* help = nullptr);
+void cell(const ImVec4& colour, const std::string& words,
+          const char* help = nullptr);  // of a table
 void origin_tag(Origin origin);
 
 // A panel that floats over the others, as large as its contents. `pivot` is where `place` lies on

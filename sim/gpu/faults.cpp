@@ -14,7 +14,7 @@
 namespace spillway::gpu {
 namespace {
 
-constexpr int kThreads = 400;
+constexpr int kUsualThreads = 400;
 constexpr int kMostThreads = 2048;
 constexpr const char* kGreedy = "write_ones_greedily";
 
@@ -59,14 +59,14 @@ class Experiment {
 
   int ones() {
     const auto count =
-        static_cast<int>(std::count(out_.as<float>(), out_.as<float>() + kThreads, 1.0F));
-    note("read out[]", fmt::format("{} ones and {} zeros", count, kThreads - count));
+        static_cast<int>(std::count(out_.as<float>(), out_.as<float>() + kUsualThreads, 1.0F));
+    note("read out[]", fmt::format("{} ones and {} zeros", count, kUsualThreads - count));
     return count;
   }
 
   bool runs(const char* kernel, int shared_bytes = 0) {
-    launch(kernel, kThreads, shared_bytes);
-    return last_error() == cudaSuccess && wait() == cudaSuccess && ones() == kThreads;
+    launch(kernel, kUsualThreads, shared_bytes);
+    return last_error() == cudaSuccess && wait() == cudaSuccess && ones() == kUsualThreads;
   }
 
   FaultRun result(cudaError_t error, bool provoked) {
@@ -87,11 +87,11 @@ FaultRun too_many_registers() {
   Experiment e;
   const auto registers = [&] { return e.module().program().kernel(kGreedy).registers; };
   e.note("compile", fmt::format("{} registers a thread", registers()));
-  e.launch(kGreedy, kThreads);
+  e.launch(kGreedy, kUsualThreads);
   const cudaError_t error = e.last_error();
-  e.note("why", why_it_cannot_launch(e.card, {kThreads, registers()}, Limiter::kRegisters));
+  e.note("why", why_it_cannot_launch(e.card, {kUsualThreads, registers()}, Limiter::kRegisters));
 
-  const int cap = most_registers_for(e.card, {kThreads}, 1);
+  const int cap = most_registers_for(e.card, {kUsualThreads}, 1);
   e.load(cap);
   e.note(fmt::format("compile with --maxrregcount={}", cap),
          fmt::format("{} registers a thread", registers()));
@@ -117,7 +117,7 @@ FaultRun too_much_shared_memory() {
         cudaFuncSetAttribute(e.module().kernel(kKernel),
                              cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   };
-  e.launch(kKernel, kThreads, kBytes);
+  e.launch(kKernel, kUsualThreads, kBytes);
   const cudaError_t error = e.last_error();
   const bool cured = opt_in(kBytes) == cudaSuccess && e.runs(kKernel, kBytes);
   const bool has_a_limit = opt_in(e.card.shared_bytes_per_block + 1) != cudaSuccess;
@@ -140,7 +140,7 @@ FaultRun out_of_memory() {
 
 FaultRun unchecked_launch() {
   Experiment e;
-  e.launch(kGreedy, kThreads);
+  e.launch(kGreedy, kUsualThreads);
   const bool seemed_fine = e.wait() == cudaSuccess;
   const bool all_zero = e.ones() == 0;
   const cudaError_t error = e.last_error();
@@ -149,16 +149,16 @@ FaultRun unchecked_launch() {
 
 FaultRun read_before_sync() {
   Experiment e;
-  e.launch("write_ones_slowly", kThreads);
+  e.launch("write_ones_slowly", kUsualThreads);
   const cudaError_t error = e.last_error();
-  const bool too_early = e.ones() < kThreads;
+  const bool too_early = e.ones() < kUsualThreads;
   e.wait();
-  return e.result(error, e.ones() == kThreads && too_early);
+  return e.result(error, e.ones() == kUsualThreads && too_early);
 }
 
 FaultRun illegal_address() {
   Experiment e;
-  e.launch("write_ones", kThreads, 0, false);
+  e.launch("write_ones", kUsualThreads, 0, false);
   const bool accepted = e.last_error() == cudaSuccess;
   const cudaError_t error = e.wait();
   void* memory = nullptr;

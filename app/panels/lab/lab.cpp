@@ -126,11 +126,6 @@ bool begin_table(const char* id, std::span<const TableColumn> columns, float hei
   return true;
 }
 
-void cell(const ImVec4& colour, const std::string& words, const char* help) {
-  ImGui::TableNextColumn();
-  text(colour, words, help);
-}
-
 void resource_cells(const gpu::KernelResources& kernel) {
   const gpu::KernelReport& report = kernel.report;
   const ImVec4 compiler = colour_of(Origin::kCompiler);

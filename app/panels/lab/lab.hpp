@@ -37,8 +37,6 @@ class Lab {
 
 // What several tabs use.
 
-constexpr ImVec4 kPlainColour = {1, 1, 1, 1};
-
 // The gap before the next control of a toolbar.
 inline void beside() { ImGui::SameLine(0, em(1)); }
 
@@ -63,7 +61,6 @@ struct TableColumn {
   float width;  // in font heights; zero takes what is left
 };
 bool begin_table(const char* id, std::span<const TableColumn> columns, float height = 0);
-void cell(const ImVec4& colour, const std::string& words, const char* help = nullptr);
 
 // Five cells: registers, spills, stack, blocks per SM and occupancy.
 void resource_cells(const gpu::KernelResources& kernel);

@@ -28,9 +28,8 @@ TEST(Model, AnySceneRescalesToNearlyAnyCount) {
         continue;
       }
       // Counts move a layer at a time. Half a layer of the drop's shallow pool is 3.6% at 77,000.
-      const double tolerance = wanted == 1000                       ? 0.08
-                               : name == "drop" && wanted == 77'000 ? 0.036
-                                                                    : 0.02;
+      const double fine = name == "drop" && wanted == 77'000 ? 0.036 : 0.02;
+      const double tolerance = wanted == 1000 ? 0.08 : fine;
       const auto count = static_cast<double>(model_of(name, wanted).fluid_count);
       EXPECT_NEAR(count / static_cast<double>(wanted), 1, tolerance) << name << " " << wanted;
     }
