@@ -39,6 +39,11 @@ constexpr std::array<Column, 11> kColumns = {{
      "SMs that get at least one block. A block never spans two, so one block uses one SM."},
 }};
 
+void explained_cell(const ImVec4& colour, const std::string& words) {
+  ImGui::TableNextColumn();
+  text(colour, words, kColumns.at(ImGui::TableGetColumnIndex()).help);
+}
+
 void kernel_row(const Session& session, const gpu::KernelResources& kernel) {
   const gpu::KernelReport& report = kernel.report;
   const gpu::Occupancy& occupancy = kernel.occupancy;
@@ -52,18 +57,20 @@ void kernel_row(const Session& session, const gpu::KernelResources& kernel) {
 
   ImGui::TableNextRow();
   if (main_kernel) ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, IM_COL32(60, 90, 130, 70));
-  cell(main_kernel ? ImVec4(1, 1, 1, 1) : kQuietColour, report.name);
-  cell(calculated, fmt::format("{} x {}", grouped(kernel.launch.blocks), kernel.launch.threads));
-  cell(kQuietColour, number_or(cap, "none"));
-  cell(compiler, std::to_string(report.registers));
-  cell(compiler, fmt::format("{} / {} B", report.spill_store_bytes, report.spill_load_bytes));
-  cell(compiler, fmt::format("{} B", report.stack_bytes));
-  cell(kernel.launch.shared_bytes > 0 ? calculated : compiler,
-       grouped(kernel.demand.shared_bytes) + " B");
-  cell(fit, std::to_string(occupancy.blocks_per_sm));
-  cell(fit, fmt::format("{:.0f}%", 100 * occupancy.fraction));
-  cell(fit, limiter);
-  cell(fit, fmt::format("{} of {}", kernel.sms_used, session.card().sm_count));
+  explained_cell(main_kernel ? ImVec4(1, 1, 1, 1) : kQuietColour, report.name);
+  explained_cell(calculated,
+                 fmt::format("{} x {}", grouped(kernel.launch.blocks), kernel.launch.threads));
+  explained_cell(kQuietColour, number_or(cap, "none"));
+  explained_cell(compiler, std::to_string(report.registers));
+  explained_cell(compiler,
+                 fmt::format("{} / {} B", report.spill_store_bytes, report.spill_load_bytes));
+  explained_cell(compiler, fmt::format("{} B", report.stack_bytes));
+  explained_cell(kernel.launch.shared_bytes > 0 ? calculated : compiler,
+                 grouped(kernel.demand.shared_bytes) + " B");
+  explained_cell(fit, std::to_string(occupancy.blocks_per_sm));
+  explained_cell(fit, fmt::format("{:.0f}%", 100 * occupancy.fraction));
+  explained_cell(fit, limiter);
+  explained_cell(fit, fmt::format("{} of {}", kernel.sms_used, session.card().sm_count));
 }
 
 }  // namespace
@@ -81,7 +88,7 @@ void resources_panel(Desk& desk) {
     ImGui::TableSetupColumn(column.title, ImGuiTableColumnFlags_WidthStretch, column.width);
   }
   ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
-  for (const Column& column : kColumns) cell({1, 1, 1, 1}, column.title);
+  for (const Column& column : kColumns) explained_cell({1, 1, 1, 1}, column.title);
   for (const gpu::KernelResources& kernel : session.resources()) kernel_row(session, kernel);
   ImGui::EndTable();
 }
