@@ -176,6 +176,9 @@ void open_lesson(const course::Lesson& lesson, const Options& options, Report& r
   opened.scale = options.scale;
   opened.software_gl = options.software_gl;
   opened.no_interop = options.no_interop;
+  report.note(
+      fmt::format("The text is also the README.md that 'spillway lesson {} --copy {}' hands out.",
+                  lesson.number, lesson.usual_folder()));
   show_command(opened, report);
 }
 

@@ -83,14 +83,15 @@ std::string complaints_of(const Finished& compiler, const TemporaryFolder& folde
   std::vector<std::string_view> lines = lines_of(log);
   std::erase_if(lines, [](std::string_view line) {
     return trimmed(line).empty() || line.starts_with("ptxas info") ||
-           has(line, "bytes stack frame");
+           has(line, "bytes stack frame") || has(line, " graded.cu:") || has(line, "\"graded.cu\"");
   });
   lines.resize(std::min(lines.size(), kMostLines));
-  return fmt::format(
-      "{}{}", fmt::join(lines, "\n"),
-      has(log, "check.cu(") || has(log, "undefined reference")
-          ? "\nThe check calls the starter's functions, so keep their names and parameters."
-          : "");
+  if (has(log, ".cuh: No such file")) lines.emplace_back("Is this the file of another lesson?");
+  if (has(log, "check.cu(") || has(log, "undefined reference"))
+    lines.emplace_back(
+        "The check calls the functions of this lesson's starter, so keep their names and "
+        "parameters.");
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 void add_point(std::vector<Plot>& plots, std::span<const std::string_view> fields) {

@@ -57,6 +57,9 @@ TEST(Lesson, ACompileErrorNamesTheStudentsFileAndLine) {
   EXPECT_EQ(answer["passed"], false);
   EXPECT_EQ(answer["result"], "does_not_compile");
   EXPECT_TRUE(contains(answer["hint"], "my $(answer).cu(3): error"));
+  EXPECT_FALSE(contains(answer["hint"], "graded.cu"));
+  const std::string other = folder.write("starter.cu", solution_of(1));
+  EXPECT_TRUE(contains(run("lesson 2 --check " + other, 3)["hint"], "another lesson"));
 }
 
 TEST(Lesson, MarksAFolderInWhichEachBadSubmissionFailsAlone) {

@@ -16,7 +16,7 @@ Vector acceleration_of(const Particle& self, const Water& water) {
   for (const Particle& other : water) {
     const float stress = self.pressure / (self.density * self.density) +
                          other.pressure / (other.density * other.density);
-    acceleration = acceleration - kMass * stress * gradient(self.position - other.position);
+    acceleration -= kMass * stress * gradient(self.position - other.position);
   }
   return acceleration;
 }

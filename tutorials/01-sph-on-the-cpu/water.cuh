@@ -11,6 +11,11 @@ struct Vector {
 inline Vector operator+(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }
 inline Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }
 inline Vector operator*(float s, Vector a) { return {s * a.x, s * a.y}; }
+inline Vector operator*(Vector a, float s) { return s * a; }
+inline Vector operator/(Vector a, float s) { return 1 / s * a; }
+inline Vector operator-(Vector a) { return -1 * a; }
+inline void operator+=(Vector& a, Vector b) { a = a + b; }
+inline void operator-=(Vector& a, Vector b) { a = a - b; }
 inline float length(Vector a) { return std::sqrt(a.x * a.x + a.y * a.y); }
 
 struct Particle {
