@@ -10,6 +10,11 @@ if [[ ${1:-} == --fix ]]; then clang-format -i "${code[@]}"; fi
 echo "clang-format"
 clang-format --dry-run --Werror "${code[@]}"
 
+# clang-tidy's own check for this cannot work on files that are joined, as they are below.
+echo "repeated includes"
+awk '/^#include/ && seen[FILENAME, $2]++ { print FILENAME ":" FNR ": " $2 " again"; found = 1 }
+  END { exit found }' "${code[@]}"
+
 echo "ruff"
 ruff check --no-cache tests tutorials
 ruff format --no-cache --check --line-length 100 tests tutorials/*.py
