@@ -44,14 +44,16 @@ Json json_of(const gpu::KernelResources& kernel) {
   return json;
 }
 
+Json json_of(const Check& check) {
+  return {{"name", check.name},
+          {"error", check.error},
+          {"tolerance", check.tolerance},
+          {"passed", check.passed()}};
+}
+
 Json json_of(std::span<const Check> checks) {
   Json json = Json::array();
-  for (const Check& check : checks) {
-    json.push_back({{"name", check.name},
-                    {"error", check.error},
-                    {"tolerance", check.tolerance},
-                    {"passed", check.passed()}});
-  }
+  for (const Check& check : checks) json.push_back(json_of(check));
   return json;
 }
 

@@ -20,6 +20,7 @@ Json json_of(const Settings& settings);
 Json json_of(const Failure& failure);
 Json json_of(const gpu::KernelReport& kernel);
 Json json_of(const gpu::KernelResources& kernel);
+Json json_of(const Check& check);
 Json json_of(std::span<const Check> checks);
 std::string dump(const Json& json);
 

@@ -97,4 +97,10 @@ std::string shell_line(std::span<const std::string> words) {
   return line;
 }
 
+std::string csv_text(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) result.append(letter == '"' ? 2 : 1, letter);
+  return result + '"';
+}
+
 }  // namespace spillway

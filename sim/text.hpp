@@ -32,4 +32,7 @@ std::vector<std::string> split_words(std::string_view text);
 // The reverse: a line that can be pasted into a shell.
 std::string shell_line(std::span<const std::string> words);
 
+// As one field of a CSV file, in quotes.
+std::string csv_text(std::string_view text);
+
 }  // namespace spillway

@@ -54,14 +54,10 @@ void require_new(const std::filesystem::path& file, const Options& options) {
 Json json_of_grade(const course::Grade& grade) {
   Json checks = Json::array();
   for (const course::Finding& finding : grade.findings) {
-    const Check check = finding.check();
-    checks.push_back({{"name", check.name},
-                      {"error", check.error},
-                      {"tolerance", check.tolerance},
-                      {"passed", check.passed()},
-                      {"value", finding.value},
-                      {finding.is_minimum ? "at_least" : "at_most", finding.limit},
-                      {"hint", check.passed() ? Json() : Json(finding.hint)}});
+    Json& row = checks.emplace_back(json_of(finding.check()));
+    row["value"] = finding.value;
+    row[finding.is_minimum ? "at_least" : "at_most"] = finding.limit;
+    row["hint"] = finding.passed() ? Json() : Json(finding.hint);
   }
   return {{"passed", grade.result == course::Result::kPassed},
           {"result", grade.result_name()},

@@ -3,7 +3,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include <fstream>
+#include "sim/io/process.hpp"
 
 namespace spillway::app {
 namespace {
@@ -15,12 +15,6 @@ Json rects_of(const std::map<std::string, Rect>& rects) {
   for (const auto& [name, rect] : rects)
     json[name] = {rect.min.x, rect.min.y, rect.max.x, rect.max.y};
   return json;
-}
-
-std::int64_t resident_bytes() {
-  std::int64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE);
 }
 
 std::size_t heap_bytes() {
@@ -55,7 +49,7 @@ void add_play(const Desk& desk, Json& json) {
   json["opening"] = session.opening();
   json["tour"] = static_cast<int>(desk.tour);
   json["command"] = command_of(desk);
-  json["resident_bytes"] = resident_bytes();
+  json["resident_bytes"] = resident_bytes_of(getpid());
   json["heap_bytes"] = heap_bytes();
   // Asking may wait for an allocation that the worker is making, and so hold up the frame.
   json["gpu_used_bytes"] = session.on_gpu() ? Json() : Json(0);

@@ -51,11 +51,10 @@ Submission submission_in(const fs::path& folder, const Lesson& lesson) {
 }
 
 // A spreadsheet would run a cell that starts like a formula.
-std::string cell_of(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char c : text)
-    cell += c == '"' ? "\"\"" : std::string(1, c == '\n' || c == '\r' ? ' ' : c);
-  return cell + '"';
+std::string cell_of(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return csv_text(text);
 }
 
 }  // namespace

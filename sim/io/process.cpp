@@ -54,16 +54,11 @@ std::vector<pid_t> family_of(pid_t id) {
   return family;
 }
 
-std::size_t resident_bytes_of(pid_t id) {
-  std::size_t pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id)) >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE);
-}
-
 Limit limit_passed(const Limits& limits, pid_t id, const TemporaryFolder& folder, double seconds) {
   if (seconds > limits.seconds) return Limit::kTime;
   if (file_size(folder / "output") + file_size(folder / "errors") > limits.printed_bytes)
     return Limit::kOutput;
+  if (limits.memory_bytes == Limits{}.memory_bytes) return Limit::kNone;
   const auto is_too_large = [&](pid_t member) {
     return resident_bytes_of(member) > limits.memory_bytes;
   };
@@ -76,6 +71,12 @@ std::string first_bytes(const std::filesystem::path& file, std::size_t most) {
 }
 
 }  // namespace
+
+std::size_t resident_bytes_of(int id) {
+  std::size_t pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id)) >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
 
 std::string Limits::excess(Limit limit) const {
   if (limit == Limit::kTime) return fmt::format("it was still running after {:g} s", seconds);

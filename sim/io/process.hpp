@@ -42,6 +42,9 @@ inline Finished run_program(const std::vector<std::string>& words, double most_s
   return run_program(words, Limits{most_seconds}, stop);
 }
 
+// Zero if there is no such process.
+std::size_t resident_bytes_of(int id);
+
 // A program that reads its standard input from this one. Each function throws Error, with what the
 // program had to say, if it fails. Unless it was finished, it is killed at the end.
 class FedProgram {

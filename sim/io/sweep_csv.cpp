@@ -1,15 +1,8 @@
 #include "sim/io/sweep_csv.hpp"
 
+#include "sim/text.hpp"
+
 namespace spillway {
-namespace {
-
-std::string csv_text(std::string_view text) {
-  std::string result = "\"";
-  for (const char letter : text) result.append(letter == '"' ? 2 : 1, letter);
-  return result + '"';
-}
-
-}  // namespace
 
 std::string sweep_csv(std::span<const SweepRow> rows) {
   const bool with_lab_settings = std::ranges::any_of(rows, [](const SweepRow& row) {

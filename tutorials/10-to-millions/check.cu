@@ -1,6 +1,6 @@
 #include "grading.cuh"
 
-// The rules look at this kernel, and the CPU runs the function that it calls.
+// The CPU runs the search. This kernel is never launched: it shows that a GPU could run it too.
 __global__ void graded(const float2* sorted, const int* start, int* out) {
   out[threadIdx.x] = neighbours_of(sorted[threadIdx.x], sorted, start);
 }
