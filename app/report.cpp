@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "sim/cpu/cpu_solver.hpp"
@@ -30,6 +31,12 @@ void Report::print(const std::string& line) {
 void Report::note(std::string_view text) {
   clear_progress();
   fmt::print(stderr, "{}\n", text);
+}
+
+void Report::warn(const std::string& text) {
+  if (std::ranges::count(warnings_, text) > 0) return;
+  warnings_.push_back(text);
+  note("Warning: " + text);
 }
 
 void Report::clear_progress() {
@@ -68,6 +75,9 @@ void Report::stamp(const Model& model, const Settings& settings) {
   json_["spacing"] = model.spacing;
   json_["fluid_particles"] = model.fluid_count;
   json_["wall_particles"] = model.wall_count;
+  json_["sound_speed"] = model.sound_speed;
+  json_["smoothing_length"] = model.smoothing_length;
+  for (const std::string& warning : model.warnings) warn(warning);
 }
 
 void Report::stamp(const Solver& solver) {
@@ -144,6 +154,7 @@ int Report::finish(const Status& failure) {
                 {"driver", device ? Json(device->driver) : Json()},
                 {"settings", Json::object()}};
     all.update(json_);
+    all["warnings"] = warnings_;
     if (failure) all["error"] = json_of(*failure);
     fmt::print("{}\n", dump(all));
   }

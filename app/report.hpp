@@ -19,6 +19,8 @@ class Report {
     print(fmt::format(format, std::forward<Args>(args)...));
   }
   void note(std::string_view text);
+  // For input that is legal, but whose result will mislead. Each warning is given only once.
+  void warn(const std::string& text);
   [[nodiscard]] Observer progress();
 
   void stamp(const Model& model, const Settings& settings);
@@ -40,6 +42,7 @@ class Report {
 
   bool as_json_;
   Json json_ = Json::object();
+  std::vector<std::string> warnings_;
 
   std::string task_;
   Stopwatch task_time_;

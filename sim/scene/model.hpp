@@ -69,6 +69,8 @@ struct Model {
   std::vector<Region> fluid;  // as in the scene, for the velocities and pressures
   std::vector<Probe> probes;
 
+  std::vector<std::string> warnings;  // about what is legal, but will give a misleading result
+
   [[nodiscard]] bool is_periodic() const { return period != glm::dvec3(); }
   [[nodiscard]] bool has_motion() const { return tank_motion || !motions.empty(); }
   [[nodiscard]] bool has_tilted_gravity() const {

@@ -19,6 +19,7 @@ class MotionTable {
   MotionTable(std::vector<double> times, std::vector<glm::dvec4> rows);
 
   [[nodiscard]] bool empty() const { return times_.empty(); }
+  [[nodiscard]] const std::vector<double>& times() const { return times_; }
   [[nodiscard]] const std::vector<glm::dvec4>& rows() const { return rows_; }
   [[nodiscard]] glm::dvec4 at(double time) const;
 
