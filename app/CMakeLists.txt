@@ -12,6 +12,7 @@ add_executable(spillway
   commands/render.cpp commands/timeline.cpp commands/try.cpp commands/validate.cpp commands/verify.cpp
   panels/errors.cpp panels/launch.cpp panels/resources.cpp panels/time.cpp panels/validation.cpp
   panels/keys.cpp panels/mouse.cpp panels/overlays.cpp panels/toolbar.cpp panels/tour.cpp
+  panels/warnings.cpp
   panels/lesson.cpp panels/prose.cpp panels/probes.cpp panels/view.cpp panels/water.cpp panels/widgets.cpp
   panels/lab/caps.cpp panels/lab/code.cpp panels/lab/code_view.cpp panels/lab/edit.cpp
   panels/lab/faults.cpp panels/lab/lab.cpp panels/lab/occupancy.cpp panels/lab/own_kernel.cpp

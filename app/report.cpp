@@ -98,6 +98,8 @@ void Report::say_what_runs(const Solver& solver) {
   const Model& model = solver.model();
   say("{}: {} fluid and {} wall particles in {}D, spacing {:.4g} m", model.name, model.fluid_count,
       model.wall_count, model.dimension, model.spacing);
+  say("Sound speed {:.4g} m/s, smoothing length {:.4g} m", model.sound_speed,
+      model.smoothing_length);
   if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver)) {
     const gpu::Launch& launch = on_gpu->plan().force_launch();
     say("On the GPU, {}, in {}: {}<<<{}, {}>>> ({})", gpu::require_device().card.name,

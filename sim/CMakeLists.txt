@@ -10,7 +10,7 @@ find_package(xsimd REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(spillway_sim STATIC
-  cells.cpp host_memory.cpp kernel_files.cpp paint.cpp settings.cpp solver.cpp spelling.cpp text.cpp
+  cells.cpp divergence.cpp host_memory.cpp kernel_files.cpp paint.cpp settings.cpp solver.cpp spelling.cpp text.cpp
   touch.cpp
   course/grader.cpp course/lesson.cpp course/marking.cpp course/rule.cpp course/steps.cpp
   cpu/cpu_solver.cpp cpu/moves.cpp cpu/pair_loops.cpp
@@ -29,8 +29,10 @@ add_library(spillway_sim STATIC
   measure/fit.cpp measure/probes.cpp measure/verify/cavity.cpp measure/verify/dam_breaks.cpp
   measure/verify/exact_cases.cpp measure/verify/verify.cpp
   measure/bench.cpp measure/drive.cpp measure/step_check.cpp measure/sweep.cpp measure/totals.cpp
-  measure/trial.cpp measure/validate.cpp
+  measure/compartments.cpp measure/trial.cpp measure/validate.cpp
   reference/equations.cpp reference/reference_solver.cpp
+  scene/mesh_patches.cpp scene/mesh_solid.cpp scene/thin_parts.cpp scene/triangle_tree.cpp
+  scene/warnings.cpp
   scene/formula.cpp scene/lattice.cpp scene/mesh.cpp scene/model.cpp scene/motion.cpp
   scene/motion_table.cpp scene/particles.cpp scene/placement.cpp scene/region_reader.cpp
   scene/scene.cpp scene/shapes.cpp scene/toml_section.cpp scene/voxels.cpp scene/walls.cpp)

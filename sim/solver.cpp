@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "sim/cpu/cpu_solver.hpp"
+#include "sim/divergence.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 #include "sim/reference/reference_solver.hpp"
@@ -139,9 +140,9 @@ Failure Solver::divergence() const {
   return {Cause::kDiverged,
           fmt::format("The simulation diverged in step {} (t = {:.6g} s): a particle's density "
                       "left the rest density by half, or its speed passed {} times the sound "
-                      "speed of {:.4g} m/s. In the scene's [physics], raise sound_speed or leave "
-                      "it out, or lower courant.",
-                      now.step + 1, now.time, kSpeedLimit, model_.sound_speed)};
+                      "speed of {:.4g} m/s. {}",
+                      now.step + 1, now.time, kSpeedLimit, model_.sound_speed,
+                      cause_of_divergence(model_, state()))};
 }
 
 std::unique_ptr<Solver> make_solver(const Model& model, Backend backend, const Settings& settings) {

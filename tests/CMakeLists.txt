@@ -6,6 +6,7 @@ include(GoogleTest)
 add_executable(spillway_tests
   app/commands_test.cpp app/inspect_test.cpp app/lab_commands_test.cpp app/lab_window_test.cpp
   app/lesson_test.cpp app/output_test.cpp app/play_window_test.cpp app/render_test.cpp app/window_test.cpp
+  app/warnings_test.cpp
   kernels/rungs_test.cpp
   render/particle_view_test.cpp render/water_view_test.cpp
   sim/paint_test.cpp sim/physics_test.cpp sim/solver_test.cpp sim/touch_test.cpp
@@ -16,6 +17,7 @@ add_executable(spillway_tests
   sim/measure/step_check_test.cpp sim/measure/sweep_test.cpp
   sim/reference/equations_test.cpp
   sim/scene/model_test.cpp sim/scene/scene_test.cpp sim/scene/shapes_test.cpp
+  sim/scene/mesh_test.cpp sim/scene/thin_parts_test.cpp support/meshes.cpp
   tutorials/answers_test.cpp
   support/command.cpp support/process.cpp support/support.cpp support/window_driver.cpp)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)

@@ -21,7 +21,7 @@ std::string hash_of(const State& state) {
   return fmt::format("{:016x}", hash);
 }
 
-void report_water(const Solver& solver, Report& report) {
+void report_water(const Solver& solver, const Totals& start, Report& report) {
   const Model& model = solver.model();
   const State state = solver.state();
   const Totals totals = totals_of(model, state);
@@ -34,6 +34,7 @@ void report_water(const Solver& solver, Report& report) {
       model.dimension == 3 ? Json{centre.x, centre.y, centre.z} : Json{centre.x, centre.z};
   report["top_speed"] = totals.top_speed;
   report["state_hash"] = hash_of(state);
+  if (const auto warning = energy_warning(model, start, totals)) report.warn(*warning);
   report.say("{} particles escaped over the rim, {} passed through a wall; top speed {:.3g} m/s",
              state.progress.escaped, totals.trespassers, totals.top_speed);
 }
@@ -98,7 +99,7 @@ void run_command(const Options& options, Report& report) {
   (void)goal_from(options, {});
   const Stopwatch setup;
   const auto solver = start_solver(options, make_model(scene_from(options)), report);
-  const Totals initial = options.validate ? totals_of(solver->model(), solver->state()) : Totals{};
+  const Totals initial = totals_of(solver->model(), solver->state());
   Schedule before;
   if (options.resume) {
     const Checkpoint checkpoint = load_checkpoint(*options.resume, solver->model());
@@ -119,7 +120,7 @@ void run_command(const Options& options, Report& report) {
   }
   report.add_run(*solver, solver->progress().step, solver->progress().time, running.seconds(),
                  start.step);
-  report_water(*solver, report);
+  report_water(*solver, initial, report);
   if (options.validate) report.add_checks(check_state(*solver, initial, "final"));
 }
 

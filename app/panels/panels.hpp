@@ -1,6 +1,8 @@
 // The panels, a file each, and the desk that they share.
 #pragma once
 
+#include <set>
+
 #include "app/panels/widgets.hpp"
 #include "app/window/kernel_watch.hpp"
 #include "app/window/live_pick.hpp"
@@ -68,6 +70,7 @@ struct Desk {
   bool water_alone = false;
   bool shows_help = false;
   TourStep tour = TourStep::kNone;
+  std::set<std::string> read_warnings = {};
   std::optional<Stopwatch> since_copy = {};
   FrameRequests requests = {};
 
@@ -106,6 +109,7 @@ void time_panel(Desk& desk);
 void probes_panel(Desk& desk);
 void validation_panel(Desk& desk);
 void tour_card(Desk& desk, const Rect& view);
+void warnings_card(Desk& desk, const Rect& view);
 void help_overlay(Desk& desk);
 void read_keys(Desk& desk);
 

@@ -145,11 +145,16 @@ void water_panel(Desk& desk) {
            ? "Opening the scene..."
            : fmt::format("t = {:.3f} s, step {}", progress.time, grouped(progress.step)),
        "Simulated time. A step lasts as long as sound takes to cross a part of one particle.");
+  const Model& model = session.model();
+  const std::string help = fmt::format(
+      "Walls are made of particles too, which are not drawn. Water that goes over an open tank's "
+      "rim is removed, and has escaped. The sound speed is {:.4g} m/s, and the smoothing length "
+      "is {:.4g} m.",
+      model.sound_speed, model.smoothing_length);
   text(kQuietColour,
-       fmt::format("{} wall particles, {} escaped", grouped(session.model().wall_count),
+       fmt::format("{} wall particles, {} escaped", grouped(model.wall_count),
                    grouped(progress.escaped)),
-       "Walls are made of particles too, which are not drawn. Water that goes over an open tank's "
-       "rim is removed, and has escaped.");
+       help.c_str());
 }
 
 }  // namespace spillway::app

@@ -108,7 +108,10 @@ Rect Demo::lay_out() {
     const ImVec2 all = ImGui::GetIO().DisplaySize;
     desk_.ui.panel("Lesson", {{screen_size().x, 0}, {all.x, all.y}}, [&] { lesson_->draw(desk_); });
   }
-  if (!desk_.lab_is_open && !desk_.shows_help) tour_card(desk_, view);
+  if (!desk_.lab_is_open && !desk_.shows_help) {
+    tour_card(desk_, view);
+    warnings_card(desk_, view);
+  }
   help_overlay(desk_);
   return view;
 }

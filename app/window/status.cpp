@@ -78,6 +78,7 @@ Json status_of(const Demo& demo) {
                {"arch", session.card().arch_name()},
                {"scene", session.scene().name},
                {"fluid_particles", session.model().fluid_count},
+               {"warnings", session.model().warnings},
                {"step", progress.step},
                {"simulated_seconds", progress.time},
                {"paused", session.paused && session.idle()},

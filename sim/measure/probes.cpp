@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "sim/reference/equations.hpp"
@@ -18,15 +19,19 @@ double weight_at(const Model& model, glm::dvec3 offset) {
 // The depth of all the water over and under the point, as a wire gauge measures it: the particles
 // in a soft column, over the sites that one layer of the column has.
 double height_at(const Model& model, std::span<const Particle> water, glm::dvec3 point) {
-  const glm::dvec3 level(1, 1, 0);
-  const glm::ivec3 home = model.site_of(point);
-  const glm::ivec3 reach = model.wall_layers() + glm::ivec3(1, model.dimension == 3 ? 1 : 0, 0);
+  const int vertical = model.vertical().axis;
+  const glm::dvec3 level = 1.0 - glm::abs(model.vertical().up());
+  glm::ivec3 home = model.site_of(point);
+  glm::ivec3 reach = model.wall_layers() + glm::ivec3(1, model.dimension == 3 ? 1 : 0, 1);
+  home[vertical] = reach[vertical] = 0;
   double layer = 0;
-  for (int y = home.y - reach.y; y <= home.y + reach.y; ++y) {
-    for (int x = home.x - reach.x; x <= home.x + reach.x; ++x) {
-      const glm::dvec3 site =
-          model.wrapped(model.tank.min + (glm::dvec3(x, y, 0) + 0.5) * model.pitch);
-      if (model.tank.holds(site)) layer += weight_at(model, level * (site - point));
+  for (int z = home.z - reach.z; z <= home.z + reach.z; ++z) {
+    for (int y = home.y - reach.y; y <= home.y + reach.y; ++y) {
+      for (int x = home.x - reach.x; x <= home.x + reach.x; ++x) {
+        const glm::dvec3 site =
+            model.wrapped(model.tank.min + (glm::dvec3(x, y, z) + 0.5) * model.pitch);
+        if (model.tank.holds(site)) layer += weight_at(model, level * (site - point));
+      }
     }
   }
   double column = 0;
@@ -34,7 +39,7 @@ double height_at(const Model& model, std::span<const Particle> water, glm::dvec3
     column += weight_at(model, level * (glm::dvec3(particle.position) - point)) * model.density /
               (model.density + particle.density_offset);
   }
-  return model.pitch.z * column / layer;
+  return model.pitch[vertical] * column / layer;
 }
 
 // As at a wall: each neighbour's pressure, carried to the point's depth. It fades where less than a
@@ -69,7 +74,8 @@ Box reach_of(const Model& model, const Moment& now, const Probe& probe) {
   for (int axis = 0; axis < 3; ++axis) {
     const bool crosses =
         box.min[axis] < model.tank.min[axis] || box.max[axis] > model.tank.max[axis];
-    if ((model.period[axis] > 0 && crosses) || (axis == 2 && probe.quantity == Quantity::kHeight)) {
+    if ((model.period[axis] > 0 && crosses) ||
+        (axis == model.vertical().axis && probe.quantity == Quantity::kHeight)) {
       box.min[axis] = -1e11;
       box.max[axis] = 1e11;
     }

@@ -1,10 +1,13 @@
 #include "sim/measure/totals.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "sim/measure/compartments.hpp"
 #include "sim/scene/walls.hpp"
 
 namespace spillway {
@@ -29,6 +32,25 @@ double elastic_energy(const Model& model, double density_offset) {
   return model.stiffness() / model.density * ((cube * cube - 1) / 6 + 1 / ratio - 1);
 }
 
+// Particles keep the order in which they were made, so each one's first site is known.
+std::int64_t count_crossings(const Model& model, const State& state) {
+  const Compartments compartments(model);
+  if (!compartments.are_several() || std::ssize(state.particles) != model.fluid_count) return 0;
+  std::int64_t crossings = 0;
+  auto particle = state.particles.begin();
+  for (const Sites& box : model.fluid_sites.boxes()) {
+    for (int z = box.min.z; z < box.max.z; ++z) {
+      for (int y = box.min.y; y < box.max.y; ++y) {
+        for (int x = box.min.x; x < box.max.x; ++x, ++particle) {
+          const auto now = compartments.at(model.site_of(particle->position));
+          if (!particle->removed && now && now != compartments.at({x, y, z})) ++crossings;
+        }
+      }
+    }
+  }
+  return crossings;
+}
+
 }  // namespace
 
 Totals totals_of(const Model& model, const State& state) {
@@ -38,6 +60,7 @@ Totals totals_of(const Model& model, const State& state) {
   const double slack = 1e-7 * glm::length(model.tank.max);
 
   Totals totals;
+  totals.trespassers = count_crossings(model, state);
   for (const Particle& particle : state.particles) {
     if (particle.removed) continue;
     const glm::dvec3 position = particle.position;
@@ -54,6 +77,21 @@ Totals totals_of(const Model& model, const State& state) {
   totals.mass = model.mass * count;
   totals.centre_of_mass = model.centre + totals.centre_of_mass / std::max(count, 1.0);
   return totals;
+}
+
+std::optional<std::string> energy_warning(const Model& model, const Totals& start,
+                                          const Totals& end) {
+  constexpr double kMostGain = 0.01;
+  // Water at rest with no gravity has no energy to compare with.
+  const double rounding = 1e-9 * start.mass * model.sound_speed * model.sound_speed;
+  if (model.is_driven() || end.energy <= (1 + kMostGain) * start.energy + rounding)
+    return std::nullopt;
+  return fmt::format(
+      "The water's energy rose from {:.4g} to {:.4g} J{}, though nothing supplies any. That is an "
+      "error of the method, so do not trust this result. In the scene's [physics], {}.",
+      start.energy, end.energy, model.dimension == 2 ? " a metre" : "",
+      model.shifting > 0 ? "lower shifting, or raise density_diffusion"
+                         : "lower courant, or raise artificial_viscosity or density_diffusion");
 }
 
 }  // namespace spillway

@@ -1,4 +1,4 @@
-// A closed surface of triangles, from an STL or OBJ file.
+// A surface of triangles, from an STL or OBJ file.
 #pragma once
 
 #include <array>
@@ -10,7 +10,10 @@ namespace spillway {
 
 using Triangle = std::array<glm::dvec3, 3>;
 
-// Throws Error if the file cannot be read, is too large, or has holes.
+// Throws Error if the file cannot be read, or is too large.
+std::vector<Triangle> read_mesh(const std::filesystem::path& path);
+
+// Also throws Error if its holes are so large that it has no inside.
 std::vector<Triangle> read_closed_mesh(const std::filesystem::path& path);
 
 }  // namespace spillway

@@ -10,7 +10,9 @@
 #include <numbers>
 
 #include "sim/failure.hpp"
+#include "sim/scene/mesh_solid.hpp"
 #include "sim/scene/placement.hpp"
+#include "sim/scene/warnings.hpp"
 
 namespace spillway {
 namespace {
@@ -30,7 +32,7 @@ double fall_height(const Scene& scene) {
   return height;
 }
 
-// The fastest that the scene throws or pushes water: at the start, or in its first 20 seconds.
+// The fastest that the scene throws or pushes water: at the start, or early in a motion.
 double driving_speed(const Scene& scene) {
   constexpr int kSamples = 8;
   double speed = glm::length(scene.lid_velocity);
@@ -45,7 +47,7 @@ double driving_speed(const Scene& scene) {
   for (const Region& region : scene.obstacles) {
     if (!region.motion) continue;
     const Motion& motion = *region.motion;
-    for (int k = 0; k < 2000; ++k) {
+    for (int k = 0; k < 100 * kMotionPreview; ++k) {
       speed = std::max(speed, glm::length(motion.at(0.01 * k, 1e-3).velocity));
     }
   }
@@ -53,7 +55,7 @@ double driving_speed(const Scene& scene) {
     const double arm = glm::length(glm::max(glm::abs(scene.tank.min - motion->pivot),
                                             glm::abs(scene.tank.max - motion->pivot)));
     const glm::dvec3 first = motion->at(0, 1e-3).velocity;
-    for (int k = 0; k < 2000; ++k) {
+    for (int k = 0; k < 100 * kMotionPreview; ++k) {
       const glm::dvec4 velocity = motion->at(0.01 * k, 1e-3).velocity;
       speed =
           std::max(speed, glm::distance(glm::dvec3(velocity), first) + std::abs(velocity.w) * arm);
@@ -97,6 +99,12 @@ glm::dvec3 Model::wrapped(glm::dvec3 vector) const {
     if (period[axis] > 0) vector[axis] -= period[axis] * std::round(vector[axis] / period[axis]);
   }
   return vector;
+}
+
+Sites Model::room(int ceiling) const {
+  Sites sites{{}, glm::round((tank.max - tank.min) / pitch)};
+  if (open_top) sites.max.z = std::max(sites.max.z, ceiling);
+  return sites;
 }
 
 glm::ivec3 Model::site_of(glm::dvec3 point) const {
@@ -156,13 +164,19 @@ Model make_model(const Scene& scene) {
   derive_physics(scene, model);
   place_particles(scene, model);
   model.mass = scene.density * model.pitch.x * model.pitch.y * model.pitch.z;
+  add_warnings(scene, model);
   return model;
 }
 
 double spacing_for(Scene scene, std::int64_t particles) {
   const auto wanted = static_cast<double>(particles);
   // Counting a large scene with shapes is slow, and one layer more or less hardly matters there.
-  const bool is_rough = wanted > 1e6 && has_shapes(scene);
+  const auto has_holes = [](const Region& region) {
+    return region.solid && region.solid->openness;
+  };
+  const bool is_slow = std::ranges::any_of(scene.fluid, has_holes) ||
+                       std::ranges::any_of(scene.obstacles, has_holes);
+  const bool is_rough = wanted > (is_slow ? 2e4 : 1e6) && has_shapes(scene);
   const double counted = is_rough ? std::min(wanted, 1e7) : wanted;
   for (int round = 0; round < 4; ++round) {
     const double count = count_fluid(scene);

@@ -20,6 +20,8 @@ constexpr int kMostSitesAlongAxis = 65536;  // float32 then still resolves 1/500
 constexpr double kMostColumns = 1 << 22;  // of sites over the tank's floor, in a scene with shapes
 constexpr int kFixed = -1;
 
+constexpr double kMotionPreview = 20;  // seconds of a motion that are looked at before a run
+
 // An obstacle that is more than a box at rest.
 struct Body {
   std::size_t obstacle = 0;
@@ -95,6 +97,9 @@ struct Model {
   [[nodiscard]] glm::dvec3 borne(glm::dvec3 force) const;
   // A point's image in the tank, or the shortest image of an offset.
   [[nodiscard]] glm::dvec3 wrapped(glm::dvec3 vector) const;
+  [[nodiscard]] Vertical vertical() const { return Vertical::against(borne(gravity)); }
+  // The tank's sites. Above an open top they go on up to `ceiling`.
+  [[nodiscard]] Sites room(int ceiling = 0) const;
   [[nodiscard]] glm::ivec3 site_of(glm::dvec3 point) const;
   [[nodiscard]] Box box_of(const Sites& sites, glm::dvec3 offset = {}) const {
     const glm::dvec3 corner = tank.min + offset;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
+
 #include "sim/failure.hpp"
 
 namespace spillway {
@@ -12,31 +14,69 @@ glm::vec3 position_of(const Model& model, glm::ivec3 site) {
   return {model.tank.min + (glm::dvec3(site) + 0.5) * model.pitch};
 }
 
-// Follows a site's column through touching fluid regions, to its bottom and its surface.
-Run water_column(const Model& model, glm::ivec3 site) {
-  Run column(site.z, site.z + 1);
-  for (Run before{}; before != column;) {
-    before = column;
-    for (const Voxels& region : model.fluid_regions) {
-      for (const Run run : region.column(site.x, site.y)) {
-        if (run.x <= column.y && run.y >= column.x)
-          column = {std::min(column.x, run.x), std::max(column.y, run.y)};
+// The scene's regions, turned so that z is up and the floor is at z = 0.
+class Upright {
+ public:
+  explicit Upright(const Model& model)
+      : vertical_(model.vertical()), height_(model.room().max[vertical_.axis]) {
+    for (const Voxels& region : model.fluid_regions) fluid_.push_back(turned(region));
+    for (const Voxels& region : model.obstacle_regions) obstacles_.push_back(turned(region));
+  }
+
+  // How many sites of water press on this one. Water in mid-air has no pressure.
+  [[nodiscard]] double depth_of(glm::ivec3 site_in_tank) const {
+    const glm::ivec3 site = turned(site_in_tank);
+    const Run column = water_column(site);
+    const auto bears_site = [&](const Voxels& obstacle) {
+      return std::ranges::any_of(obstacle.column(site.x, site.y),
+                                 [&](Run run) { return run.y >= column.x && run.y <= site.z; });
+    };
+    const bool rests = column.x == 0 || std::ranges::any_of(obstacles_, bears_site);
+    return rests ? column.y - (site.z + 0.5) : 0;
+  }
+
+ private:
+  [[nodiscard]] glm::ivec3 turned(glm::ivec3 site) const {
+    std::swap(site.z, site[vertical_.axis]);
+    if (vertical_.sign < 0) site.z = height_ - 1 - site.z;
+    return site;
+  }
+
+  [[nodiscard]] Voxels turned(const Voxels& region) const {
+    if (vertical_ == Vertical{}) return region;
+    const glm::ivec3 first = turned(region.bounds().min);
+    const glm::ivec3 last = turned(region.bounds().max - 1);
+    const Sites bounds{glm::min(first, last), glm::max(first, last) + 1};
+    if (region.is_box()) return Voxels(bounds);
+    return {bounds, [&](int x, int y, Runs& runs) {
+              for (int z = bounds.min.z; z < bounds.max.z; ++z) {
+                glm::ivec3 site(x, y, vertical_.sign < 0 ? height_ - 1 - z : z);
+                std::swap(site.z, site[vertical_.axis]);
+                if (region.holds(site)) runs.emplace_back(z, z + 1);
+              }
+            }};
+  }
+
+  // Follows a site's column through touching fluid regions, to its bottom and its surface.
+  [[nodiscard]] Run water_column(glm::ivec3 site) const {
+    Run column(site.z, site.z + 1);
+    for (Run before{}; before != column;) {
+      before = column;
+      for (const Voxels& region : fluid_) {
+        for (const Run run : region.column(site.x, site.y)) {
+          if (run.x <= column.y && run.y >= column.x)
+            column = {std::min(column.x, run.x), std::max(column.y, run.y)};
+        }
       }
     }
+    return column;
   }
-  return column;
-}
 
-// How many sites of water press on this one.
-double depth_of(const Model& model, glm::ivec3 site) {
-  const Run column = water_column(model, site);
-  const auto bears_site = [&](const Voxels& obstacle) {
-    return std::ranges::any_of(obstacle.column(site.x, site.y),
-                               [&](Run run) { return run.y >= column.x && run.y <= site.z; });
-  };
-  const bool rests = column.x == 0 || std::ranges::any_of(model.obstacle_regions, bears_site);
-  return rests ? column.y - (site.z + 0.5) : 0;
-}
+  Vertical vertical_;
+  int height_;
+  std::vector<Voxels> fluid_;
+  std::vector<Voxels> obstacles_;
+};
 
 // Where regions overlap, the first one listed has the site.
 const Region& region_of(const Model& model, glm::ivec3 site) {
@@ -85,8 +125,10 @@ State initial_state(const Model& model) {
       static_cast<float>(model.courant * std::min(h / model.signal_speed(),
                                                   std::sqrt(h / glm::length(model.gravity))));
 
+  const Upright upright(model);
+  const int axis = model.vertical().axis;
   const double pressure_per_site =
-      model.density * std::max(-model.borne(model.gravity).z, 0.0) * model.pitch.z;
+      model.density * std::abs(model.borne(model.gravity)[axis]) * model.pitch[axis];
   state.particles.resize(model.fluid_count);
   std::int64_t count = 0;
   for_each_site(model.fluid_sites, count, [&](std::int64_t index, glm::ivec3 site) {
@@ -96,7 +138,7 @@ State initial_state(const Model& model) {
     const glm::dvec3 in_scene =
         model.centre + model.tank.min + (glm::dvec3(site) + 0.5) * model.pitch;
     const double pressure =
-        region.pressure ? (*region.pressure)(in_scene) : pressure_per_site * depth_of(model, site);
+        region.pressure ? (*region.pressure)(in_scene) : pressure_per_site * upright.depth_of(site);
     particle.velocity = evaluate(region.velocity, in_scene);
     particle.density_offset = static_cast<float>(model.density_offset_at(pressure));
   });

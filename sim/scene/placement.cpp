@@ -7,6 +7,7 @@
 
 #include "sim/failure.hpp"
 #include "sim/scene/shapes.hpp"
+#include "sim/scene/warnings.hpp"
 
 namespace spillway {
 namespace {
@@ -77,10 +78,9 @@ class Lattice {
 
 bool is_plain_box(const Region& region) { return region.shape == Shape::kBox && !region.motion; }
 
-void place_fluid(const Scene& scene, const Lattice& lattice, Model& model) {
-  const bool by_column = has_shapes(scene);
+void find_regions(const Scene& scene, const Lattice& lattice, Model& model) {
   if (const glm::dvec3 across = lattice.tank().max;
-      by_column && across.x * across.y > kMostColumns) {
+      has_shapes(scene) && across.x * across.y > kMostColumns) {
     throw bad_input(
         "At spacing {:g}, the floor of '{}' is {} by {} particles. With shapes other than fixed "
         "boxes "
@@ -91,7 +91,30 @@ void place_fluid(const Scene& scene, const Lattice& lattice, Model& model) {
     model.obstacle_regions.push_back(lattice.voxels_of(region, true));
   for (const Region& region : scene.fluid)
     model.fluid_regions.push_back(lattice.voxels_of(region, false));
+}
 
+// Obstacles gain the sites that their thin parts need. Water does not, as that would add mass.
+void keep_thin_parts(const Scene& scene, Model& model) {
+  std::vector<ThinParts> all;
+  for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
+    const Region& region = scene.obstacles[k];
+    Voxels& voxels = model.obstacle_regions[k];
+    const ThinParts& parts = all.emplace_back(thin_parts_of(region, voxels, model));
+    voxels = voxels.with(parts.missing_sites);
+    if (!parts.thickness) continue;
+    model.warnings.push_back(
+        thin_obstacle_warning(label_of("obstacle", k, region.name), parts, model));
+  }
+  for (std::size_t k = 0; k < all.size(); ++k) join_at_edges(scene, k, all[k], model);
+  for (std::size_t k = 0; k < scene.fluid.size(); ++k) {
+    const ThinParts parts = thin_parts_of(scene.fluid[k], model.fluid_regions[k], model);
+    if (!parts.missing_sites.empty())
+      model.warnings.push_back(thin_fluid_warning(label_of("fluid", k, ""), parts, model));
+  }
+}
+
+void place_fluid(const Scene& scene, Model& model) {
+  const bool by_column = has_shapes(scene);
   std::vector<const Voxels*> taken;
   std::vector<Sites> boxes;
   for (const Voxels& obstacle : model.obstacle_regions) {
@@ -135,8 +158,8 @@ void place_obstacles(const Scene& scene, const Lattice& lattice, Model& model) {
     if (voxels.empty()) {
       throw bad_input(
           "[[obstacle]] number {} of '{}' is too thin to hold a particle at spacing {:g}. Use a "
-          "smaller spacing or more particles.",
-          k + 1, scene.name, scene.spacing);
+          "smaller spacing or more particles.{}",
+          k + 1, scene.name, scene.spacing, unit_hint(region, scene));
     }
     if (is_plain_box(region)) {
       model.solids.push_back(model.obstacles.emplace_back(lattice.box_of(box)));
@@ -182,12 +205,16 @@ void require_fluid_in_every_region(const Scene& scene, const Model& model) {
     if (model.fluid_regions[k].empty()) {
       throw bad_input(
           "[[fluid]] number {} of '{}' is too thin to hold a particle at spacing {:g}. "
-          "Use a smaller spacing or more particles.",
-          k + 1, scene.name, scene.spacing);
+          "Use a smaller spacing or more particles.{}",
+          k + 1, scene.name, scene.spacing, unit_hint(scene.fluid[k], scene));
     }
   }
   if (model.fluid_sites.count() == 0) {
-    throw bad_input("All the fluid of '{}' lies inside obstacles.", scene.name);
+    std::string hint;
+    for (const Region& obstacle : scene.obstacles) {
+      if (hint.empty()) hint = unit_hint(obstacle, scene);
+    }
+    throw bad_input("All the fluid of '{}' lies inside obstacles.{}", scene.name, hint);
   }
 }
 
@@ -208,7 +235,8 @@ bool has_shapes(const Scene& scene) {
 
 double count_fluid(const Scene& scene) {
   Model model;
-  place_fluid(scene, Lattice(scene), model);
+  find_regions(scene, Lattice(scene), model);
+  place_fluid(scene, model);
   return model.fluid_sites.count();
 }
 
@@ -220,7 +248,9 @@ void place_particles(const Scene& scene, Model& model) {
   model.open_top = scene.open_top;
   model.period = (model.tank.max - model.tank.min) * glm::dvec3(scene.periodic);
   require_long_periods(scene, model);
-  place_fluid(scene, lattice, model);
+  find_regions(scene, lattice, model);
+  keep_thin_parts(scene, model);
+  place_fluid(scene, model);
   require_fluid_in_every_region(scene, model);
   require_countable(scene, model.fluid_sites.count());
   Sites outside = place_tank_walls(scene, lattice, model);

@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "sim/failure.hpp"
+#include "sim/scene/mesh_solid.hpp"
 
 namespace spillway {
 namespace {
@@ -54,8 +55,9 @@ void read_cylinder(const TomlSection& section, const Scene& scene, Region& regio
   region.max = glm::max(region.origin, end) + rim;
 }
 
-void read_mesh(const TomlSection& section, const Scene& scene, Region& region) {
-  std::vector<Triangle> mesh = read_named_file(section, "file", scene, read_closed_mesh);
+std::vector<Triangle> read_placed_mesh(const TomlSection& section, const Scene& scene,
+                                       Region& region) {
+  std::vector<Triangle> mesh = read_named_file(section, "file", scene, read_mesh);
   glm::dvec3 scale(1);
   if (section.is_list("scale")) {
     scale =
@@ -70,21 +72,34 @@ void read_mesh(const TomlSection& section, const Scene& scene, Region& region) {
   if (section.has("offset")) region.origin = section.vector("offset", scene.dimension);
 
   const glm::dquat turn(glm::radians(degrees));
-  Box bounds{glm::dvec3(HUGE_VAL), glm::dvec3(-HUGE_VAL)};
   for (Triangle& triangle : mesh) {
-    for (glm::dvec3& corner : triangle) {
-      corner = turn * (scale * corner);
-      bounds = {glm::min(bounds.min, corner), glm::max(bounds.max, corner)};
-    }
+    for (glm::dvec3& corner : triangle) corner = turn * (scale * corner);
   }
   if (scene.dimension == 2) {  // the scene's plane cuts it through the middle
+    const Box bounds = bounds_of(mesh);
     for (Triangle& triangle : mesh) {
       for (glm::dvec3& corner : triangle) corner.y -= 0.5 * (bounds.min.y + bounds.max.y);
     }
   }
-  region.min = region.origin + bounds.min;
-  region.max = region.origin + bounds.max;
-  region.mesh = std::make_shared<const std::vector<Triangle>>(std::move(mesh));
+  return mesh;
+}
+
+void read_mesh_shape(const TomlSection& section, const Scene& scene, Region& region) {
+  region.mesh =
+      std::make_shared<const std::vector<Triangle>>(read_placed_mesh(section, scene, region));
+  const Box bounds = bounds_of(*region.mesh);
+  Box tank{scene.tank.min - region.origin, scene.tank.max - region.origin};
+  if (scene.dimension == 2) {
+    tank.min.y = bounds.min.y;
+    tank.max.y = bounds.max.y;
+  }
+  region.solid = read_named_file(section, "file", scene, [&](const std::filesystem::path& path) {
+    return std::make_shared<const MeshSolid>(
+        solid_of_mesh(*region.mesh, path.string(), Surroundings{tank, scene.vertical()}));
+  });
+  const Box filled = bounds_of(region.solid->surface.triangles());  // terrain reaches far down
+  region.min = region.origin + glm::min(bounds.min, filled.min);
+  region.max = region.origin + glm::max(bounds.max, filled.max);
 }
 
 Region read_shape(const TomlSection& section, const Scene& scene) {
@@ -106,7 +121,7 @@ Region read_shape(const TomlSection& section, const Scene& scene) {
   if (region.shape == Shape::kBox) region = read_box(section, scene);
   if (region.shape == Shape::kSphere) read_sphere(section, scene, region);
   if (region.shape == Shape::kCylinder) read_cylinder(section, scene, region);
-  if (region.shape == Shape::kMesh) read_mesh(section, scene, region);
+  if (region.shape == Shape::kMesh) read_mesh_shape(section, scene, region);
   if (scene.dimension == 2) region.min.y = region.max.y = 0;
   return region;
 }
@@ -227,9 +242,11 @@ std::optional<Motion> read_tank_motion(const TomlSection& tank, const Scene& sce
   const auto section = tank.section("motion", {"offset", "angle", "table", "pivot", "axis"});
   if (!section) return std::nullopt;
   Motion motion = read_motion(*section, scene);
-  const glm::dvec3 middle = 0.5 * (scene.tank.min + scene.tank.max);
-  motion.pivot = section->has("pivot") ? section->vector("pivot", scene.dimension)
-                                       : glm::dvec3(middle.x, middle.y, scene.tank.min.z);
+  const glm::dvec3 middle_of_floor =
+      glm::mix(scene.tank.min, scene.tank.max, 0.5 - 0.5 * scene.vertical().up());
+  motion.pivot =
+      section->has("pivot") ? section->vector("pivot", scene.dimension) : middle_of_floor;
+
   if (section->has("axis")) {
     if (scene.dimension == 2) section->fail("axis", "has no meaning in 2D");
     if (glm::length(section->vector("axis", 3)) == 0) section->fail("axis", "must not be zero");

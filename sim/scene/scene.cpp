@@ -41,7 +41,6 @@ void read_tank(const TomlSection& tank, Scene& scene) {
     if (scene.lid_velocity.z != 0)
       tank.fail("lid_velocity", "must lie along the lid. For a piston, give an obstacle a motion");
   }
-  scene.tank_motion = read_tank_motion(tank, scene);
 }
 
 Probe read_probe(const TomlSection& section, const Scene& scene) {
@@ -129,6 +128,14 @@ void require_known_version(const toml::table& table, const std::string& name) {
 
 }  // namespace
 
+Vertical Vertical::against(glm::dvec3 gravity) {
+  int axis = 2;
+  for (const int other : {1, 0}) {
+    if (std::abs(gravity[other]) > std::abs(gravity[axis])) axis = other;
+  }
+  return {axis, gravity[axis] > 0 ? -1 : 1};
+}
+
 Scene parse_scene(std::string_view toml_text, const std::string& name) {
   const toml::table table = parse_toml(toml_text, name);
   require_known_version(table, name);
@@ -148,6 +155,7 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
   read_tank(*tank, scene);
 
   read_physics(root, scene);
+  scene.tank_motion = read_tank_motion(*tank, scene);
   scene.fluid = read_fluid(root, scene);
   if (scene.fluid.empty()) root.fail("fluid", "is missing: add a [[fluid]] with 'min' and 'max'");
   scene.obstacles = read_obstacles(root, scene);

@@ -1,5 +1,5 @@
 // A scene as its file gives it; docs/scenes.md has the format. A 2D vector (a, b) is held as
-// (a, 0, b), so z is always up.
+// (a, 0, b).
 #pragma once
 
 #include <glm/vec3.hpp>
@@ -27,6 +27,22 @@ struct Box {
   }
 };
 
+// The axis that is nearest to straight up. With no gravity it is z.
+struct Vertical {
+  int axis = 2;
+  int sign = 1;
+
+  [[nodiscard]] static Vertical against(glm::dvec3 gravity);
+  [[nodiscard]] glm::dvec3 up() const {
+    glm::dvec3 unit{};
+    unit[axis] = sign;
+    return unit;
+  }
+  bool operator==(const Vertical&) const = default;
+};
+
+struct MeshSolid;
+
 constexpr int kMostMovers = 4;
 
 enum class Shape : std::uint8_t { kBox, kSphere, kCylinder, kMesh };
@@ -47,6 +63,8 @@ struct Region : Box {
   std::optional<Formula> pressure;  // the same. Unset: that of its own weight
   std::string name;                 // of an obstacle, for probes
   std::optional<Motion> motion;     // of an obstacle
+
+  std::shared_ptr<const MeshSolid> solid;  // worked out from `mesh`; see solid_of()
 };
 
 // What velocity a wall particle shows the water, along the wall: its own; the water's, mirrored so
@@ -90,6 +108,9 @@ struct Scene {
   std::optional<Motion> tank_motion;
   std::vector<Probe> probes;
 
+  [[nodiscard]] Vertical vertical() const {
+    return Vertical::against(gravity * (1.0 - glm::dvec3(periodic)));
+  }
   [[nodiscard]] std::vector<int> axes() const {
     return dimension == 3 ? std::vector{0, 1, 2} : std::vector{0, 2};
   }

@@ -7,6 +7,8 @@
 #include <glm/geometric.hpp>
 #include <limits>
 
+#include "sim/scene/mesh_solid.hpp"
+
 namespace spillway {
 namespace {
 
@@ -62,6 +64,10 @@ class Sampler {
     return {first_.x + x * pitch_.x, first_.y + y * pitch_.y, 0};
   }
 
+  [[nodiscard]] glm::dvec3 point(glm::ivec3 site) const {
+    return first_ + glm::dvec3(site) * pitch_;
+  }
+
   // The first site past a point, on each axis.
   [[nodiscard]] glm::ivec3 site_past(glm::dvec3 point) const {
     return glm::clamp(glm::ceil((point - first_) / pitch_), -1e9, 1e9);
@@ -79,7 +85,8 @@ class Sampler {
 struct Crossing {
   int y;
   int x;
-  double z;
+  int z;       // the first site above the crossing
+  int change;  // of the winding number, going up
 
   auto operator<=>(const Crossing&) const = default;
 };
@@ -97,13 +104,43 @@ std::vector<Crossing> crossings_of(const std::vector<Triangle>& mesh, const Samp
         const glm::dvec2 p = sampler.foot(x, y);
         const glm::dvec3 weights(side_of(b, c, p), side_of(c, a, p), side_of(a, b, p));
         if ((weights.x > 0) != (weights.y > 0) || (weights.y > 0) != (weights.z > 0)) continue;
-        crossings.push_back(
-            {y, x, glm::dot(weights, {a.z, b.z, c.z}) / (weights.x + weights.y + weights.z)});
+        const double z = glm::dot(weights, {a.z, b.z, c.z}) / (weights.x + weights.y + weights.z);
+        crossings.push_back({y, x, sampler.site_past({0, 0, z}).z, weights.x > 0 ? -1 : 1});
       }
     }
   }
   std::ranges::sort(crossings);
   return crossings;
+}
+
+// For a closed surface, the winding number is the sum of the crossings below a site. A line that
+// goes through a hole misses a crossing, so there the two differ by a whole number. The sites where
+// that difference changes are found by bisection, and become crossings too.
+void add_crossings_of_holes(const TriangleTree& surface, const Sampler& sampler, glm::ivec2 foot,
+                            Run sites, std::vector<Crossing>& column) {
+  constexpr int kSamples = 8;
+  const std::vector<Crossing> counted = column;
+  const auto difference_at = [&](int z) {
+    auto winding = static_cast<int>(std::lround(surface.winding_number(sampler.point({foot, z}))));
+    for (const Crossing& crossing : counted) winding -= crossing.z <= z ? crossing.change : 0;
+    return winding;
+  };
+  int difference = difference_at(sites.x);
+  column.push_back({foot.y, foot.x, sites.x, difference});
+  const int stride = 1 + (sites.y - sites.x) / kSamples;
+  for (int low = sites.x; low < sites.y - 1;) {
+    int high = std::min(low + stride, sites.y - 1);
+    if (difference_at(high) != difference) {
+      while (high - low > 1) {
+        const int middle = (low + high) / 2;
+        (difference_at(middle) == difference ? low : high) = middle;
+      }
+      column.push_back({foot.y, foot.x, high, difference_at(high) - difference});
+      difference += column.back().change;
+    }
+    low = high;
+  }
+  std::ranges::sort(column);
 }
 
 }  // namespace
@@ -116,13 +153,24 @@ Voxels sites_in_shape(const Region& region, int dimension, glm::dvec3 corner, gl
               runs.push_back(sampler.run(through_round_shape(region, sampler.foot(x, y))));
             }};
   }
-  const std::vector<Crossing> crossings = crossings_of(*region.mesh, sampler, bounds);
+  const std::shared_ptr<const MeshSolid> solid = solid_of(region);
+  const std::vector<Crossing> crossings = crossings_of(solid->surface.triangles(), sampler, bounds);
   auto next = crossings.begin();
+  std::vector<Crossing> column;
   return {bounds, [&](int x, int y, Runs& runs) {
-            const auto end = std::find_if(next, crossings.end(),
-                                          [&](const Crossing& c) { return c.x != x || c.y != y; });
-            for (; end - next >= 2; next += 2) runs.push_back(sampler.run({next[0].z, next[1].z}));
-            next = end;
+            for (column.clear(); next != crossings.end() && next->x == x && next->y == y; ++next)
+              column.push_back(*next);
+            if (solid->openness) {
+              add_crossings_of_holes(solid->surface, sampler, {x, y}, {bounds.min.z, bounds.max.z},
+                                     column);
+            }
+            int winding = 0;
+            for (std::size_t k = 0; k < column.size(); ++k) {
+              winding += column[k].change;
+              if (winding > 0)
+                runs.emplace_back(column[k].z,
+                                  k + 1 < column.size() ? column[k + 1].z : bounds.max.z);
+            }
           }};
 }
 

@@ -1,6 +1,8 @@
 #include "sim/scene/voxels.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
+#include <tuple>
 
 namespace spillway {
 
@@ -53,10 +55,37 @@ Voxels::Voxels(const Sites& bounds, const std::function<void(int, int, Runs&)>& 
 std::span<const Run> Voxels::column(int x, int y) const {
   if (!bounds_.covers_column(x, y) || bounds_.empty()) return {};
   if (is_box()) return {&whole_, 1};
-  const std::size_t k =
-      static_cast<std::size_t>(y - bounds_.min.y) * (bounds_.max.x - bounds_.min.x) +
-      (x - bounds_.min.x);
-  return std::span(runs_).subspan(starts_[k], starts_[k + 1] - starts_[k]);
+  const std::size_t first = first_run_of(x, y);
+  return std::span(runs_).subspan(first, first_run_of(x + 1, y) - first);
+}
+
+std::size_t Voxels::first_run_of(int x, int y) const {
+  return starts_[static_cast<std::size_t>(y - bounds_.min.y) * (bounds_.max.x - bounds_.min.x) +
+                 (x - bounds_.min.x)];
+}
+
+double Voxels::count() const {
+  const glm::dvec3 size = glm::max(bounds_.max - bounds_.min, 0);
+  double sites = is_box() ? size.x * size.y * size.z : 0;
+  for (const Run run : runs_) sites += run.y - run.x;
+  return sites;
+}
+
+Voxels Voxels::with(std::vector<glm::ivec3> sites) const {
+  if (sites.empty()) return *this;
+  std::ranges::sort(sites, {}, [](glm::ivec3 site) { return std::tuple(site.y, site.x, site.z); });
+  sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+  std::erase_if(sites, [&](glm::ivec3 site) { return holds(site); });
+  Sites bounds = empty() ? Sites{sites[0], sites[0]} : bounds_;
+  for (const glm::ivec3 site : sites)
+    bounds = {glm::min(bounds.min, site), glm::max(bounds.max, site + 1)};
+  auto next = sites.begin();
+  return {bounds, [&](int x, int y, Runs& runs) {
+            std::ranges::copy(column(x, y), std::back_inserter(runs));
+            for (; next != sites.end() && next->x == x && next->y == y; ++next)
+              runs.emplace_back(next->z, next->z + 1);
+            std::ranges::sort(runs, {}, [](Run run) { return run.x; });
+          }};
 }
 
 bool Voxels::holds(glm::ivec3 site) const {

@@ -26,7 +26,11 @@ class Voxels {
   [[nodiscard]] bool empty() const { return is_box() ? bounds_.empty() : runs_.empty(); }
   [[nodiscard]] std::span<const Run> column(int x, int y) const;
   [[nodiscard]] bool holds(glm::ivec3 site) const;
+  [[nodiscard]] double count() const;
+  // How many runs the columns before this one have. Not for a box.
+  [[nodiscard]] std::size_t first_run_of(int x, int y) const;
 
+  [[nodiscard]] Voxels with(std::vector<glm::ivec3> sites) const;
   // The sites within `layers` of the surface: water can feel no others.
   [[nodiscard]] Voxels shell(glm::ivec3 layers) const;
 
