@@ -95,6 +95,12 @@ void find_regions(const Scene& scene, const Lattice& lattice, Model& model) {
 
 // Obstacles gain the sites that their thin parts need. Water does not, as that would add mass.
 void keep_thin_parts(const Scene& scene, Model& model) {
+  if (std::ranges::any_of(scene.fluid, &Region::has_old_sites)) {
+    model.warnings.emplace_back(
+        "The checkpoint was saved by an older Spillway, which left gaps in thin parts and in the "
+        "overlaps of meshes. This run keeps those gaps. A new run would close them.");
+    return;
+  }
   std::vector<ThinParts> all;
   for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
     const Region& region = scene.obstacles[k];

@@ -65,6 +65,9 @@ struct Region : Box {
   std::optional<Motion> motion;     // of an obstacle
 
   std::shared_ptr<const MeshSolid> solid;  // worked out from `mesh`; see solid_of()
+  // For checkpoints up to version 2: thin parts get no extra sites, and a site is inside a mesh if
+  // an odd number of its triangles are below it.
+  bool has_old_sites = false;
 };
 
 // What velocity a wall particle shows the water, along the wall: its own; the water's, mirrored so

@@ -154,20 +154,21 @@ Voxels sites_in_shape(const Region& region, int dimension, glm::dvec3 corner, gl
             }};
   }
   const std::shared_ptr<const MeshSolid> solid = solid_of(region);
-  const std::vector<Crossing> crossings = crossings_of(solid->surface.triangles(), sampler, bounds);
+  const std::vector<Crossing> crossings = crossings_of(
+      region.has_old_sites ? *region.mesh : solid->surface.triangles(), sampler, bounds);
   auto next = crossings.begin();
   std::vector<Crossing> column;
   return {bounds, [&](int x, int y, Runs& runs) {
             for (column.clear(); next != crossings.end() && next->x == x && next->y == y; ++next)
               column.push_back(*next);
-            if (solid->openness) {
+            if (solid->openness && !region.has_old_sites) {
               add_crossings_of_holes(solid->surface, sampler, {x, y}, {bounds.min.z, bounds.max.z},
                                      column);
             }
             int winding = 0;
             for (std::size_t k = 0; k < column.size(); ++k) {
               winding += column[k].change;
-              if (winding > 0)
+              if (region.has_old_sites ? k % 2 == 0 : winding > 0)
                 runs.emplace_back(column[k].z,
                                   k + 1 < column.size() ? column[k + 1].z : bounds.max.z);
             }
