@@ -13,7 +13,7 @@ add_library(spillway_sim STATIC
   cells.cpp host_memory.cpp kernel_files.cpp paint.cpp settings.cpp solver.cpp spelling.cpp text.cpp
   touch.cpp
   course/grader.cpp course/lesson.cpp course/marking.cpp course/rule.cpp course/steps.cpp
-  cpu/cpu_solver.cpp cpu/moves.cpp cpu/pair_loops.cpp
+  cpu/cpu_solver.cpp cpu/moves.cpp cpu/pair_loops.cpp cpu/threads.cpp
   gpu/admission.cpp gpu/card.cpp gpu/compiler.cpp gpu/device.cpp gpu/faults.cpp gpu/guard.cpp
   gpu/guarded_ptx.cpp
   gpu/gpu_solver.cpp gpu/gpu_solver_timeline.cpp gpu/handles.cpp gpu/launcher.cpp gpu/nvrtc.cpp
@@ -25,13 +25,14 @@ add_library(spillway_sim STATIC
   gpu/inspect/listing_diff.cpp gpu/inspect/register_limit.cpp gpu/inspect/toolkit.cpp
   gpu/inspect/user_file.cpp
   io/checkpoint.cpp io/files.cpp io/process.cpp io/recorder.cpp io/svg_plot.cpp io/sweep_csv.cpp
-  io/vtk.cpp
+  io/results.cpp io/scene_record.cpp io/vtk.cpp
   measure/fit.cpp measure/probes.cpp measure/verify/cavity.cpp measure/verify/dam_breaks.cpp
   measure/verify/exact_cases.cpp measure/verify/verify.cpp
   measure/bench.cpp measure/drive.cpp measure/step_check.cpp measure/sweep.cpp measure/totals.cpp
   measure/trial.cpp measure/validate.cpp
   reference/equations.cpp reference/reference_solver.cpp
   scene/formula.cpp scene/lattice.cpp scene/mesh.cpp scene/model.cpp scene/motion.cpp
+  scene/table_text.cpp scene/toml_depth.cpp
   scene/motion_table.cpp scene/particles.cpp scene/placement.cpp scene/region_reader.cpp
   scene/scene.cpp scene/shapes.cpp scene/toml_section.cpp scene/voxels.cpp scene/walls.cpp)
 spillway_unite(spillway_sim)

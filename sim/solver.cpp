@@ -42,7 +42,15 @@ void Solver::load(const State& state) {
     throw bad_input("The state has {} particles, but the scene '{}' has {}.",
                     state.particles.size(), model_.name, model_.fluid_count);
   }
-  replace_state(state);
+  // The state may come from a run with other physics, such as a lower viscosity. The margin allows
+  // for rounding, so that a run with the same physics keeps its bits.
+  if (state.progress.dt > 1.0001 * model_.longest_step()) {
+    State slower = state;
+    slower.progress.dt = static_cast<float>(model_.longest_step());
+    replace_state(slower);
+  } else {
+    replace_state(state);
+  }
 }
 
 void Solver::resume(const State& state, std::string_view memory) {
@@ -145,6 +153,7 @@ Failure Solver::divergence() const {
 }
 
 std::unique_ptr<Solver> make_solver(const Model& model, Backend backend, const Settings& settings) {
+  cpu::require_threads();  // every back end has loops that use them
   std::unique_ptr<Solver> solver;
   switch (backend) {
     case Backend::kGpu:

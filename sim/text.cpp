@@ -103,4 +103,16 @@ std::string csv_text(std::string_view text) {
   return result + '"';
 }
 
+std::string without_formulas(std::string_view text) {
+  std::string result;
+  bool starts_cell = true;
+  for (const char letter : text) {
+    if (starts_cell && has("=+-@", {&letter, 1})) result += '\'';
+    result += letter;
+    // A spreadsheet that expects semicolons or tabs starts a new cell at each, even inside quotes.
+    starts_cell = has(";\t\r\n", {&letter, 1}) || (starts_cell && has(" \"", {&letter, 1}));
+  }
+  return result;
+}
+
 }  // namespace spillway

@@ -35,4 +35,7 @@ std::string shell_line(std::span<const std::string> words);
 // As one field of a CSV file, in quotes.
 std::string csv_text(std::string_view text);
 
+// With an apostrophe before whatever a spreadsheet would run as a formula, so that it stays text.
+std::string without_formulas(std::string_view text);
+
 }  // namespace spillway

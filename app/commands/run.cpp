@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/report.hpp"
+#include "sim/io/files.hpp"
 #include "sim/io/recorder.hpp"
 #include "sim/measure/validate.hpp"
 
@@ -48,21 +49,37 @@ void stop_gently_on(int signal) {
   });
 }
 
-// Empty if nothing is to be written. A run's own checkpoint goes on in its folder.
-std::filesystem::path folder_from(const Options& options) {
-  std::filesystem::path home;
-  if (options.resume && std::filesystem::path(*options.resume).filename() == kCheckpointName) {
-    home = std::filesystem::absolute(*options.resume).parent_path();
+// A terminal that closes sends SIGHUP twice, so the second must not end the program. Under nohup
+// the signal is ignored, and stays so.
+void stop_gently_on_hangup() {
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    (void)std::signal(SIGHUP, [](int received) { stop_signal = received; });
+}
+
+// A run's own checkpoint goes on in its folder. Empty for any other run.
+std::filesystem::path continued_folder(const Options& options) {
+  if (!options.resume) return {};
+  const std::filesystem::path checkpoint = checkpoint_at(*options.resume);
+  if (checkpoint.filename() != kCheckpointName) return {};
+  const std::filesystem::path home = std::filesystem::absolute(checkpoint).parent_path();
+  std::error_code absent;
+  return !options.output || std::filesystem::equivalent(*options.output, home, absent)
+             ? home
+             : std::filesystem::path();
+}
+
+// Returns what the saved run was asked to do.
+Schedule resume_solver(const std::filesystem::path& path, bool continues_files, Solver& solver) {
+  const Checkpoint checkpoint = load_checkpoint(path, solver.model());
+  if (continues_files && checkpoint.probes_changed) {
+    throw bad_input(
+        "The probes of '{}' are not those that the run had, so its rows cannot be continued. "
+        "Resume "
+        "into another folder, with --output.",
+        solver.model().name);
   }
-  if (std::error_code absent;
-      !options.output ||
-      (!home.empty() && std::filesystem::equivalent(*options.output, home, absent))) {
-    if (home.empty() && (options.every || options.probe_every))
-      throw bad_input("--every and --probe-every need --output DIR.");
-    return home;
-  }
-  clear_for_results(*options.output, options.force);
-  return *options.output;
+  solver.resume(checkpoint.state, checkpoint.memory);
+  return checkpoint.schedule;
 }
 
 Schedule schedule_from(const Options& options, const Schedule& before) {
@@ -77,7 +94,15 @@ void record(const Options& options, Solver& solver, const std::filesystem::path&
   Recorder recorder(solver, folder, schedule);
   stop_gently_on(SIGINT);
   stop_gently_on(SIGTERM);
-  recorder.run(options.checkpoint_every, [] { return stop_signal != 0; }, report.progress());
+  stop_gently_on_hangup();
+  const auto show_progress = [show = report.progress()](std::string_view task, double fraction) {
+    try {
+      show(task, fraction);
+    } catch (const std::system_error&) {  // the terminal has gone, and the run must still be saved
+      return;
+    }
+  };
+  recorder.run(options.checkpoint_every, [] { return stop_signal != 0; }, show_progress);
 
   const std::string checkpoint = folder / kCheckpointName;
   report["output"] = folder.string();
@@ -99,15 +124,28 @@ void run_command(const Options& options, Report& report) {
   const Stopwatch setup;
   const auto solver = start_solver(options, make_model(scene_from(options)), report);
   const Totals initial = options.validate ? totals_of(solver->model(), solver->state()) : Totals{};
-  Schedule before;
-  if (options.resume) {
-    const Checkpoint checkpoint = load_checkpoint(*options.resume, solver->model());
-    solver->resume(checkpoint.state, checkpoint.memory);
-    before = checkpoint.schedule;
+  // Locked before its checkpoint is read, which another run could otherwise replace meanwhile.
+  std::filesystem::path folder = continued_folder(options);
+  std::optional<FolderLock> lock;
+  if (!folder.empty()) lock.emplace(folder);
+  const Schedule schedule = schedule_from(
+      options,
+      options.resume ? resume_solver(*options.resume, !folder.empty(), *solver) : Schedule{});
+  if (folder.empty() && options.output) {
+    // Only now, when the run is known to be possible, may earlier results be removed.
+    folder = *options.output;
+    create_folder(folder);
+    lock.emplace(folder);
+    clear_for_results(folder, options.force);
   }
-  // Only now, when the run is known to be possible, may earlier results be removed.
-  const Schedule schedule = schedule_from(options, before);
-  const std::filesystem::path folder = folder_from(options);
+  if (folder.empty() && (options.every || options.probe_every))
+    throw bad_input("--every and --probe-every need --output DIR.");
+  if (options.resume && schedule.goal.reached(solver->progress())) {
+    report.note(
+        fmt::format("The checkpoint is already at step {} and t = {:.5g} s. --steps and --until "
+                    "count from the start of the first run.",
+                    solver->progress().step, solver->progress().time));
+  }
   report["setup_seconds"] = setup.seconds();
 
   const Progress start = solver->progress();

@@ -50,11 +50,9 @@ Submission submission_in(const fs::path& folder, const Lesson& lesson) {
   return {student, {}, fmt::format("Which is the answer: {}?", fmt::join(names, " or "))};
 }
 
-// A spreadsheet would run a cell that starts like a formula.
 std::string cell_of(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  return csv_text(text);
+  return csv_text(without_formulas(text));
 }
 
 }  // namespace

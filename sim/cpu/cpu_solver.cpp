@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <glm/geometric.hpp>
 
 #include "sim/cpu/moves.hpp"
@@ -19,17 +20,16 @@ Grid grid_of(const CellLayout& layout, const std::vector<int>& start) {
           layout.count.y,       layout.count.z, start.data()};
 }
 
+// Waking threads costs more than a small scene's step.
+int most_threads_for(const Model& model) { return model.total_count() > 2000 ? thread_count() : 1; }
+
 }  // namespace
 
-int thread_count() {
-  int count = 0;
-#pragma omp parallel reduction(+ : count)
-  count += 1;
-  return count;
-}
-
 CpuSolver::CpuSolver(const Model& model, const PairLoops& loops)
-    : Solver(model), loops_(loops), layout_(fluid_cell_layout(model, model.support())) {
+    : Solver(model),
+      loops_(loops),
+      tuner_(most_threads_for(model)),
+      layout_(fluid_cell_layout(model, model.support())) {
   require_host_memory(model, 220.0 * static_cast<double>(model.fluid_count) +
                                  90.0 * static_cast<double>(model.wall_count));
   walls_ = sorted_walls(model, model.support());
@@ -57,6 +57,8 @@ std::span<const glm::vec4> CpuSolver::picture(Paint paint) {
 }
 
 Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
+  const Stopwatch stopwatch;
+  const std::clock_t cpu_start = std::clock();
   Status status;
   now_ = moment_at(model(), state_.progress.time);
   move_walls();
@@ -64,11 +66,10 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   timed(timings, "wall_pressure", [&] { wet_walls(); });
   timed(timings, "forces", [&] { find_rates(); });
   timed(timings, "integrate", [&] { status = integrate(); });
+  tuner_.add_step(stopwatch.seconds(),
+                  static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
   return status;
 }
-
-// Waking threads costs more than a small scene's step.
-bool CpuSolver::worth_threads() const { return model().total_count() > 2000; }
 
 Neighborhood CpuSolver::neighborhood() const {
   const Model& m = model();
@@ -108,13 +109,13 @@ void CpuSolver::set_density(std::size_t i, float density_offset) {
 }
 
 void CpuSolver::sort_fluid() {
-#pragma omp parallel for if (worth_threads())
+#pragma omp parallel for num_threads(tuner_.threads())
   for (std::size_t i = 0; i < keys_.size(); ++i) {
     const Particle& particle = state_.particles[i];
     keys_[i] = particle.removed ? -1 : layout_.index_of(particle.position);
   }
   sort_by_cell(layout_, keys_, table_);
-#pragma omp parallel for if (worth_threads())
+#pragma omp parallel for num_threads(tuner_.threads())
   for (std::size_t i = 0; i < table_.order.size(); ++i) {
     const Particle& particle = state_.particles[table_.order[i]];
     for (int axis = 0; axis < 3; ++axis) {
@@ -164,7 +165,7 @@ void CpuSolver::wet_walls() {
   const auto count = static_cast<int>(model().wall_count);
   const glm::dvec3 borne = model().borne(glm::dvec3(1));
   const bool has_details = !walls_.details.empty();
-#pragma omp parallel if (worth_threads())
+#pragma omp parallel num_threads(tuner_.threads())
   {
 #pragma omp for schedule(dynamic, 256)
     for (int w = 0; w < count; ++w) {
@@ -188,7 +189,7 @@ void CpuSolver::find_rates() {
   const auto count = static_cast<int>(table_.order.size());
   const glm::dvec3 borne = model().borne(glm::dvec3(1));
   const bool always_near_walls = model().is_periodic() || !model().bodies.empty();
-#pragma omp parallel for schedule(dynamic, 128) if (worth_threads())
+#pragma omp parallel for schedule(dynamic, 128) num_threads(tuner_.threads())
   for (int i = 0; i < count; ++i) {
     const glm::dvec3 position = position_of(i);
     const glm::dvec3 force = body_force(position);
@@ -213,7 +214,7 @@ Status CpuSolver::integrate() {
   int blocked = 0;
   int escaped = 0;
   int diverged = 0;
-#pragma omp parallel for if (worth_threads()) reduction(max : speed, acceleration) \
+#pragma omp parallel for num_threads(tuner_.threads()) reduction(max : speed, acceleration) \
     reduction(+ : blocked, escaped, diverged)
   for (std::size_t i = 0; i < rates_.size(); ++i) {
     Particle& particle = state_.particles[i];

@@ -7,6 +7,7 @@
 
 #include "sim/cells.hpp"
 #include "sim/cpu/pair_loops.hpp"
+#include "sim/cpu/threads.hpp"
 #include "sim/solver.hpp"
 
 namespace spillway::cpu {
@@ -37,10 +38,10 @@ class CpuSolver final : public Solver {
   void show_velocity(int wall);
   void set_density(std::size_t i, float density_offset);
   [[nodiscard]] Neighborhood neighborhood() const;
-  [[nodiscard]] bool worth_threads() const;
 
   PairLoops loops_;
   State state_;
+  ThreadTuner tuner_;
 
   CellLayout layout_;
   std::vector<int> keys_;
@@ -59,8 +60,5 @@ class CpuSolver final : public Solver {
   std::vector<Rates> rates_;  // in the state's order
   std::vector<glm::vec4> picture_;
 };
-
-// How many threads OpenMP gives the solver. OMP_NUM_THREADS sets it.
-int thread_count();
 
 }  // namespace spillway::cpu

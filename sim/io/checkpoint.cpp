@@ -3,16 +3,18 @@
 #include <zlib.h>
 
 #include <array>
-#include <fstream>
+#include <cmath>
+#include <glm/geometric.hpp>
 
 #include "sim/io/bytes.hpp"
 #include "sim/io/files.hpp"
+#include "sim/io/scene_record.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::array<char, 8> kMagic = {'S', 'P', 'I', 'L', 'L', 'W', 'A', 'Y'};
-constexpr std::uint32_t kVersion = 2;
+constexpr std::uint32_t kVersion = 3;
 
 // What a scene must still have for its checkpoint to mean the same.
 constexpr std::array kTraitNames = {"spacing",
@@ -111,7 +113,7 @@ Header take_header(std::string_view& bytes, const std::string& name) {
         old.escaped,
         old.blocked_moves};
   }
-  if (old.version != kVersion) {
+  if (old.version < 2 || old.version > kVersion) {
     throw bad_input("'{}' is a checkpoint of version {}, and this Spillway reads up to version {}.",
                     name, old.version, kVersion);
   }
@@ -119,7 +121,59 @@ Header take_header(std::string_view& bytes, const std::string& name) {
   return take<Header>(bytes);
 }
 
+Header read_header(const std::filesystem::path& path) {
+  const std::string start = read_start(path, sizeof(Header));
+  std::string_view bytes = start;
+  return take_header(bytes, path.string());
+}
+
+void require_same_traits(const Header& header, const Model& model, const std::string& name) {
+  if (std::cmp_not_equal(header.dimension, model.dimension)) {
+    throw bad_input("'{}' is of another scene: it is {}D, but '{}' is {}D.", name, header.dimension,
+                    model.name, model.dimension);
+  }
+  const Traits wanted = traits_of(model);
+  for (std::size_t k = 0; k < (header.version == 1 ? 3 : wanted.size()); ++k) {
+    const double saved = header.traits.at(k);
+    if (std::abs(saved - wanted.at(k)) <= 1e-10 * wanted.at(k)) continue;
+    const bool is_sound_speed = k + 1 == wanted.size();
+    throw bad_input(
+        "'{}' is of another scene: its {} is {}, but in '{}' that is {}.{}", name,
+        kTraitNames.at(k), saved, model.name, wanted.at(k),
+        is_sound_speed
+            ? fmt::format(" The default sound speed follows gravity and motions. To keep "
+                          "it, set sound_speed = {} in [physics].",
+                          saved)
+            : "");
+  }
+}
+
+// A right checksum shows only that the bytes are as they were written, perhaps by another program.
+bool has_possible_values(const Checkpoint& checkpoint) {
+  const Progress& at = checkpoint.state.progress;
+  const Schedule& schedule = checkpoint.schedule;
+  const auto is_duration = [](double seconds) { return seconds >= 0 && std::isfinite(seconds); };
+  const auto is_count = [](std::int64_t count) {
+    return count >= 0 && count < std::int64_t{1} << 62;
+  };
+  const auto is_finite = [](const Particle& p) {
+    return p.removed || std::isfinite(glm::length(p.position) + glm::length(p.velocity) +
+                                      glm::length(glm::dvec3(p.acceleration)) + p.density_offset +
+                                      p.density_rate);
+  };
+  return is_count(at.step) && is_count(at.escaped) && is_count(at.blocked_moves) &&
+         is_duration(at.time) && is_duration(at.dt) && is_duration(at.previous_dt) &&
+         at.time + at.dt > at.time && is_duration(schedule.every) &&
+         is_duration(schedule.probe_every) && !std::isnan(schedule.goal.time) &&
+         std::ranges::all_of(checkpoint.state.particles, is_finite);
+}
+
 }  // namespace
+
+std::filesystem::path checkpoint_at(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) ? path / kCheckpointName : path;
+}
 
 void save_checkpoint(const std::filesystem::path& path, const Model& model,
                      const Checkpoint& checkpoint) {
@@ -143,6 +197,7 @@ void save_checkpoint(const std::filesystem::path& path, const Model& model,
     if (bytes.size() > 1 << 20) flush();
   }
   bytes += checkpoint.memory;
+  bytes += scene_record(model, at.time);
   flush();
   put(bytes, sum);
   flush();
@@ -150,22 +205,23 @@ void save_checkpoint(const std::filesystem::path& path, const Model& model,
 }
 
 Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model) {
-  (void)spacing_of_checkpoint(path);  // before a file that is something else is read whole
-  const std::string file = read_bytes(path, std::size_t{1} << 40);
-  const std::string name = path.string();
+  const std::string name = checkpoint_at(path);
+  (void)read_header(name);  // before a file that is something else is read whole
+  const std::string file = read_bytes(name, std::size_t{1} << 40);
   std::string_view bytes = file;
   const Header header = take_header(bytes, name);
   std::string_view last = std::string_view(file).substr(file.size() - 4);
-  if (take<std::uint32_t>(last) != checksum(0, std::string_view(file).substr(0, file.size() - 4))) {
+  if (bytes.size() < 4 ||
+      take<std::uint32_t>(last) != checksum(0, std::string_view(file).substr(0, file.size() - 4))) {
     throw bad_input("The checkpoint '{}' is damaged or cut short: its checksum is wrong.", name);
   }
-  const Traits wanted = traits_of(model);
-  for (std::size_t k = 0; k < (header.version == 1 ? 3 : wanted.size()); ++k) {
-    if (std::abs(header.traits.at(k) - wanted.at(k)) <= 1e-10 * wanted.at(k)) continue;
-    throw bad_input("'{}' is of another scene: its {} is {}, but in '{}' that is {}.", name,
-                    kTraitNames.at(k), header.traits.at(k), model.name, wanted.at(k));
-  }
-  if (bytes.size() != model.fluid_count * sizeof(Record) + header.memory_bytes + 4) {
+  bytes.remove_suffix(4);
+  require_same_traits(header, model, name);
+  const std::size_t particle_bytes = model.fluid_count * sizeof(Record);
+  const bool has_room =
+      bytes.size() >= particle_bytes && bytes.size() - particle_bytes >= header.memory_bytes;
+  const std::string_view scene = has_room ? bytes.substr(particle_bytes + header.memory_bytes) : "";
+  if (!has_room || !(header.version < 3 ? scene.empty() : is_scene_record(scene))) {
     throw bad_input("The checkpoint '{}' is damaged: its length is not what its start says.", name);
   }
 
@@ -180,6 +236,15 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
                 r.removed != 0, r.acceleration,   r.density_rate};
   }
   checkpoint.memory = bytes.substr(0, header.memory_bytes);
+  if (!has_possible_values(checkpoint))
+    throw bad_input("The checkpoint '{}' is damaged: it holds a number that no run can have.",
+                    name);
+  if (const std::string misfit = misfit_of(checkpoint.state, scene, model); !misfit.empty()) {
+    throw bad_input(
+        "The water in '{}' does not fit the scene '{}': {}. Undo that change, or start a new run.",
+        name, model.name, misfit);
+  }
+  checkpoint.probes_changed = have_probes_changed(scene, model);
   return checkpoint;
 }
 
@@ -192,12 +257,7 @@ State read_checkpoint(const std::filesystem::path& path, const Model& model) {
 }
 
 double spacing_of_checkpoint(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) (void)read_bytes(path, 0);  // for its error
-  std::string start(sizeof(Header), 0);
-  start.resize(file.read(start.data(), std::ssize(start)).gcount());
-  std::string_view bytes = start;
-  return take_header(bytes, path.string()).traits[0];
+  return read_header(checkpoint_at(path)).traits[0];
 }
 
 }  // namespace spillway

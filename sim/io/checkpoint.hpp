@@ -7,6 +7,8 @@
 
 namespace spillway {
 
+constexpr const char* kCheckpointName = "latest.checkpoint";
+
 // What the run was asked to do. Zero means never.
 struct Schedule {
   Goal goal = {0, 0};
@@ -18,15 +20,20 @@ struct Checkpoint {
   State state;
   std::string memory = {};  // Solver::memory_of_the_run()
   Schedule schedule = {};
+  bool probes_changed =
+      false;  // set on loading: the model measures at other places than the run did
 };
 
-// All of these throw Error.
+// All of these throw Error. Those that read also take a run's folder, for the checkpoint in it.
+
+// The path itself, unless it is a folder.
+std::filesystem::path checkpoint_at(const std::filesystem::path& path);
 
 // The file appears whole or not at all, and is on the disk when this returns.
 void save_checkpoint(const std::filesystem::path& path, const Model& model,
                      const Checkpoint& checkpoint);
 
-// Refuses a file that is damaged, too new, or of another model.
+// Refuses a file that is damaged, too new, or whose water does not fit the model.
 Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model);
 
 // The same, for a state alone.

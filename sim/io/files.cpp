@@ -1,5 +1,7 @@
 #include "sim/io/files.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -46,6 +48,15 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes
                       most_bytes);
     }
   }
+  return bytes;
+}
+
+std::string read_start(const std::filesystem::path& path, std::size_t count) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw cannot("read", path, errno);
+  std::string bytes(count, 0);
+  bytes.resize(std::fread(bytes.data(), 1, count, file.get()));
+  if (std::ferror(file.get()) != 0) throw cannot("read", path, errno);
   return bytes;
 }
 
@@ -104,6 +115,14 @@ void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
   throw cannot("write", path, reason);
 }
 
+void overwrite_in_file(const std::filesystem::path& path, std::size_t offset,
+                       std::string_view bytes) {
+  const File file(std::fopen(path.c_str(), "r+b"));
+  if (!file || pwrite(fileno(file.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset)) !=
+                   std::ssize(bytes))
+    throw cannot("write", path, errno);
+}
+
 void require_writable(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) throw cannot("write", path, EISDIR);
@@ -125,6 +144,19 @@ void create_folder(const std::filesystem::path& path) {
   std::filesystem::create_directories(path, error);
   if (error) throw cannot("create", path, error.value());
 }
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ < 0) throw cannot("open", folder, errno);
+  // Any other error means that the file system has no locks, which must not prevent a run.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  close(descriptor_);
+  throw bad_input(
+      "Another run is writing to '{}'. Wait until it ends, or name another folder with --output.",
+      folder.string());
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
 
 std::filesystem::path new_temporary_folder() {
   const char* parent = std::getenv("TMPDIR");

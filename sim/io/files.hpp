@@ -13,7 +13,10 @@ namespace spillway {
 // Refuses files of more than `most_bytes`.
 std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes);
 
-// The same, without a byte-order mark. Refuses text that is not UTF-8 by that mark.
+// The first `count` bytes, or the whole of a shorter file.
+std::string read_start(const std::filesystem::path& path, std::size_t count);
+
+// As read_bytes(), without a byte-order mark. Refuses text that is not UTF-8 by that mark.
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes);
 
 // The file appears whole or not at all, and a failure leaves an older one as it was.
@@ -40,6 +43,10 @@ class FileDraft {
 // A failure leaves the file as it was.
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 
+// Replaces bytes inside a file, with one system call.
+void overwrite_in_file(const std::filesystem::path& path, std::size_t offset,
+                       std::string_view bytes);
+
 // For long commands, which should learn of a bad path before the work and not after.
 void require_writable(const std::filesystem::path& path);
 
@@ -48,6 +55,19 @@ std::string unused_name(std::string_view stem, std::string_view extension);
 
 // With its parents, unless it is there.
 void create_folder(const std::filesystem::path& path);
+
+// While it lives, no other FolderLock can be made for the folder. The system releases the lock when
+// the process ends, so a killed run leaves nothing to clean up.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_;
+};
 
 // Under $TMPDIR; only this user can read it.
 std::filesystem::path new_temporary_folder();

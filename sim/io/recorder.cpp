@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include "sim/io/files.hpp"
 #include "sim/text.hpp"
@@ -11,83 +12,70 @@
 namespace spillway {
 namespace {
 
-constexpr const char* kSeriesName = "particles.pvd";
-constexpr const char* kProbesName = "probes.csv";
-constexpr std::size_t kLargestText = std::size_t{1} << 32;
-
-bool is_result(std::string_view name) {
-  if (name.ends_with(".part")) name = name.substr(0, name.rfind('.', name.size() - 6));
-  return name == kSeriesName || name == kProbesName || name == kCheckpointName ||
-         (name.starts_with("particles_") && name.ends_with(".vtp"));
-}
-
-std::vector<std::filesystem::path> results_in(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> results;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (is_result(entry.path().filename().string())) results.push_back(entry.path());
-  }
-  return results;
-}
-
 // The first multiple of `interval` that is still to come. It depends on the time alone, so a
 // resumed run keeps the beat.
 double next_beat(double time, double interval) {
   if (interval <= 0) return Goal{}.time;
   double count = std::max(std::floor(time / interval) - 1, 0.0);
+  if (count > 1e15) return std::nextafter(time, Goal{}.time);  // where adding 1 changes nothing
   while (count * interval <= time) ++count;
   return count * interval;
 }
 
 }  // namespace
 
-void clear_for_results(const std::filesystem::path& folder, bool force) {
-  const std::vector<std::filesystem::path> results = results_in(folder);
-  if (!results.empty() && !force) {
-    throw bad_input(
-        "'{}' already has results. Go on from them with --resume {}, replace them with --force, or "
-        "name another folder.",
-        folder.string(), (folder / kCheckpointName).string());
-  }
-  create_folder(folder);
-  require_writable(folder / kCheckpointName);
-  for (const std::filesystem::path& result : results) std::filesystem::remove(result);
-}
-
 Recorder::Recorder(Solver& solver, std::filesystem::path folder, const Schedule& schedule)
     : solver_(solver), folder_(std::move(folder)), schedule_(schedule), probes_(solver.model()) {
-  keep_earlier_results();
+  const Results results = results_in(folder_);
+  keep_earlier_rows();
+  keep_earlier_frames(results);
+  for (const std::filesystem::path& draft : results.drafts) std::filesystem::remove(draft);
 }
 
-void Recorder::keep_earlier_results() {
-  const double now = solver_.progress().time;
-  const std::string heading = fmt::format("time_s,{}", fmt::join(probes_.columns(), ","));
+void Recorder::keep_earlier_rows() {
+  const std::string plain_heading = fmt::format("time_s,{}", fmt::join(probes_.columns(), ","));
+  std::string heading = "time_s";
+  for (const std::string& column : probes_.columns()) heading += "," + without_formulas(column);
   std::string rows = heading + "\n";
   if (std::filesystem::exists(folder_ / kProbesName)) {
-    const std::string text = read_text(folder_ / kProbesName, kLargestText);
+    const std::string text = read_text(folder_ / kProbesName, std::size_t{1} << 32);
     const std::vector<std::string_view> lines =
-        lines_of(std::string_view(text).substr(0, text.rfind('\n') + 1));
-    if (!lines.empty() && lines[0] != heading) {
+        lines_of(std::string_view(text).substr(0, text.find_last_of("\r\n") + 1));
+    if (!lines.empty() && lines[0] != heading && lines[0] != plain_heading) {
       throw bad_input(
           "'{}' has other columns than the scene's probes. Resume into another folder, with "
           "--output.",
           (folder_ / kProbesName).string());
     }
-    for (const std::string_view line : lines) {
+    for (const std::string_view line : lines | std::views::drop(1)) {
+      // A line that is not a row is the user's note. A power cut can leave zero bytes.
       double time = 0;
-      if (std::from_chars(line.begin(), line.end(), time).ec != std::errc{} || time > now) continue;
+      const bool is_row = std::from_chars(line.begin(), line.end(), time).ec == std::errc{};
+      if (time > solver_.progress().time || line.find('\0') != std::string_view::npos) continue;
       rows.append(line) += '\n';
-      has_rows_ = true;
+      has_rows_ = has_rows_ || is_row;
     }
   }
   if (!probes_.columns().empty()) write_file(folder_ / kProbesName, rows);
+}
 
-  if (std::filesystem::exists(folder_ / kSeriesName))
-    frames_ = frames_in_pvd(read_text(folder_ / kSeriesName, kLargestText));
-  std::erase_if(frames_, [&](const Frame& frame) { return frame.time > now; });
-  for (const std::filesystem::path& result : results_in(folder_)) {
-    if (result.extension() == ".part") std::filesystem::remove(result);
+// The series is written before the later frames are removed, and those go last one first. So a kill
+// at any moment leaves neither a listed frame that is missing nor a gap in the numbers.
+void Recorder::keep_earlier_frames(const Results& results) {
+  std::vector<Frame> frames;
+  std::vector<std::filesystem::path> later;
+  for (const auto& [number, time] : results.frames) {
+    if (time > solver_.progress().time) {
+      later.push_back(folder_ / frame_name(number));
+    } else {
+      frames.push_back({time, frame_name(number)});
+      next_frame_number_ = number + 1;
+    }
   }
+  frame_count_ = frames.size();
+  series_ = SeriesFile(folder_ / kSeriesName, std::move(frames));
+  if (!results.frames.empty()) series_.write_without_blank_lines();
+  for (const auto& path : later | std::views::reverse) std::filesystem::remove(path);
 }
 
 void Recorder::wait() {
@@ -110,11 +98,13 @@ void Recorder::record(bool frame, bool probes) {
   }
   if (frame && schedule_.every > 0) {
     wait();
-    frames_.push_back({time, fmt::format("particles_{:06}.vtp", frames_.size())});
-    write_later([this, fetch = solver_.state_later(), frames = frames_] {
-      write_vtp(folder_ / frames.back().file, solver_.model(), fetch());
-      write_file(folder_ / kSeriesName, pvd_text(frames));
-    });
+    ++frame_count_;
+    write_later(
+        [this, fetch = solver_.state_later(), time, name = frame_name(next_frame_number_++)] {
+          require_unused(folder_ / name);
+          write_vtp(folder_ / name, solver_.model(), fetch());
+          series_.add({time, name});
+        });
   } else if (unwritten_rows_.size() > 4096 &&
              (!writing_.valid() ||
               writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
@@ -131,12 +121,20 @@ void Recorder::save_checkpoint() {
   });
 }
 
+void Recorder::finish_writing() {
+  wait();
+  write_later([this] {
+    if (frame_count_ > 0) series_.write_without_blank_lines();
+  });
+  wait();
+}
+
 void Recorder::run(double checkpoint_seconds, const std::function<bool()>& should_stop,
                    const Observer& observer) {
   const Goal goal = schedule_.goal;
   const Progress start = solver_.progress();
   if (!std::filesystem::exists(folder_ / kCheckpointName)) save_checkpoint();
-  record(frames_.empty(), !has_rows_);
+  record(frame_count_ == 0, !has_rows_);
 
   Stopwatch since_checkpoint;
   for (std::int64_t slice = 1; !goal.reached(solver_.progress()) && !should_stop();) {
@@ -148,9 +146,7 @@ void Recorder::run(double checkpoint_seconds, const std::function<bool()>& shoul
     const Status failure = solver_.advance(
         {std::min(goal.step, before.step + slice), std::min({goal.time, frame_due, probes_due})});
     if (failure) {  // what was measured up to here is kept, and so is the last good checkpoint
-      wait();
-      write_later({});
-      wait();
+      finish_writing();
       throw Error(*failure);
     }
     const Progress now = solver_.progress();
@@ -163,7 +159,7 @@ void Recorder::run(double checkpoint_seconds, const std::function<bool()>& shoul
     if (observer) observer("simulating", goal.fraction(start, now));
   }
   save_checkpoint();
-  wait();
+  finish_writing();
 }
 
 }  // namespace spillway

@@ -7,18 +7,14 @@
 #include <future>
 
 #include "sim/io/checkpoint.hpp"
+#include "sim/io/results.hpp"
 #include "sim/io/vtk.hpp"
 #include "sim/measure/drive.hpp"
 #include "sim/measure/probes.hpp"
 
 namespace spillway {
 
-constexpr const char* kCheckpointName = "latest.checkpoint";
-
-// Throws Error if the folder has results, unless `force`, which removes them, and nothing else.
-void clear_for_results(const std::filesystem::path& folder, bool force);
-
-// All of these throw Error.
+// All of these throw Error. To keep other processes out, hold a FolderLock (files.hpp) meanwhile.
 class Recorder {
  public:
   // What the folder holds from after the solver's time is dropped, and will be made again.
@@ -29,12 +25,14 @@ class Recorder {
   void run(double checkpoint_seconds, const std::function<bool()>& should_stop,
            const Observer& observer);
 
-  [[nodiscard]] std::size_t frames() const { return frames_.size(); }
+  [[nodiscard]] std::size_t frames() const { return frame_count_; }
 
  private:
-  void keep_earlier_results();
+  void keep_earlier_rows();
+  void keep_earlier_frames(const Results& results);
   void record(bool frame, bool probes);
   void save_checkpoint();
+  void finish_writing();
   void write_later(std::function<void()> work);
   void wait();
 
@@ -42,7 +40,9 @@ class Recorder {
   std::filesystem::path folder_;
   Schedule schedule_;
   Probes probes_;
-  std::vector<Frame> frames_;
+  SeriesFile series_;  // used by the writing thread
+  std::size_t frame_count_ = 0;
+  std::size_t next_frame_number_ = 0;
   std::string unwritten_rows_;
   bool has_rows_ = false;
   std::future<void> writing_;  // last, so that it ends before what it uses does

@@ -28,7 +28,9 @@ std::string sweep_csv(std::span<const SweepRow> rows) {
                                 kernel->report.registers, kernel->report.spill_store_bytes,
                                 kernel->occupancy.blocks_per_sm, kernel->occupancy.fraction)
                   : ",,,,,";
-    csv += row.failure ? row.failure->cuda_error + "," + csv_text(row.failure->message) : ",";
+    csv += row.failure
+               ? row.failure->cuda_error + "," + csv_text(without_formulas(row.failure->message))
+               : ",";
     if (with_lab_settings)
       csv += fmt::format(",{},{},{:d}", name(s.cap_method), s.extra_shared_bytes, s.debug);
     csv += '\n';

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "sim/failure.hpp"
 #include "sim/io/bytes.hpp"
@@ -22,14 +23,38 @@ struct Array {
 };
 
 // Positions are doubles, since a scene may lie a kilometre from the origin.
-constexpr std::array<Array, 6> kArrays = {{{"position", "Float64", 3, 24},
+constexpr std::array<Array, 7> kArrays = {{{"position", "Float64", 3, 24},
                                            {"id", "Int32", 1, 4},
                                            {"velocity", "Float32", 3, 12},
                                            {"pressure", "Float32", 1, 4},
                                            {"density", "Float32", 1, 4},
-                                           {"connectivity", "Int32", 1, 4}}};
+                                           {"connectivity", "Int32", 1, 4},
+                                           {"offsets", "Int32", 1, 4}}};
 
-// Without a cell, ParaView's usual view would show nothing, so all points form one poly-vertex.
+// What every frame starts with, up to its time.
+constexpr std::string_view kVtpStart = R"(<?xml version="1.0"?>
+<VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<PolyData>
+<FieldData><DataArray Name="TimeValue" type="Float64" NumberOfTuples="1" format="ascii">)";
+
+constexpr std::string_view kPvdStart =
+    "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
+constexpr std::string_view kPvdEnd = "</Collection>\n</VTKFile>\n";
+
+// Linux copies a write into a file page by page, and can be killed only between two pages.
+constexpr std::size_t kPageBytes = 4096;
+
+std::string pvd_line(const Frame& frame) {
+  return fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frame.time, frame.file);
+}
+
+std::optional<double> leading_time(std::string_view text) {
+  double time = 0;
+  const bool is_number = std::from_chars(text.begin(), text.end(), time).ec == std::errc{};
+  return is_number && std::isfinite(time) ? std::optional(time) : std::nullopt;
+}
+
+// Each particle is a cell of its own, a vertex, because VTK's filters keep or drop whole cells.
 std::string header(std::uint64_t count, double time) {
   std::array<std::string, kArrays.size()> tags;
   std::uint64_t offset = 0;
@@ -40,11 +65,8 @@ std::string header(std::uint64_t count, double time) {
         array.name, array.type, array.components, offset);
     offset += sizeof(std::uint64_t) + count * array.bytes_each;
   }
-  return fmt::format(R"(<?xml version="1.0"?>
-<VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-<PolyData>
-<FieldData><DataArray Name="TimeValue" type="Float64" NumberOfTuples="1" format="ascii">{}</DataArray></FieldData>
-<Piece NumberOfPoints="{}" NumberOfVerts="{:d}">
+  return fmt::format(R"({}{}</DataArray></FieldData>
+<Piece NumberOfPoints="{}" NumberOfVerts="{}">
 <Points>{}</Points>
 <PointData Scalars="pressure" Vectors="velocity">
 {}
@@ -54,14 +76,14 @@ std::string header(std::uint64_t count, double time) {
 </PointData>
 <Verts>
 {}
-<DataArray Name="offsets" type="Int64" format="ascii">{}</DataArray>
+{}
 </Verts>
 </Piece>
 </PolyData>
 <AppendedData encoding="raw">
 _)",
-                     time, count, count > 0, tags[0], tags[1], tags[2], tags[3], tags[4], tags[5],
-                     count);
+                     kVtpStart, time, count, count, tags[0], tags[1], tags[2], tags[3], tags[4],
+                     tags[5], tags[6]);
 }
 
 }  // namespace
@@ -100,16 +122,23 @@ void write_vtp(const std::filesystem::path& path, const Model& model, const Stat
     return static_cast<float>(model.density + p.density_offset);
   });
   add_array([](const Particle&, int, std::int32_t point) { return point; });
+  add_array([](const Particle&, int, std::int32_t point) { return point + 1; });
   file.write(bytes + "\n</AppendedData>\n</VTKFile>\n");
   file.finish(true);
 }
 
+std::optional<double> time_of_vtp(const std::filesystem::path& path) {
+  if (!std::filesystem::is_regular_file(path)) return std::nullopt;
+  const std::string start = read_start(path, 1024);
+  if (!start.starts_with(kVtpStart) || !has(start, R"(<DataArray Name="id" type="Int32")"))
+    return std::nullopt;
+  return leading_time(std::string_view(start).substr(kVtpStart.size()));
+}
+
 std::string pvd_text(const std::vector<Frame>& frames) {
-  std::string text =
-      "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
-  for (const Frame& frame : frames)
-    text += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", frame.time, frame.file);
-  return text + "</Collection>\n</VTKFile>\n";
+  std::string text(kPvdStart);
+  for (const Frame& frame : frames) text += pvd_line(frame);
+  return text.append(kPvdEnd);
 }
 
 std::vector<Frame> frames_in_pvd(std::string_view text) {
@@ -117,10 +146,37 @@ std::vector<Frame> frames_in_pvd(std::string_view text) {
   for (const std::string_view line : lines_of(text)) {
     const std::vector<std::string_view> parts = split(line, '"');
     if (!line.starts_with("<DataSet ") || parts.size() != 5) continue;
-    Frame& frame = frames.emplace_back(0, std::string(parts[3]));
-    (void)std::from_chars(parts[1].begin(), parts[1].end(), frame.time);
+    if (const auto time = leading_time(parts[1])) frames.emplace_back(*time, std::string(parts[3]));
   }
   return frames;
+}
+
+bool is_own_pvd(const std::filesystem::path& path) {
+  return kPvdStart.starts_with(read_start(path, kPvdStart.size()));
+}
+
+void SeriesFile::add(Frame frame) {
+  const std::string line = pvd_line(frames_.emplace_back(std::move(frame)));
+  const std::size_t left_in_page = kPageBytes - blanks_begin_ % kPageBytes;
+  if (line.size() > left_in_page) blanks_begin_ += left_in_page;
+  std::error_code ignored;
+  const bool is_as_written =
+      std::filesystem::file_size(path_, ignored) == blanks_end_ + kPvdEnd.size();
+  if (is_as_written && blanks_begin_ + line.size() <= blanks_end_) {
+    overwrite_in_file(path_, blanks_begin_, line);
+    blanks_begin_ += line.size();
+  } else {
+    write(true);
+  }
+}
+
+void SeriesFile::write_without_blank_lines() { write(false); }
+
+void SeriesFile::write(bool with_blank_lines) {
+  std::string text = pvd_text(frames_);
+  blanks_begin_ = text.size() - kPvdEnd.size();
+  blanks_end_ = with_blank_lines ? 2 * blanks_begin_ : blanks_begin_;
+  write_file(path_, text.insert(blanks_begin_, blanks_end_ - blanks_begin_, '\n'));
 }
 
 }  // namespace spillway

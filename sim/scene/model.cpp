@@ -72,6 +72,7 @@ void derive_physics(const Scene& scene, Model& model) {
   model.tank_motion = scene.tank_motion;
   model.fluid = scene.fluid;
   model.probes = scene.probes;
+  for (const Region& obstacle : scene.obstacles) model.obstacle_names.push_back(obstacle.name);
   model.smoothing_length =
       scene.spacing * scene.smoothing_ratio.value_or(std::sqrt(scene.dimension));
   model.artificial_viscosity = scene.artificial_viscosity;
@@ -156,6 +157,11 @@ Model make_model(const Scene& scene) {
   derive_physics(scene, model);
   place_particles(scene, model);
   model.mass = scene.density * model.pitch.x * model.pitch.y * model.pitch.z;
+  const auto pass_on_warning = [&](const Motion& motion) {
+    if (!motion.table.warning().empty()) model.warnings.push_back(motion.table.warning());
+  };
+  if (model.tank_motion) pass_on_warning(*model.tank_motion);
+  std::ranges::for_each(model.motions, pass_on_warning);
   return model;
 }
 

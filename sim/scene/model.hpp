@@ -68,6 +68,7 @@ struct Model {
   std::vector<Motion> motions;
   std::vector<Region> fluid;  // as in the scene, for the velocities and pressures
   std::vector<Probe> probes;
+  std::vector<std::string> obstacle_names;  // empty for an obstacle that has none
 
   std::vector<std::string> warnings;  // about what is legal, but will give a misleading result
 

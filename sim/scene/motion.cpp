@@ -2,41 +2,73 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "sim/failure.hpp"
 
 namespace spillway {
+namespace {
 
-// The curvatures solve a tridiagonal system, by one sweep down and one back.
-MotionTable::MotionTable(std::vector<double> times, std::vector<glm::dvec4> rows)
-    : times_(std::move(times)), rows_(std::move(rows)), curvatures_(rows_.size(), glm::dvec4(0)) {
-  std::vector<double> carried(rows_.size());
-  for (std::size_t k = 1; k + 1 < rows_.size(); ++k) {
-    const double before = times_[k] - times_[k - 1];
-    const double after = times_[k + 1] - times_[k];
-    const glm::dvec4 bend = (rows_[k + 1] - rows_[k]) / after - (rows_[k] - rows_[k - 1]) / before;
-    const double pivot = 2 * (before + after) - before * carried[k - 1];
-    carried[k] = after / pivot;
-    curvatures_[k] = (6.0 * bend - before * curvatures_[k - 1]) / pivot;
+// The slopes that give a cubic spline a continuous second derivative, which is zero at both ends.
+// They solve a tridiagonal system, by one sweep down and one back.
+std::vector<glm::dvec4> natural_spline_slopes(const std::vector<double>& times,
+                                              const std::vector<glm::dvec4>& secants) {
+  const std::size_t last = secants.size();
+  std::vector<glm::dvec4> slopes(last + 1);
+  std::vector<double> upper(last + 1);
+  upper[0] = 0.5;
+  slopes[0] = 1.5 * secants[0];
+  for (std::size_t k = 1; k <= last; ++k) {
+    const double right = k < last ? (times[k] - times[k - 1]) / (times[k + 1] - times[k - 1]) : 0;
+    const double left = 1 - right;
+    const glm::dvec4 mean = left * secants[k - 1] + right * secants[std::min(k, last - 1)];
+    const double pivot = 2 - left * upper[k - 1];
+    upper[k] = right / pivot;
+    slopes[k] = (3.0 * mean - left * slopes[k - 1]) / pivot;
   }
-  for (std::size_t k = rows_.size() - 2; k > 0; --k)
-    curvatures_[k] -= carried[k] * curvatures_[k + 1];
+  for (std::size_t k = last; k > 0; --k) slopes[k - 1] -= upper[k - 1] * slopes[k];
+  return slopes;
+}
+
+// A cubic is monotone if the slope at each end is from 0 to 3 times the secant's (Fritsch and
+// Carlson, 1980). Limiting a spline's slopes to that range is Hyman's filter (1983). It changes
+// nothing where the rows are smooth and do not turn back.
+glm::dvec4 limited_slope(glm::dvec4 slope, glm::dvec4 secant) {
+  return glm::clamp(slope, glm::min(3.0 * secant, 0.0), glm::max(3.0 * secant, 0.0));
+}
+
+}  // namespace
+
+MotionTable::MotionTable(std::vector<double> times, std::vector<glm::dvec4> rows,
+                         std::string warning)
+    : times_(std::move(times)), rows_(std::move(rows)), warning_(std::move(warning)) {
+  std::vector<glm::dvec4> secants(rows_.size() - 1);
+  for (std::size_t k = 0; k < secants.size(); ++k)
+    secants[k] = (rows_[k + 1] - rows_[k]) / (times_[k + 1] - times_[k]);
+  slopes_ = natural_spline_slopes(times_, secants);
+  for (std::size_t k = 0; k < secants.size(); ++k) {
+    slopes_[k] = limited_slope(slopes_[k], secants[k]);
+    slopes_[k + 1] = limited_slope(slopes_[k + 1], secants[k]);
+  }
 }
 
 glm::dvec4 MotionTable::at(double time) const {
   // The run's first differences reach a little before zero, where the table must not seem to stop.
-  if (times_.front() > 0) time = std::max(time, times_.front());
-  time = std::min(time, times_.back());
+  if (time < times_.front() && times_.front() <= 0)
+    return rows_.front() + (time - times_.front()) * slopes_.front();
+  if (time >= times_.back()) return rows_.back();
+  time = std::max(time, times_.front());
   const auto above = std::upper_bound(times_.begin() + 1, times_.end() - 1, time);
   const std::size_t k = above - times_.begin() - 1;
   const double span = times_[k + 1] - times_[k];
   const double b = (time - times_[k]) / span;
   const double a = 1 - b;
-  return a * rows_[k] + b * rows_[k + 1] +
-         span * span / 6 *
-             ((a * a * a - a) * curvatures_[k] + (b * b * b - b) * curvatures_[k + 1]);
+  const glm::dvec4 hermite = rows_[k] + b * b * (3 - 2 * b) * (rows_[k + 1] - rows_[k]) +
+                             span * a * b * (a * slopes_[k] - b * slopes_[k + 1]);
+  // Only rounding can take it out of this range.
+  return glm::clamp(hermite, glm::min(rows_[k], rows_[k + 1]), glm::max(rows_[k], rows_[k + 1]));
 }
 
 glm::dvec3 Glide::offset_at(double time) const {

@@ -4,29 +4,34 @@
 #include <filesystem>
 #include <glm/vec4.hpp>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sim/scene/formula.hpp"
 
 namespace spillway {
 
-// A natural cubic spline through a table's rows, which holds still outside them. Walls feel the
-// acceleration, and straight lines between the rows would have none but a jolt at each.
+// A monotone cubic through a table's rows: between two rows it stays between their values, and
+// outside the rows it holds still. Walls feel the acceleration. With straight lines between the
+// rows, the acceleration would be infinite at each row and zero elsewhere.
 class MotionTable {
  public:
   MotionTable() = default;
   // At least two rows, with rising times. Each is x, y, z and the angle in degrees.
-  MotionTable(std::vector<double> times, std::vector<glm::dvec4> rows);
+  MotionTable(std::vector<double> times, std::vector<glm::dvec4> rows, std::string warning = {});
 
   [[nodiscard]] bool empty() const { return times_.empty(); }
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
   [[nodiscard]] const std::vector<glm::dvec4>& rows() const { return rows_; }
   [[nodiscard]] glm::dvec4 at(double time) const;
+  // What the reader had to assume about the file; usually empty.
+  [[nodiscard]] const std::string& warning() const { return warning_; }
 
  private:
   std::vector<double> times_;
   std::vector<glm::dvec4> rows_;
-  std::vector<glm::dvec4> curvatures_;
+  std::vector<glm::dvec4> slopes_;  // at each row, per second
+  std::string warning_;
 };
 
 // docs/scenes.md has the format. Throws Error, naming the file, the line and the cause.

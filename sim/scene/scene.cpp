@@ -10,6 +10,7 @@
 #include "sim/failure.hpp"
 #include "sim/io/files.hpp"
 #include "sim/scene/region_reader.hpp"
+#include "sim/scene/toml_depth.hpp"
 #include "sim/spelling.hpp"
 
 namespace spillway {
@@ -107,6 +108,7 @@ void read_physics(const TomlSection& root, Scene& scene) {
 }
 
 toml::table parse_toml(std::string_view text, const std::string& name) {
+  require_shallow_keys(text, name);
   try {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {

@@ -1,0 +1,119 @@
+#include "sim/io/results.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "sim/io/checkpoint.hpp"
+#include "sim/io/files.hpp"
+#include "sim/io/vtk.hpp"
+#include "sim/text.hpp"
+
+namespace spillway {
+namespace {
+
+Error name_is_taken(const std::filesystem::path& path) {
+  return bad_input(
+      "'{}' is not among Spillway's results, but the run needs its name. Move it, or name another "
+      "folder.",
+      path.string());
+}
+
+bool has_fixed_name(std::string_view name) {
+  return name == kSeriesName || name == kProbesName || name == kCheckpointName;
+}
+
+// FileDraft adds the process's number and ".part" to a name.
+bool is_draft(const std::filesystem::path& path) {
+  const std::string process = path.stem().extension();
+  const std::string name = path.stem().stem();
+  return path.extension() == ".part" && process.size() > 1 &&
+         process.find_first_not_of("0123456789", 1) == std::string::npos &&
+         (has_fixed_name(name) || frame_number(name));
+}
+
+// For the three fixed names. A power cut can leave a file empty, and a spreadsheet may have saved
+// the probes again, with quotes.
+bool starts_as_a_result(const std::filesystem::path& path) {
+  if (!std::filesystem::is_regular_file(path)) return false;
+  if (path.filename() == kSeriesName) return is_own_pvd(path);
+  const std::string start = read_start(path, 10);
+  return start.empty() || has(start, path.filename() == kProbesName ? "time_s" : "SPILLWAY");
+}
+
+// A run numbers its frames one after another. So a number that stands alone and that the series
+// does not reach, such as a date, was chosen by the user.
+void add_frames(const std::filesystem::path& folder, const std::set<std::size_t>& numbers,
+                Results& results) {
+  const std::size_t first_unlisted =
+      results.frames.empty() ? 0 : results.frames.rbegin()->first + 1;
+  for (const std::size_t number : numbers) {
+    const std::filesystem::path path = folder / frame_name(number);
+    const std::optional<double> time = time_of_vtp(path);
+    const bool is_listed = results.frames.contains(number);
+    if (!time && (is_listed || number == first_unlisted)) throw name_is_taken(path);
+    if (time && (is_listed || number == first_unlisted || numbers.contains(number - 1) ||
+                 numbers.contains(number + 1))) {
+      results.frames[number] = *time;
+      results.files.push_back(path);
+    }
+  }
+}
+
+}  // namespace
+
+std::string frame_name(std::size_t number) { return fmt::format("particles_{:06}.vtp", number); }
+
+std::optional<std::size_t> frame_number(std::string_view name) {
+  const std::string_view digits = text_after(name, "_");
+  std::uint32_t number = 0;
+  (void)std::from_chars(digits.begin(), digits.end(), number);
+  return frame_name(number) == name ? std::optional<std::size_t>(number) : std::nullopt;
+}
+
+Results results_in(const std::filesystem::path& folder) {
+  Results results;
+  std::set<std::size_t> numbers;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (const auto number = frame_number(name)) {
+      numbers.insert(*number);
+    } else if (is_draft(entry.path())) {
+      results.drafts.push_back(entry.path());
+      results.files.push_back(entry.path());
+    } else if (has_fixed_name(name)) {
+      if (!starts_as_a_result(entry.path())) throw name_is_taken(entry.path());
+      results.files.push_back(entry.path());
+    }
+  }
+  if (std::filesystem::exists(folder / kSeriesName, ignored)) {
+    for (const Frame& frame :
+         frames_in_pvd(read_text(folder / kSeriesName, std::size_t{1} << 32))) {
+      if (const auto number = frame_number(frame.file)) results.frames[*number] = frame.time;
+    }
+  }
+  add_frames(folder, numbers, results);
+  return results;
+}
+
+void require_unused(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
+    throw name_is_taken(path);
+}
+
+void clear_for_results(const std::filesystem::path& folder, bool force) {
+  const Results results = results_in(folder);
+  if (!results.files.empty() && !force) {
+    throw bad_input(
+        "'{}' already has results. Go on from them with --resume {}, replace them with --force, or "
+        "name another folder.",
+        folder.string(), (folder / kCheckpointName).string());
+  }
+  create_folder(folder);
+  require_writable(folder / kCheckpointName);
+  for (const std::filesystem::path& file : results.files) std::filesystem::remove(file);
+}
+
+}  // namespace spillway

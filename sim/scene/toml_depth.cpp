@@ -1,0 +1,50 @@
+#include "sim/scene/toml_depth.hpp"
+
+#include <algorithm>
+
+#include "sim/failure.hpp"
+#include "sim/text.hpp"
+
+namespace spillway {
+namespace {
+
+constexpr int kMostKeyParts = 16;
+
+// The place of the last quotation mark of the string that opens at `at`.
+std::size_t end_of_toml_string(std::string_view text, std::size_t at) {
+  const char quote = text[at];
+  const std::string triple(3, quote);
+  const bool is_multiline = text.substr(at).starts_with(triple);
+  for (at += is_multiline ? 3 : 1; at < text.size(); ++at) {
+    if (quote == '"' && text[at] == '\\') {
+      ++at;
+    } else if (!is_multiline && text[at] == quote) {
+      return at;
+    } else if (text.substr(at).starts_with(triple)) {  // its text may end in quotation marks too
+      return std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+    }
+  }
+  return text.size();
+}
+
+}  // namespace
+
+// Outside strings and comments, a value has one dot at most, so a row of many dots is a key.
+void require_shallow_keys(std::string_view toml_text, const std::string& name) {
+  int parts = 1;
+  for (std::size_t at = 0; at < toml_text.size(); ++at) {
+    const char letter = toml_text[at];
+    if (letter == '"' || letter == '\'') {
+      at = end_of_toml_string(toml_text, at);
+    } else if (letter == '#') {
+      at = std::min(toml_text.find('\n', at), toml_text.size()) - 1;
+    } else if (has("=,\n", {&letter, 1})) {
+      parts = 1;
+    } else if (letter == '.' && ++parts > kMostKeyParts) {
+      throw bad_input("{}:{}: a key has more than {} parts, or commas are missing between numbers.",
+                      name, std::ranges::count(toml_text.substr(0, at), '\n') + 1, kMostKeyParts);
+    }
+  }
+}
+
+}  // namespace spillway
