@@ -1,67 +1,50 @@
 // `run --output` and `--resume`, and `verify`.
 #include <csignal>
-#include <map>
 #include <random>
 #include <thread>
 
+#include "sim/io/results.hpp"
 #include "sim/measure/verify/verify.hpp"
 #include "sim/text.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/folders.hpp"
 
 namespace spillway::test {
 namespace {
 
-using Files = std::map<std::string, std::size_t>;  // with a hash of each
-
-Files files_in(const Scratch& folder) {
-  Files files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
-    files[entry.path().filename()] = std::hash<std::string>()(folder.read(entry.path().filename()));
-  }
-  return files;
-}
-
-bool wait_for_file(Process& process, const std::string& path) {
-  while (process.running() && !std::filesystem::exists(path))
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return process.running();
-}
-
-void expect_kills_change_nothing(const std::string& scene, int longest_wait_ms) {
+// The runs that are killed have no end in reach, so each signal finds its run alive, however fast
+// or slow the machine is. The end is chosen afterwards, from how far they came.
+void expect_kills_change_nothing(const std::string& scene, double shortest_run) {
   const std::string command = "run " + scene + " --every 0.02 --checkpoint-every 0.02 --output ";
-  const Scratch whole;
-  const Json unbroken = run(command + whole.path(), 0);
-
   const Scratch folder;
-  const std::string checkpoint = folder.path("latest.checkpoint");
-  std::mt19937 random(longest_wait_ms);
-  int kills = 0;
+  const std::string resume = " --resume " + folder.path();
+  std::mt19937 random(scene.size());
   for (int round = 0; round < 5; ++round) {
-    Process process(
-        spillway_command(command + folder.path() + (round > 0 ? " --resume " + checkpoint : "")));
     const std::size_t frames = std::ranges::count_if(
         files_in(folder), [](const auto& file) { return file.first.ends_with(".vtp"); });
-    if (!wait_for_file(process, folder.path(fmt::format("particles_{:06}.vtp", frames)))) break;
-    std::this_thread::sleep_for(std::chrono::milliseconds(random() % longest_wait_ms));
+    Process process(
+        spillway_command(command + folder.path() + " --until 1e6" + (round > 0 ? resume : "")));
+    ASSERT_TRUE(wait_for_file(process, folder.path(frame_name(frames)))) << process.errors();
+    std::this_thread::sleep_for(std::chrono::milliseconds(random() % 100));
     process.send(round == 2 ? SIGINT : SIGKILL);
-    kills += process.wait() == 128 + SIGKILL ? 1 : 0;
-    if (round == 2) {
-      EXPECT_EQ(process.wait(), 0) << process.errors();
-    }
+    EXPECT_EQ(process.wait(), round == 2 ? 0 : 128 + SIGKILL) << process.errors();
   }
-  EXPECT_GT(kills, 0);
-  EXPECT_EQ(run(fmt::format("run {} --resume {}", scene, checkpoint), 0)["state_hash"],
-            unbroken["state_hash"]);
+  const Scratch whole;
+  const double reached =
+      run(command + whole.path() + resume + " --steps 0", 0)["simulated_seconds"];
+  const std::string until = fmt::format(" --until {}", std::max(reached + 0.1, shortest_run));
+  EXPECT_EQ(run("run " + scene + resume + until, 0)["state_hash"],
+            run(command + whole.path() + " --force" + until, 0)["state_hash"]);
   EXPECT_EQ(files_in(folder), files_in(whole));
 }
 
 TEST(Output, ARunKilledAtRandomMomentsEndsWithTheSameFiles) {
-  expect_kills_change_nothing("wave-tank --particles 1000 --until 1 --backend cpu", 100);
+  expect_kills_change_nothing("wave-tank --particles 1000 --backend cpu", 1);
 }
 
 TEST(GpuOutput, ARunKilledAtRandomMomentsEndsWithTheSameFiles) {
   NEED_GPU();
-  expect_kills_change_nothing("spillway --particles 60k --until 0.7 --backend gpu", 80);
+  expect_kills_change_nothing("spillway --particles 60k --backend gpu", 0.7);
 }
 
 TEST(Output, VtksOwnReaderReadsIt) {
@@ -81,8 +64,8 @@ fluid = [{min = [1000, -2000, 0], max = [1000.5, -1999, 0.4], velocity = [0.5, 0
   const Json frames = Json::parse(reader.output());
   ASSERT_EQ(frames.size(), 3U);
   const Json& first = frames[0];
-  EXPECT_EQ(Json({first["points"], first["points_in_cells"], first["id"]}),
-            Json({200, 200, Json{99.5}}));
+  EXPECT_EQ(Json({first["points"], first["cells"], first["points_in_cells"], first["id"]}),
+            Json({200, 200, 200, Json{99.5}}));
   EXPECT_EQ(first["velocity"], Json({0.5, 0, 0}));
   EXPECT_NEAR(first["pressure"][0], 9810 * 0.2, 0.01);
   EXPECT_NEAR(first["density"][0], 1002.4, 0.1);

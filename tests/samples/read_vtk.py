@@ -22,6 +22,7 @@ def summary_of(path):
     summary = {
         "time": data.GetFieldData().GetArray("TimeValue").GetValue(0),
         "points": data.GetNumberOfPoints(),
+        "cells": data.GetNumberOfCells(),
         "points_in_cells": data.GetVerts().GetNumberOfConnectivityIds(),
         "position": mean_of(data.GetPoints().GetData()),
     }

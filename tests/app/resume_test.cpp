@@ -1,0 +1,112 @@
+// Resuming with a scene that was edited: the result is right, or the run is refused.
+#include <zlib.h>
+
+#include "sim/io/bytes.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/folders.hpp"
+
+namespace spillway::test {
+namespace {
+
+constexpr const char* kEditedScene = R"toml(spacing = 0.025
+physics = {sound_speed = 25, kinematic_viscosity = 1e-6, courant = 0.2}
+tank = {min = [0, 0], max = [1.5, 0.5], motion.angle = "3 * sin(5*t)^2"}
+fluid = [{min = [0.2, 0], max = [0.7, 0.25], velocity = [0, 0]}]
+probe = [{type = "height", position = [0.5, 0]}]
+[[obstacle]]
+name = "piston"
+min = [0.1, 0]
+max = [0.2, 0.4]
+motion.offset = ["0.2 * t^2", 0]
+[[obstacle]]
+min = [1.2, 0.1]
+max = [1.3, 0.2]
+)toml";
+
+class Resume : public testing::Test {
+ protected:
+  void SetUp() override {
+    run(command_with("", "") + " --until 0.1 --output " + results.path(), 0);
+  }
+
+  [[nodiscard]] std::string command_with(const std::string& from, const std::string& to) const {
+    const std::string scene = scenes.write("scene.toml", kEditedScene);
+    edit(scene, from, to);
+    return "run --backend cpu " + scene;
+  }
+
+  [[nodiscard]] Json resume_with(const std::string& from, const std::string& to,
+                                 const std::string& arguments, int exit_code) const {
+    return run(fmt::format("{} --resume {} {}", command_with(from, to), results.path(), arguments),
+               exit_code);
+  }
+
+  Scratch scenes;
+  Scratch results;
+};
+
+TEST_F(Resume, RefusesWaterThatDoesNotFitAndChangesNothing) {
+  const Files before = files_in(results);
+  for (const auto& [from, to, cause] : std::vector<std::array<std::string, 3>>{
+           {"[0.1, 0]\nmax = [0.2,", "[0.7, 0]\nmax = [0.8,", "'piston' has another place"},
+           {"[0.1, 0]\nmax = [0.2,", "[1.0, 0]\nmax = [1.1,", "number 1 was at the water"},
+           {"[1.2, 0.1]\nmax = [1.3,", "[0.7, 0.1]\nmax = [0.8,", "number 2 has another place"},
+           {"0.2 * t^2", "5 * t^2", "'piston'"},
+           {"0.2 * t^2", "-5 * t^2", "'piston'"},
+           {"3 * sin", "6 * sin", "another position or angle"},
+           {"sin(5*t)^2", "sin(5*t)^2 + 20 * (t - 0.1)", "the tank"},
+           {"[0.2, 0], max = [0.7,", "[0.3, 0], max = [0.8,", "[[fluid]] has another place"},
+           {"velocity = [0, 0]", "velocity = ['y', 0]", "another velocity or pressure"},
+           {"sound_speed = 25", "sound_speed = 30", "set sound_speed = 25"},
+           {"[0.5, 0]", "[0.6, 0]", "The probes"}}) {
+    EXPECT_TRUE(contains(resume_with(from, to, "--until 0.2", 2)["error"]["message"], cause)) << to;
+    EXPECT_EQ(files_in(results), before);
+  }
+}
+
+TEST_F(Resume, TakesChangesThatLeaveTheWaterRight) {
+  for (const auto& [from, to] : std::vector<std::array<std::string, 2>>{
+           {"[1.2, 0.1]\nmax = [1.3,", "[1.3, 0.1]\nmax = [1.4,"},
+           {"0.2 * t^2", "0.2 * t^2 + max(t - 0.11, 0)^2"},
+           {"sin(5*t)^2", "sin(5*t)^2 + max(t - 0.11, 0)^2"},
+           {"\"piston\"", "\"paddle\""},
+           {"spacing = 0.025", "gravity = [0, -5]\nspacing = 0.025"},
+           {"[0.5, 0]", "[0.6, 0]"}}) {
+    const Json result =
+        resume_with(from, to, "--until 0.12 --force --output " + scenes.path("b"), 0);
+    EXPECT_GE(result["simulated_seconds"], 0.12);
+    EXPECT_EQ(result["particles_through_walls"], 0);
+  }
+}
+
+TEST_F(Resume, TheTimeStepFollowsNewPhysics) {
+  const std::string elsewhere = " --force --output " + scenes.path("b");
+  const Json start = resume_with("", "", "--steps 0" + elsewhere, 0);
+  const double h = 0.025 * std::sqrt(2);
+  for (const auto& [from, to, step] : std::vector<std::tuple<std::string, std::string, double>>{
+           {"1e-6", "10", 0.2 * h / (25 + 40 / h)},
+           {"courant = 0.2", "courant = 0.01", 0.01 * h / 25}}) {
+    const Json next = resume_with(
+        from, to, fmt::format("--steps {}{}", start["steps"].get<int>() + 1, elsewhere), 0);
+    EXPECT_NEAR(next["simulated_seconds"].get<double>() - start["simulated_seconds"].get<double>(),
+                step, 1e-3 * step);
+    EXPECT_LT(next["energy"], 1.01 * start["energy"].get<double>());
+  }
+}
+
+TEST_F(Resume, AnOldCheckpointIsRefusedWithWaterInsideAnObstacle) {
+  std::string bytes = results.read("latest.checkpoint");
+  bytes.resize(bytes.size() - (216 + 2 * 56 + 4));
+  bytes[8] = 2;
+  put(bytes,
+      static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<Bytef*>(bytes.data()), bytes.size())));
+  (void)results.write("latest.checkpoint", bytes);
+  for (const auto& [from, to] : std::vector<std::array<std::string, 2>>{
+           {"0.2 * t^2", "9 * t^2"}, {"[0.1, 0]\nmax = [0.2,", "[0.7, 0]\nmax = [0.8,"}}) {
+    EXPECT_TRUE(contains(resume_with(from, to, "", 2)["error"]["message"], "'piston' would have"));
+  }
+  EXPECT_GE(resume_with("", "", "--until 0.11", 0)["simulated_seconds"], 0.11);
+}
+
+}  // namespace
+}  // namespace spillway::test
