@@ -127,6 +127,22 @@ Header read_header(const std::filesystem::path& path) {
   return take_header(bytes, path.string());
 }
 
+// The default sound speed follows a motion's top speed. Runs that wrote version 2 joined a table's
+// rows by a spline that could overshoot, so the same scene gave them a slightly different sound
+// speed.
+bool has_sound_speed_of_a_spline(const Header& header, const Model& model) {
+  const auto has_table = [](const Motion& motion) { return !motion.table.empty(); };
+  return header.version == 2 && std::abs(header.traits.back() / model.sound_speed - 1) < 0.25 &&
+         ((model.tank_motion && has_table(*model.tank_motion)) ||
+          std::ranges::any_of(model.motions, has_table));
+}
+
+// Pressure is the square of the sound speed times the density offset, to first order.
+void keep_pressures(State& state, double old_over_new_sound_speed) {
+  for (Particle& particle : state.particles)
+    particle.density_offset *= static_cast<float>(std::pow(old_over_new_sound_speed, 2));
+}
+
 void require_same_traits(const Header& header, const Model& model, const std::string& name) {
   if (std::cmp_not_equal(header.dimension, model.dimension)) {
     throw bad_input("'{}' is of another scene: it is {}D, but '{}' is {}D.", name, header.dimension,
@@ -137,6 +153,7 @@ void require_same_traits(const Header& header, const Model& model, const std::st
     const double saved = header.traits.at(k);
     if (std::abs(saved - wanted.at(k)) <= 1e-10 * wanted.at(k)) continue;
     const bool is_sound_speed = k + 1 == wanted.size();
+    if (is_sound_speed && has_sound_speed_of_a_spline(header, model)) continue;
     throw bad_input(
         "'{}' is of another scene: its {} is {}, but in '{}' that is {}.{}", name,
         kTraitNames.at(k), saved, model.name, wanted.at(k),
@@ -244,6 +261,8 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
         "The water in '{}' does not fit the scene '{}': {}. Undo that change, or start a new run.",
         name, model.name, misfit);
   }
+  if (has_sound_speed_of_a_spline(header, model))
+    keep_pressures(checkpoint.state, header.traits.back() / model.sound_speed);
   checkpoint.probes_changed = have_probes_changed(scene, model);
   return checkpoint;
 }

@@ -105,7 +105,8 @@ struct Heading {
 // Between spaces, "x [m]" is still one title.
 Cells titles_of(std::string_view text, char separator) {
   Cells titles;
-  for (const std::string& cell : cells_of(text, separator)) {
+  for (std::string cell : cells_of(text, separator)) {
+    cell.erase(0, cell.find_first_not_of("# "));  // a spreadsheet takes NumPy's "# t" for a name
     if (separator == ' ' && !titles.empty() && cell.find_first_of("([") == 0) {
       titles.back() += " " + cell;
     } else {

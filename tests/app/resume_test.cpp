@@ -2,6 +2,7 @@
 #include <zlib.h>
 
 #include "sim/io/bytes.hpp"
+#include "sim/io/checkpoint.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/folders.hpp"
 
@@ -39,6 +40,15 @@ class Resume : public testing::Test {
                                  const std::string& arguments, int exit_code) const {
     return run(fmt::format("{} --resume {} {}", command_with(from, to), results.path(), arguments),
                exit_code);
+  }
+
+  void save_as_version_2() const {
+    std::string bytes = results.read("latest.checkpoint");
+    bytes.resize(bytes.size() - (216 + 2 * 56 + 4));
+    bytes[8] = 2;
+    put(bytes, static_cast<std::uint32_t>(
+                   crc32_z(0, reinterpret_cast<Bytef*>(bytes.data()), bytes.size())));
+    (void)results.write("latest.checkpoint", bytes);
   }
 
   Scratch scenes;
@@ -95,17 +105,31 @@ TEST_F(Resume, TheTimeStepFollowsNewPhysics) {
 }
 
 TEST_F(Resume, AnOldCheckpointIsRefusedWithWaterInsideAnObstacle) {
-  std::string bytes = results.read("latest.checkpoint");
-  bytes.resize(bytes.size() - (216 + 2 * 56 + 4));
-  bytes[8] = 2;
-  put(bytes,
-      static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<Bytef*>(bytes.data()), bytes.size())));
-  (void)results.write("latest.checkpoint", bytes);
+  save_as_version_2();
   for (const auto& [from, to] : std::vector<std::array<std::string, 2>>{
            {"0.2 * t^2", "9 * t^2"}, {"[0.1, 0]\nmax = [0.2,", "[0.7, 0]\nmax = [0.8,"}}) {
     EXPECT_TRUE(contains(resume_with(from, to, "", 2)["error"]["message"], "'piston' would have"));
   }
   EXPECT_GE(resume_with("", "", "--until 0.11", 0)["simulated_seconds"], 0.11);
+}
+
+TEST_F(Resume, AnOldCheckpointOfATableKeepsItsPressuresAtANewSoundSpeed) {
+  (void)scenes.write("m.csv", "t,x\n0,0\n1,0.02\n");
+  const std::string command = command_with(R"(offset = ["0.2 * t^2", 0])", R"(table = "m.csv")");
+  run(command + " --until 0.1 --force --output " + results.path(), 0);
+  save_as_version_2();
+  Scene scene = load_scene(scenes.path("scene.toml"));
+  const auto highest_pressure = [&](double sound_speed) {
+    scene.sound_speed = sound_speed;
+    const Model model = make_model(scene);
+    const State state = read_checkpoint(results.path(), model);
+    return model.pressure_at(
+        std::ranges::max(state.particles, {}, &Particle::density_offset).density_offset);
+  };
+  const double saved = highest_pressure(25);
+  for (const double sound_speed : {25.0001, 22.0})
+    EXPECT_NEAR(highest_pressure(sound_speed), saved, 0.01 * saved);
+  EXPECT_TRUE(contains(failure_of([&] { highest_pressure(50); }).message, "sound speed"));
 }
 
 }  // namespace

@@ -157,6 +157,7 @@ TEST(MotionTable, NoHeadingUnitOrRowIsDroppedInSilence) {
        {"# seconds surge roll\n", "Sample rate,100\n", "# Piston, run two, May\n"})
     EXPECT_TRUE(contains(read(above + rows).warning(), "read as t, x and y")) << above;
   EXPECT_EQ(read(rows).warning(), "");
+  EXPECT_EQ(read("\"# t\",\"x\",\"angle\"\n" + rows).rows().at(1), glm::dvec4(0.5, 0, 0, 3));
   EXPECT_EQ(read(",t,angle\n0,0,0\n1,0.5,3\n").rows().at(1), glm::dvec4(0, 0, 0, 3));
 
   (void)read("# seconds surge roll\n" + rows);
