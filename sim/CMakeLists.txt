@@ -32,7 +32,7 @@ add_library(spillway_sim STATIC
   measure/trial.cpp measure/validate.cpp
   reference/equations.cpp reference/reference_solver.cpp
   scene/formula.cpp scene/lattice.cpp scene/mesh.cpp scene/model.cpp scene/motion.cpp
-  scene/table_text.cpp scene/toml_depth.cpp
+  scene/table_text.cpp scene/toml_guard.cpp
   scene/motion_table.cpp scene/particles.cpp scene/placement.cpp scene/region_reader.cpp
   scene/scene.cpp scene/shapes.cpp scene/toml_section.cpp scene/voxels.cpp scene/walls.cpp)
 spillway_unite(spillway_sim)

@@ -17,7 +17,7 @@ add_executable(spillway_tests
   sim/io/checkpoint_test.cpp sim/io/series_test.cpp
   sim/measure/step_check_test.cpp sim/measure/sweep_test.cpp
   sim/reference/equations_test.cpp
-  sim/scene/motion_table_test.cpp sim/scene/toml_depth_test.cpp
+  sim/scene/motion_table_test.cpp sim/scene/toml_guard_test.cpp
   sim/scene/model_test.cpp sim/scene/scene_test.cpp sim/scene/shapes_test.cpp
   tutorials/answers_test.cpp
   support/command.cpp support/process.cpp support/support.cpp support/window_driver.cpp)

@@ -52,7 +52,7 @@ void add_frames(const std::filesystem::path& folder, const std::set<std::size_t>
     const std::optional<double> time = time_of_vtp(path);
     const bool is_listed = results.frames.contains(number);
     if (!time && (is_listed || number == first_unlisted)) throw name_is_taken(path);
-    if (time && (is_listed || number == first_unlisted || numbers.contains(number - 1) ||
+    if (time && (number <= first_unlisted || numbers.contains(number - 1) ||
                  numbers.contains(number + 1))) {
       results.frames[number] = *time;
       results.files.push_back(path);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <tuple>
 
@@ -176,10 +177,10 @@ class TableReader {
 
   // The last row of numbers shows the separator and the width. Returns the first row like it.
   std::vector<TableLine>::const_iterator measure_rows(const std::vector<TableLine>& lines) {
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-      if (line->is_comment) continue;
-      const char separator = separator_in(line->text);
-      const Cells cells = cells_of(line->text, separator);
+    for (const TableLine& line : lines | std::views::reverse) {
+      if (line.is_comment) continue;
+      const char separator = separator_in(line.text);
+      const Cells cells = cells_of(line.text, separator);
       if (width_ == 0 || is_all_numbers(cells)) {
         separator_ = separator;
         width_ = cells.size();

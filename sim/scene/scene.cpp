@@ -10,7 +10,7 @@
 #include "sim/failure.hpp"
 #include "sim/io/files.hpp"
 #include "sim/scene/region_reader.hpp"
-#include "sim/scene/toml_depth.hpp"
+#include "sim/scene/toml_guard.hpp"
 #include "sim/spelling.hpp"
 
 namespace spillway {
@@ -108,7 +108,7 @@ void read_physics(const TomlSection& root, Scene& scene) {
 }
 
 toml::table parse_toml(std::string_view text, const std::string& name) {
-  require_shallow_keys(text, name);
+  require_safe_for_toml_parser(text, name);
   try {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {

@@ -1,4 +1,4 @@
-#include "sim/scene/toml_depth.hpp"
+#include "sim/scene/toml_guard.hpp"
 
 #include <algorithm>
 
@@ -30,8 +30,12 @@ std::size_t end_of_toml_string(std::string_view text, std::size_t at) {
 }  // namespace
 
 // Outside strings and comments, a value has one dot at most, so a row of many dots is a key.
-void require_shallow_keys(std::string_view toml_text, const std::string& name) {
+void require_safe_for_toml_parser(std::string_view toml_text, const std::string& name) {
   int parts = 1;
+  if (toml_text.starts_with("\xEF\xBB\xBF")) toml_text.remove_prefix(3);
+  const auto line_at = [&](std::size_t at) {
+    return std::ranges::count(toml_text.substr(0, at), '\n') + 1;
+  };
   for (std::size_t at = 0; at < toml_text.size(); ++at) {
     const char letter = toml_text[at];
     if (letter == '"' || letter == '\'') {
@@ -42,7 +46,12 @@ void require_shallow_keys(std::string_view toml_text, const std::string& name) {
       parts = 1;
     } else if (letter == '.' && ++parts > kMostKeyParts) {
       throw bad_input("{}:{}: a key has more than {} parts, or commas are missing between numbers.",
-                      name, std::ranges::count(toml_text.substr(0, at), '\n') + 1, kMostKeyParts);
+                      name, line_at(at), kMostKeyParts);
+    } else if (static_cast<unsigned char>(letter) > 127) {
+      throw bad_input(
+          "{}:{}: not valid TOML. Outside quotes and comments, only ASCII is allowed. Look for a "
+          "curly quote, a long minus sign, a no-break space or a unit.",
+          name, line_at(at));
     }
   }
 }

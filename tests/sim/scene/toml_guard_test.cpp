@@ -9,7 +9,7 @@ std::string repeated(const std::string& text, int count) {
   return result;
 }
 
-TEST(TomlDepth, DeepNestingOfAnyKindIsBadInput) {
+TEST(TomlGuard, DeepNestingOfAnyKindIsBadInput) {
   const std::string key = repeated("a.", 200'000) + "a";
   for (const std::string& text :
        {key + " = 1", "[" + key + "]", "[[" + key + "]]", "a = {" + key + " = 1}",
@@ -24,7 +24,15 @@ TEST(TomlDepth, DeepNestingOfAnyKindIsBadInput) {
   }
 }
 
-TEST(TomlDepth, DotsInCommentsAndTextAreNotCounted) {
+TEST(TomlGuard, OnlyAsciiStandsOutsideQuotesAndComments) {
+  for (const char* line : {"a = 3\u00b0", "h\u00f6he = 1", "a\u00a0= 1", "a = \u201cb\u201d"}) {
+    const std::string text = fmt::format("b = '\u00e9' # \u00e9\n{}", line);
+    EXPECT_TRUE(contains(failure_of([&] { parse_scene(text, "s.toml"); }).message,
+                         "s.toml:2: not valid TOML. Outside quotes"));
+  }
+}
+
+TEST(TomlGuard, DotsInCommentsAndTextAreNotCounted) {
   const std::string dots = repeated(".", 100);
   const Scene scene = parse_scene(fmt::format(R"(spacing = 0.1  # {0}
 tank = {{min = [0, 0], max = [1, 1], motion.angle = "{1} t"}}
