@@ -1,14 +1,21 @@
 #include "sim/cpu/threads.hpp"
 
-#include <omp.h>
 #include <pthread.h>
 
 #include <algorithm>
 #include <latch>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "sim/failure.hpp"
+
+// From <omp.h>, which only GCC has here: clang-tidy could not read this file with it.
+extern "C" {
+int omp_get_max_threads() noexcept;
+int omp_get_num_procs() noexcept;
+int omp_get_thread_limit() noexcept;
+}
 
 namespace spillway::cpu {
 namespace {

@@ -61,12 +61,12 @@ glm::dvec4 initial_flow_of(const Model& model) {
   constexpr int kPoints = 8;
   glm::dvec4 mean{};
   for (const Region& region : model.fluid) {
+    const Formula pressure_at = region.pressure.value_or(0);
     for (int k = 1; k <= kPoints; ++k) {
       const glm::dvec3 share = glm::fract(glm::dvec3(0.819, 0.671, 0.550) * static_cast<double>(k));
       const glm::dvec3 point = glm::mix(region.min, region.max, share);
-      const double pressure = region.pressure ? (*region.pressure)(point) : 0;
       const glm::dvec4 flow(evaluate(region.velocity, point),
-                            pressure / (model.density * model.sound_speed));
+                            pressure_at(point) / (model.density * model.sound_speed));
       // Outside a round region, but inside its bounds, a formula need not have a value.
       if (std::isfinite(glm::length(flow))) mean += flow * (2.0 * k / (kPoints * (kPoints + 1)));
     }
