@@ -1,6 +1,8 @@
 // Resuming with a scene that was edited: the result is right, or the run is refused.
 #include <zlib.h>
 
+#include <numbers>
+
 #include "sim/io/bytes.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "tests/support/command.hpp"
@@ -92,7 +94,7 @@ TEST_F(Resume, TakesChangesThatLeaveTheWaterRight) {
 TEST_F(Resume, TheTimeStepFollowsNewPhysics) {
   const std::string elsewhere = " --force --output " + scenes.path("b");
   const Json start = resume_with("", "", "--steps 0" + elsewhere, 0);
-  const double h = 0.025 * std::sqrt(2);
+  const double h = 0.025 * std::numbers::sqrt2;
   for (const auto& [from, to, step] : std::vector<std::tuple<std::string, std::string, double>>{
            {"1e-6", "10", 0.2 * h / (25 + 40 / h)},
            {"courant = 0.2", "courant = 0.01", 0.01 * h / 25}}) {

@@ -110,7 +110,7 @@ std::string in_random_dialect(const MotionTable& table, std::mt19937& random) {
     for (int c = 0; c < 4; ++c) cells.at(c + 1) = fmt::format("{:.17e}", table.rows()[k][c]);
     std::string row = joined(cells, separator);
     if (decimal_commas) std::ranges::replace(row, '.', ',');
-    text += row + pick({"", "", " # checked", end + "# a remark"}) + end;
+    text.append(row).append(pick({"", "", " # checked", end + "# a remark"})).append(end);
   }
   return text;
 }
