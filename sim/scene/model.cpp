@@ -74,6 +74,7 @@ void derive_physics(const Scene& scene, Model& model) {
   model.tank_motion = scene.tank_motion;
   model.fluid = scene.fluid;
   model.probes = scene.probes;
+  for (const Region& obstacle : scene.obstacles) model.obstacle_names.push_back(obstacle.name);
   model.smoothing_length =
       scene.spacing * scene.smoothing_ratio.value_or(std::sqrt(scene.dimension));
   model.artificial_viscosity = scene.artificial_viscosity;

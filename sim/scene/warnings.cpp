@@ -35,6 +35,7 @@ void warn_of_mesh(const std::string& label, const Region& region, const Scene& s
 }
 
 void warn_of_motion(const std::string& label, const Motion& motion, Model& model) {
+  if (!motion.table.warning().empty()) model.warnings.push_back(motion.table.warning());
   if (const std::vector<double>& times = motion.table.times();
       !times.empty() && (times.front() > kMotionPreview || times.back() <= 0)) {
     model.warnings.push_back(fmt::format(
