@@ -16,7 +16,7 @@ Scene scene_from(const Options& options) {
   if (options.spacing) scene.spacing = *options.spacing;
   if (options.particles)
     scene.spacing = spacing_for(scene, parse_particle_count(*options.particles));
-  return scene;
+  return options.resume ? with_sites_of_checkpoint(scene, *options.resume) : scene;
 }
 
 Settings settings_from(const Options& options) {

@@ -275,6 +275,23 @@ State read_checkpoint(const std::filesystem::path& path, const Model& model) {
   return load_checkpoint(path, model).state;
 }
 
+Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& path) {
+  const Traits saved = read_header(checkpoint_at(path)).traits;
+  const auto has_saved_counts = [&](const Scene& candidate) {
+    try {
+      const Traits traits = traits_of(make_model(candidate));
+      return traits[1] == saved[1] && traits[2] == saved[2];
+    } catch (const Error&) {
+      return false;  // whoever makes the model reports it
+    }
+  };
+  Scene old = scene;
+  for (auto* regions : {&old.fluid, &old.obstacles}) {
+    for (Region& region : *regions) region.has_old_sites = true;
+  }
+  return !has_saved_counts(scene) && has_saved_counts(old) ? old : scene;
+}
+
 double spacing_of_checkpoint(const std::filesystem::path& path) {
   return read_header(checkpoint_at(path)).traits[0];
 }

@@ -20,8 +20,8 @@ struct Checkpoint {
   State state;
   std::string memory = {};  // Solver::memory_of_the_run()
   Schedule schedule = {};
-  bool probes_changed =
-      false;  // set on loading: the model measures at other places than the run did
+  // Set on loading, if the model measures at other places than the run did.
+  bool probes_changed = false;
 };
 
 // All of these throw Error. Those that read also take a run's folder, for the checkpoint in it.
@@ -39,6 +39,9 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
 // The same, for a state alone.
 void write_checkpoint(const std::filesystem::path& path, const Model& model, const State& state);
 State read_checkpoint(const std::filesystem::path& path, const Model& model);
+
+// The scene, with Region::has_old_sites set if only that gives the checkpoint's particle counts.
+Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& path);
 
 // Reads no more than the file's start.
 double spacing_of_checkpoint(const std::filesystem::path& path);

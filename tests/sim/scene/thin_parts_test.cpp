@@ -1,10 +1,11 @@
 // Walls that are thinner than the spacing hold water, and what crosses a wall is counted.
 #include <set>
 
+#include "sim/io/checkpoint.hpp"
 #include "sim/measure/totals.hpp"
 #include "sim/scene/particles.hpp"
+#include "tests/support/command.hpp"
 #include "tests/support/meshes.hpp"
-#include "tests/support/support.hpp"
 
 namespace spillway::test {
 namespace {
@@ -121,6 +122,24 @@ TEST(ThinParts, ATroughWithThinSidesHoldsItsWater) {
     EXPECT_TRUE(contains(model.warnings.back(), "A spacing of 0.0026 m would resolve it"));
     EXPECT_NEAR(totals_at(model, 1).centre_of_mass.z, 0.5, 0.005) << parts;
   }
+}
+
+// The counts are those of Spillway 0.1, which left gaps in the bar.
+TEST(ThinParts, AnOlderCheckpointResumesWithItsOwnSites) {
+  const Scratch folder;
+  const std::string file = folder.write("bar.toml", R"(spacing = 0.02
+tank = {min = [0, 0], max = [0.6, 0.4]}
+fluid = [{min = [0, 0], max = [0.6, 0.24]}]
+obstacle = [{shape = "cylinder", start = [0.25, -0.05], end = [0.4, 0.45], radius = 0.006}])");
+  Scene scene = load_scene(file);
+  scene.fluid[0].has_old_sites = scene.obstacles[0].has_old_sites = true;
+  const Model old = make_model(scene);
+  EXPECT_EQ(old.fluid_count, 351);
+  EXPECT_EQ(old.wall_count, 350);
+  write_checkpoint(folder.path("saved"), old, initial_state(old));
+  const Json report = run("run " + file + " --steps 5 --resume " + folder.path("saved"), 0);
+  EXPECT_EQ(report["fluid_particles"], old.fluid_count);
+  EXPECT_TRUE(contains(report["warnings"].at(0), "older Spillway"));
 }
 
 TEST(ThinParts, AParticleBeyondASealedWallIsCounted) {
