@@ -31,7 +31,7 @@ std::span<const Card> known_cards() {
       {89, "GeForce RTX 4090", 128, 1536, 100 * kKib, 99 * kKib, kKib},
       {90, "H100 SXM", 132, 2048, 228 * kKib, 227 * kKib, kKib},
       {100, "B200", 148, 2048, 228 * kKib, 227 * kKib, kKib},
-      {103, "B300", 160, 2048, 228 * kKib, 227 * kKib, kKib},
+      {103, "B300", 148, 2048, 228 * kKib, 227 * kKib, kKib},
       {110, "Jetson AGX Thor", 20, 1536, 228 * kKib, 227 * kKib, kKib},
       {120, "GeForce RTX 5090", 170, 1536, 100 * kKib, 99 * kKib, kKib},
       {121, "DGX Spark (GB10)", 48, 1536, 100 * kKib, 99 * kKib, kKib},
@@ -40,9 +40,13 @@ std::span<const Card> known_cards() {
 }
 
 const Card& card_named(std::string_view arch) {
+  const std::string_view bare = arch.substr(arch.starts_with("sm_") ? 3 : 0);
   std::vector<std::string> names;
   for (const Card& card : known_cards()) {
-    if (arch == card.arch_name() || arch == std::to_string(card.arch)) return card;
+    const std::string number = std::to_string(card.arch);
+    const bool has_suffix =
+        (card.arch >= 90 && bare == number + "a") || (card.arch >= 100 && bare == number + "f");
+    if (bare == number || has_suffix) return card;
     names.push_back(card.arch_name());
   }
   throw bad_input("'{}' is not a known architecture. Choose from: {}.", arch,

@@ -23,18 +23,21 @@ struct Card {
   int registers_per_sm = 65536;
   int threads_per_block = 1024;
   int registers_per_thread = 255;
+  // "a" or "f", as in sm_90a: a file is compiled with instructions that later cards may lack.
+  std::string arch_suffix = {};
 
   // Seen on an H100 with driver 580: after any process has had an illegal address, OpenGL on the
   // card hangs, and stalls CUDA with it. CUDA alone goes on.
   [[nodiscard]] bool fault_stops_graphics() const { return arch == 90; }
 
-  [[nodiscard]] std::string arch_name() const { return "sm_" + std::to_string(arch); }
+  [[nodiscard]] std::string arch_name() const { return "sm_" + std::to_string(arch) + arch_suffix; }
 };
 
 // One card for each architecture, oldest first.
 std::span<const Card> known_cards();
 
-// By "sm_90" or "90". Throws Error, listing the known ones.
+// By "sm_90" or "90". A suffix, as in "sm_90a", names the same card. Throws Error, listing the
+// known ones.
 const Card& card_named(std::string_view arch);
 
 }  // namespace spillway::gpu

@@ -55,6 +55,14 @@ Limits limits_of_old_card(const Card& card, const Demand& demand) {
           block.shared_bytes > 0 ? card.shared_bytes_per_sm / block.shared_bytes : kUnlimited, 8};
 }
 
+// A warp's registers are allotted in multiples of this. Fermi's exceptions are listed in NVIDIA's
+// occupancy calculator.
+int register_unit(const Card& card, int registers) {
+  constexpr std::array kCoarseOnFermi = {21, 22, 29, 30, 37, 38, 45, 46};
+  if (card.arch != kFermi) return 256;
+  return std::ranges::count(kCoarseOnFermi, registers) > 0 ? 128 : 64;
+}
+
 }  // namespace
 
 Occupancy calculate_occupancy(const Card& card, const Demand& demand) {
@@ -79,7 +87,7 @@ Allotment allotment_of(const Card& card, const Demand& demand) {
     return {warps, round_up(round_up(warps, 2) * registers_per_warp, card.arch >= 12 ? 512 : 256),
             round_up(demand.shared_bytes, 512), card.registers_per_sm};
   }
-  const std::int64_t per_warp = round_up(registers_per_warp, card.arch == kFermi ? 64 : 256);
+  const std::int64_t per_warp = round_up(registers_per_warp, register_unit(card, demand.registers));
   const int parts = card.arch == kFermi || card.arch == 60 ? 2 : 4;
   return {
       warps, warps * per_warp,
