@@ -44,6 +44,19 @@ pid_t start(std::vector<std::string> words, const std::filesystem::path& output,
   return id;
 }
 
+// Nothing while the program is still running.
+std::optional<int> exit_code_of(pid_t id, const std::string& name, int options) {
+  int status = 0;
+  pid_t ended = waitpid(id, &status, options);
+  while (ended < 0 && errno == EINTR) ended = waitpid(id, &status, options);
+  if (ended < 0) {
+    throw bad_input("Cannot learn how '{}' ended: {}.", name,
+                    std::generic_category().message(errno));
+  }
+  if (ended == 0) return std::nullopt;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 // The process and all that descend from it, parents first.
 std::vector<pid_t> family_of(pid_t id) {
   std::vector<pid_t> family = {id};
@@ -95,8 +108,11 @@ Finished run_program(const std::vector<std::string>& words, const Limits& limits
   const pid_t id = start(words, folder / "output", folder / "errors");
 
   Finished finished;
-  int status = 0;
-  for (const Stopwatch stopwatch; waitpid(id, &status, WNOHANG) == 0;) {
+  for (const Stopwatch stopwatch;;) {
+    if (const std::optional<int> code = exit_code_of(id, words[0], WNOHANG)) {
+      finished.exit_code = *code;
+      break;
+    }
     if (!finished.killed) {
       finished.exceeded = limit_passed(limits, id, folder, stopwatch.seconds());
       finished.killed = finished.exceeded != Limit::kNone || stop.stop_requested();
@@ -105,7 +121,6 @@ Finished run_program(const std::vector<std::string>& words, const Limits& limits
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
   }
-  finished.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   finished.output = first_bytes(folder / "output", limits.printed_bytes);
   finished.errors = first_bytes(folder / "errors", limits.printed_bytes);
   return finished;
@@ -148,9 +163,7 @@ void FedProgram::feed(std::string_view bytes) {
 void FedProgram::finish() {
   if (id_ == 0) return;
   close(input_);
-  int status = 0;
-  waitpid(std::exchange(id_, 0), &status, 0);
-  if (status != 0)
+  if (exit_code_of(std::exchange(id_, 0), name_, 0) != 0)
     throw bad_input("'{}' failed: {}", name_, trimmed(read_bytes(folder_ / "errors", 1 << 30)));
 }
 

@@ -34,7 +34,7 @@ struct Finished {
 };
 
 // The first word is the program's path. If it is killed, so are the programs that it started.
-// Throws Error if it cannot be started.
+// Throws Error if it cannot be started, or if its exit code is lost.
 Finished run_program(const std::vector<std::string>& words, const Limits& limits,
                      const std::stop_token& stop = {});
 inline Finished run_program(const std::vector<std::string>& words, double most_seconds,
