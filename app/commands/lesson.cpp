@@ -121,6 +121,9 @@ void mark_lesson(const course::Lesson& lesson, const Options& options, Report& r
   std::vector<course::Mark> marks;
   report["marks"] = Json::array();
   report["csv"] = csv;
+  std::size_t width = 22;
+  for (const course::Submission& submission : submissions)
+    width = std::max(width, submission.student.size());
   for (const course::Submission& submission : submissions) {
     std::error_code ignored;
     if (std::filesystem::equivalent(
@@ -130,11 +133,12 @@ void mark_lesson(const course::Lesson& lesson, const Options& options, Report& r
         marks.emplace_back(course::mark(lesson, submission, options.time_limit));
     write_file(csv, course::csv_of(
                         lesson, marks));  // after each, so that an interruption loses one at most
-    report.say("{:<24}{}", submission.student, mark.result_name());
+    report.say("{:<{}}  {}", submission.student, width, mark.result_name());
     Json row = {{"student", submission.student},
                 {"passed", false},
                 {"result", mark.result_name()},
-                {"hint", mark.hint()}};
+                {"hint", mark.hint()},
+                {"file", submission.file}};
     if (mark.grade) row.update(json_of_grade(*mark.grade));
     report["marks"].push_back(row);
   }

@@ -20,6 +20,29 @@ bool is_cuda_file(const fs::directory_entry& entry) {
   return lowered(entry.path().extension()) == ".cu" && entry.is_regular_file(ignored);
 }
 
+bool is_as_handed_out(const fs::path& file, const Lesson& lesson) {
+  const auto original =
+      std::ranges::find(lesson.files, file.filename().string(), &EmbeddedFile::path);
+  try {
+    return original != lesson.files.end() &&
+           lines_of(trimmed(read_answer(file).text)) == lines_of(trimmed(original->text));
+  } catch (const Error&) {
+    return false;  // marking it will say why it cannot be read
+  }
+}
+
+// The course has a student fetch the worked solution into the same folder. So the student's own
+// work comes first, and even an untouched starter comes before an untouched solution.
+void keep_likeliest_answers(const fs::path& folder, const Lesson& lesson,
+                            std::vector<fs::path>& files) {
+  const auto rank = [&](const fs::path& file) {
+    return std::pair(is_as_handed_out(folder / file, lesson), file.filename() == "solution.cu");
+  };
+  if (files.empty()) return;
+  const auto best = rank(std::ranges::min(files, {}, rank));
+  std::erase_if(files, [&](const fs::path& file) { return rank(file) != best; });
+}
+
 // A student's folder may hold several lessons, each with the programs that were handed out.
 Submission submission_in(const fs::path& folder, const Lesson& lesson) {
   const auto is_other_lesson = [&](const fs::path& path) {
@@ -41,6 +64,7 @@ Submission submission_in(const fs::path& folder, const Lesson& lesson) {
       found.push_back(path.lexically_relative(folder));
     }
   }
+  keep_likeliest_answers(folder, lesson, found);
   std::ranges::sort(found);
   const std::string student = folder.filename();
   if (error) return {student, {}, fmt::format("The folder cannot be read: {}.", error.message())};
