@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(spillway
   children.cpp command_line.cpp examples.cpp film.cpp json.cpp main.cpp options.cpp report.cpp
-  view_options.cpp
+  flag_values.cpp passed_flags.cpp view_options.cpp without_gpu.cpp
   commands/bench.cpp commands/disassemble.cpp commands/doctor.cpp commands/fault.cpp
   commands/inspect.cpp commands/lesson.cpp
   commands/occupancy.cpp commands/run.cpp commands/show.cpp commands/sweep.cpp

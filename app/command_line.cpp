@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include "app/examples.hpp"
+#include "app/flag_values.hpp"
+#include "app/passed_flags.hpp"
 #include "sim/spelling.hpp"
 #include "sim/text.hpp"
 
@@ -15,23 +17,32 @@ std::string scene_help() {
   return fmt::format("A scene file, or one of: {}", fmt::join(built_in_scenes(), ", "));
 }
 
-// CLI11's own range lets NaN through.
-CLI::Validator between(double low, double high) {
-  return {[=](const std::string& text) {
-            double value = 0;
-            return CLI::detail::lexical_cast(text, value) && value >= low && value <= high
-                       ? std::string()
-                       : fmt::format("{} is not a number from {:g} to {:g}", text, low, high);
-          },
-          ""};
+// CLI11 would read "0,1" as 1 and "010" as 8, so the number is read here and handed on plainly.
+template <class Number, class Value>
+CLI::Option* add_number(CLI::App& app, const char* flag, Value& value, const char* type,
+                        const std::string& help, Number low = std::numeric_limits<Number>::lowest(),
+                        Number high = std::numeric_limits<Number>::max()) {
+  const auto plainly = [=](const std::string& text) {
+    using Widest = std::conditional_t<std::is_integral_v<Number>, std::int64_t, double>;
+    Widest number{};
+    if constexpr (std::is_integral_v<Number>) {
+      number = whole_number_of(flag, text);
+    } else {
+      number = number_of(flag, text);
+    }
+    if (number < low || number > high)
+      throw bad_input("{} takes a number from {} to {}, not '{}'.", flag, low, high, text);
+    return fmt::to_string(number);
+  };
+  return app.add_option(flag, value, help)->type_name(type)->transform(plainly);
 }
 
 void add_size(CLI::App& app, Options& o) {
   auto* particles =
       app.add_option("--particles", o.particles, "Rescale to about this many: 400, 400k, 2M")
           ->type_name("N");
-  app.add_option("--spacing", o.spacing, "Rescale to this distance between particles, in metres")
-      ->type_name("DP")
+  add_number<double>(app, "--spacing", o.spacing, "DP",
+                     "Rescale to this distance between particles, in metres")
       ->excludes(particles);
 }
 
@@ -75,10 +86,9 @@ void add_simulation(CLI::App& app, Options& o, bool lists = false) {
 }
 
 void add_goal(CLI::App& app, Options& o, const std::string& what, const std::string& otherwise) {
-  app.add_option("--steps", o.steps, what + " for this many steps")->type_name("N");
-  app.add_option("--until", o.until,
-                 what + " to this simulated time, in seconds [" + otherwise + "]")
-      ->type_name("T");
+  add_number<std::int64_t>(app, "--steps", o.steps, "N", what + " for this many steps");
+  add_number<double>(app, "--until", o.until, "T",
+                     what + " to this simulated time, in seconds [" + otherwise + "]");
 }
 
 void add_arch(CLI::App& app, Options& o) {
@@ -87,10 +97,9 @@ void add_arch(CLI::App& app, Options& o) {
 }
 
 void add_trial(CLI::App& app, Options& o) {
-  app.add_option("--time-limit", o.time_limit, "Seconds that edited kernels get for their trial")
-      ->type_name("S")
-      ->capture_default_str()
-      ->check(between(0.01, 1e6));
+  add_number<double>(app, "--time-limit", o.time_limit, "S",
+                     "Seconds that edited kernels get for their trial", 0.01, 1e6)
+      ->capture_default_str();
   app.add_option("--resume", o.resume, "Start from this checkpoint")->type_name("FILE");
 }
 
@@ -124,8 +133,11 @@ void add_view(CLI::App& app, Options& o) {
   add("--cut", o.cut, "AXIS=AT", "Cut 3D water open: y=0.5");
   add("--camera", o.camera, "Y,P,Z", "Yaw and pitch in degrees, and zoom [26,26,1]");
   add("--tilt", o.tilt, "DEG[,DEG]", "Tilt the tank along x, and along y");
-  add("--viscosity", o.viscosity, "NU", "In place of the scene's kinematic_viscosity");
-  add("--speed", o.speed, "X", "Against real time [1]")->check(between(1e-6, 1e3));
+  add_number<double>(app, "--viscosity", o.viscosity, "NU",
+                     "In place of the scene's kinematic_viscosity")
+      ->group("The picture");
+  add_number<double>(app, "--speed", o.speed, "X", "Against real time [1]", 1e-6, 1e3)
+      ->group("The picture");
   add_graphics(app, o);
 }
 
@@ -137,27 +149,22 @@ void add_render(CLI::App& app, Options& o) {
       ->type_name("PATH");
   app.add_flag("--force", o.force, "Replace earlier results");
   app.add_option("--resume", o.resume, "Start from this checkpoint")->type_name("FILE");
-  app.add_option("--fps", o.fps, "Frames a second [30; 20 for a GIF]")
-      ->type_name("N")
-      ->check(between(0.1, 240));
-  app.add_option("--orbit", o.orbit, "Degrees that the camera circles in a second of video")
-      ->type_name("DEG")
-      ->check(between(-3600, 3600));
-  app.add_option("--supersample", o.supersample, "Draw this many times finer, for smooth edges [1]")
-      ->type_name("N")
-      ->check(between(1, 4));
+  add_number<double>(app, "--fps", o.fps, "N", "Frames a second [30; 20 for a GIF]", 0.1, 240);
+  add_number<double>(app, "--orbit", o.orbit, "DEG",
+                     "Degrees that the camera circles in a second of video", -3600, 3600);
+  add_number<int>(app, "--supersample", o.supersample, "N",
+                  "Draw this many times finer, for smooth edges [1]", 1, 4);
 }
 
 void add_frames(CLI::App& app, Options& o) {
   add_arch(app, o);
-  app.add_option("--frames", o.frames, "Close after this many frames")
-      ->type_name("N")
-      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""));
+  add_number<std::int64_t>(app, "--frames", o.frames, "N", "Close after this many frames", 1,
+                           1'000'000'000);
   app.add_option("--screenshot", o.screenshot, "Save the last frame here; F12 saves here too")
       ->type_name("F.png");
   app.add_option("--status", o.status_file, "Keep the panels' contents here, for scripts")
       ->type_name("F.json");
-  app.add_option("--scale", o.scale, "The panels' scale, 0.5 to 4 [the monitor's]")->type_name("X");
+  add_number<float>(app, "--scale", o.scale, "X", "The panels' scale, 0.5 to 4 [the monitor's]");
 }
 
 void add_window(CLI::App& app, Options& o) {
@@ -196,13 +203,11 @@ void add_lesson(CLI::App& app, Options& o) {
   app.add_option("--plot", o.plot, "Draw the checked results, in lesson 2")
       ->type_name("F.svg")
       ->needs(check);
-  app.add_option("--time-limit", o.time_limit, "Seconds that a checked program may run")
-      ->type_name("S")
-      ->capture_default_str()
-      ->check(between(0.01, 1e6));
+  add_number<double>(app, "--time-limit", o.time_limit, "S",
+                     "Seconds that a checked program may run", 0.01, 1e6)
+      ->capture_default_str();
   app.add_flag("--force", o.force, "Replace files that are there");
-  app.add_option("--step", o.step, "Open the window at this step of the lesson [1]")
-      ->type_name("N")
+  add_number<int>(app, "--step", o.step, "N", "Open the window at this step of the lesson [1]")
       ->needs(number)
       ->excludes(check, copy, mark);
   add_backend(app, o);
@@ -214,15 +219,15 @@ void add_output(CLI::App& app, Options& o) {
   const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
     return app.add_option(flag, value, help)->type_name(type)->group("Results");
   };
-  const CLI::Validator is_a_time = between(1e-12, 1e12);
+  const auto add_time = [&](const char* flag, auto& value, const char* type, const char* help) {
+    add_number<double>(app, flag, value, type, help, 1e-12, 1e12)->group("Results");
+  };
   add("--output", o.output, "DIR", "Write a series for ParaView, the probes and a checkpoint here");
-  add("--every", o.every, "T", "Simulated seconds between frames [0.05]")->check(is_a_time);
-  add("--probe-every", o.probe_every, "T",
-      "Simulated seconds between rows of probes [a tenth of that]")
-      ->check(is_a_time);
-  add("--checkpoint-every", o.checkpoint_every, "S",
-      "Seconds of the wall clock between checkpoints [60]")
-      ->check(is_a_time);
+  add_time("--every", o.every, "T", "Simulated seconds between frames [0.05]");
+  add_time("--probe-every", o.probe_every, "T",
+           "Simulated seconds between rows of probes [a tenth of that]");
+  add_time("--checkpoint-every", o.checkpoint_every, "S",
+           "Seconds of the wall clock between checkpoints [60]");
   add("--resume", o.resume, "FILE", "Go on from a checkpoint, and continue the files beside it");
   app.add_flag("--force", o.force, "Replace earlier results")->group("Results");
 }
@@ -245,17 +250,15 @@ void add_verify(CLI::App& app, Options& o) {
 void add_sweep(CLI::App& app, Options& o, bool lists) {
   add_simulation(app, o, lists);
   add_goal(app, o, "Develop the snapshot", "until the water has fallen");
-  app.add_option("--timed-steps", o.timed_steps, "Steps in each timing [about 50 ms]")
-      ->type_name("N")
-      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""));
-  app.add_option("--repeats", o.repeats, "Timings of each point [5]")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1000).description(""));
+  add_number<std::int64_t>(app, "--timed-steps", o.timed_steps, "N",
+                           "Steps in each timing [about 50 ms]", 1, 1'000'000'000);
+  add_number<int>(app, "--repeats", o.repeats, "N", "Timings of each point [5]", 1, 1000);
   app.add_option("--csv", o.csv, "Write the rows here too")->type_name("F.csv");
 }
 
 void add_inspect(CLI::App& app, Options& o) {
-  app.add_option("file", o.file, "A CUDA file [Spillway's own kernels]")->type_name("");
+  app.add_option("file", o.file, "A CUDA file; flags after -- go to nvcc [Spillway's own kernels]")
+      ->type_name("");
   const auto add_repeated = [&](const char* flag, std::vector<std::string>& values,
                                 const char* type, const char* help) {
     app.add_option(flag, values, help)->type_name(type)->allow_extra_args(false)->take_all();
@@ -273,9 +276,9 @@ void add_inspect(CLI::App& app, Options& o) {
 void add_occupancy(CLI::App& app, Options& o) {
   add_arch(app, o);
   app.add_option("--block-size", o.block_size, "Threads in a block")->type_name("N")->required();
-  app.add_option("--registers", o.registers, "Registers of each thread [32]")->type_name("N");
-  app.add_option("--shared-bytes", o.shared_bytes, "Shared memory of each block [0]")
-      ->type_name("N");
+  add_number<int>(app, "--registers", o.registers, "N", "Registers of each thread [32]");
+  add_number<std::int64_t>(app, "--shared-bytes", o.shared_bytes, "N",
+                           "Shared memory of each block [0]");
   app.add_flag("--curves", o.curves, "Vary each of the three in turn");
 }
 
@@ -396,8 +399,11 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   app.footer(examples_of(""));
   app.get_formatter()->enable_footer_formatting(false);
 
+  std::span<const char* const> words(argv, argc);
+  o.nvcc_flags = take_nvcc_flags(words);
+  refuse_empty_values(words.subspan(1));
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& answered) {
     app.exit(answered);
     return {};
@@ -406,6 +412,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     throw bad_input("{}. See --help.", error.what());
   }
   refuse_leftovers(app, *chosen, o);
+  require_file_for_nvcc(o);
   for (const CLI::Option* option : app.get_options()) {
     if (chosen != &app && option->count() > 0 && option->get_name() != "--json") {
       throw bad_input("Put '{0}' first: spillway {0} ...", chosen->get_name());

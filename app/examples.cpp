@@ -17,7 +17,7 @@ constexpr std::string_view kFirstExamples = R"(Examples:
 'spillway COMMAND --help' has that command's options and examples.
 
 Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the GPU or its compiler refused,
-4 no usable GPU, 5 the simulation diverged.)";
+4 no usable GPU, 5 the simulation diverged, 6 an internal error.)";
 
 constexpr std::string_view kCommandExamples = R"(
 run dam-break-3d --until 0.5 --json
@@ -34,6 +34,7 @@ compare dam-break-3d --against '--max-registers 32'
 timeline dam-break-400
 inspect --neighbor-batch 32 --max-registers 128
 inspect my.cu --block-size 400 -I include -D N=64
+inspect my.cu -- -rdc=true -std=c++17
 inspect --log ptxas.txt --block-size 256
 disassemble my.cu --show source,ptx,sass
 disassemble --scene dam-break-3d --against '--max-registers 32'

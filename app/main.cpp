@@ -1,28 +1,25 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <new>
 #include <span>
 
 #include "app/command_line.hpp"
 #include "app/report.hpp"
+#include "app/without_gpu.hpp"
 #include "sim/gpu/compiler.hpp"
 
 namespace spillway::app {
 namespace {
 
 Status attempt(int argc, const char* const* argv, Report& report, bool& answered) {
+  Invocation invocation;
   try {
-    const Invocation invocation = parse_command_line(argc, argv);
+    invocation = parse_command_line(argc, argv);
     answered = invocation.command == nullptr;
     if (!answered) invocation.command(invocation.options, report);
     return {};
-  } catch (const Error& error) {
-    return error.failure();
-  } catch (const std::bad_alloc&) {
-    return Failure{Cause::kBadInput, "The host ran out of memory. Use fewer particles."};
   } catch (const std::exception& error) {
-    return Failure{Cause::kBadInput, error.what()};
+    return with_advice_for(invocation, failure_from(error));
   }
 }
 
@@ -34,6 +31,8 @@ int main(int argc, char** argv) try {
   const bool as_json = std::ranges::any_of(std::span(argv, argc),
                                            [](std::string_view word) { return word == "--json"; });
   (void)std::signal(SIGXFSZ, SIG_IGN);  // a file that grows too large is an error like a full disk
+  // If the parent ignored this signal, the exit codes of our own children would be thrown away.
+  (void)std::signal(SIGCHLD, SIG_DFL);
   spillway::app::Report report(as_json);
   bool answered = false;
   const spillway::Status failure = spillway::app::attempt(argc, argv, report, answered);
@@ -41,5 +40,5 @@ int main(int argc, char** argv) try {
   return answered ? 0 : report.finish(failure);
 } catch (const std::exception& error) {  // the report itself could not be written
   std::perror(error.what());
-  return static_cast<int>(spillway::Cause::kBadInput);
+  return static_cast<int>(spillway::cause_of(error));
 }

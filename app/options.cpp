@@ -1,9 +1,9 @@
 #include "app/options.hpp"
 
-#include <cmath>
-
+#include "app/flag_values.hpp"
 #include "app/report.hpp"
 #include "sim/gpu/device.hpp"
+#include "sim/gpu/inspect/nvcc_flags.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "sim/io/files.hpp"
 #include "sim/measure/step_check.hpp"
@@ -32,6 +32,16 @@ Settings settings_from(const Options& options) {
           options.kernels ? read_kernel_files(*options.kernels) : nullptr};
 }
 
+std::vector<std::string> archs_from(const Options& options) {
+  if (!options.arch.empty()) {
+    const std::vector<std::string_view> items = items_of("--arch", options.arch);
+    return {items.begin(), items.end()};
+  }
+  std::vector<std::string> archs = gpu::read_nvcc_flags(options.nvcc_flags).archs;
+  if (archs.empty()) archs.emplace_back();
+  return archs;
+}
+
 std::vector<std::string> compiler_options_from(const Options& options) {
   std::vector<std::string> words;
   for (const std::string& folder : options.include_folders) {
@@ -40,6 +50,7 @@ std::vector<std::string> compiler_options_from(const Options& options) {
     words.push_back("-I" + folder);
   }
   for (const std::string& macro : options.macros) words.push_back("-D" + macro);
+  words.insert(words.end(), options.nvcc_flags.begin(), options.nvcc_flags.end());
   return words;
 }
 
@@ -47,8 +58,8 @@ Goal goal_from(const Options& options, Goal otherwise) {
   if (options.steps && *options.steps < 0) {
     throw bad_input("--steps takes a count of 0 or more, not {}.", *options.steps);
   }
-  if (options.until && !(std::isfinite(*options.until) && *options.until >= 0)) {
-    throw bad_input("--until takes a finite time in seconds, 0 or more, not {}.", *options.until);
+  if (options.until && *options.until < 0) {
+    throw bad_input("--until takes a time in seconds, 0 or more, not {}.", *options.until);
   }
   if (!options.steps && !options.until) return otherwise;
   return {options.steps.value_or(Goal{}.step), options.until.value_or(Goal{}.time)};
@@ -69,7 +80,7 @@ std::unique_ptr<Solver> developed_solver(const Options& options, Report& report)
   Goal goal = goal_from(options, developed_flow(model, Backend::kGpu));
   if (options.csv) require_writable(*options.csv);
   if (options.backend && parse_backend(*options.backend) != Backend::kGpu) {
-    throw bad_input("Only the GPU has settings to vary. 'spillway bench' times any back end.");
+    throw bad_input("Only the GPU can run this command. 'spillway bench' times any back end.");
   }
   report.stamp(model, {});
   std::unique_ptr<Solver> solver = make_solver(model, Backend::kGpu, {});

@@ -53,6 +53,7 @@ struct Options {
   std::optional<std::string> log;
   std::vector<std::string> include_folders;
   std::vector<std::string> macros;
+  std::vector<std::string> nvcc_flags;  // what follows "--"
   std::optional<std::string> kernel;
   std::string show = "source,sass";
   bool curves = false;
@@ -100,7 +101,10 @@ struct Options {
 Scene scene_from(const Options& options);
 Settings settings_from(const Options& options);
 
-// The -I and -D options, for a compiler.
+// The cards of --arch, or else of nvcc's flags. If neither names one, a single empty name.
+std::vector<std::string> archs_from(const Options& options);
+
+// The -I and -D options and nvcc's flags, for a compiler.
 std::vector<std::string> compiler_options_from(const Options& options);
 
 // --steps and --until, whichever comes first; `otherwise` if neither was given.

@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
 #include <cmath>
 
+#include "app/flag_values.hpp"
 #include "app/window/staging.hpp"
 #include "sim/spelling.hpp"
 #include "sim/text.hpp"
@@ -12,39 +12,35 @@
 namespace spillway::app {
 namespace {
 
-// Empty unless all are finite numbers.
-std::vector<double> numbers_in(std::string_view text, char separator = ',') {
+// Empty unless all are small enough for a float to hold.
+std::vector<double> numbers_in(std::string_view flag, std::string_view text) {
   std::vector<double> numbers;
-  for (const std::string_view word : split(text, separator)) {
-    double& number = numbers.emplace_back();
-    const auto parsed = std::from_chars(word.begin(), word.end(), number);
-    if (parsed.ec != std::errc{} || parsed.ptr != word.end() || !(std::abs(number) < 1e9))
-      return {};
+  for (const std::string_view item : items_of(flag, text)) {
+    if (std::abs(numbers.emplace_back(number_of(flag, item))) >= 1e9) return {};
   }
   return numbers;
 }
 
 Cut parse_cut(std::string_view text) {
   const std::size_t axis = std::string_view("xyz").find(text.substr(0, 1));
-  const bool has_place = text.size() > 1;
-  const std::vector<double> at = has_place ? numbers_in(text.substr(2)) : std::vector{0.5};
-  if (text.empty() || axis > 2 || (has_place && text[1] != '=') || at.size() != 1 || at[0] < 0 ||
-      at[0] > 1)
+  const bool has_place = text.find('=') == 1;
+  const double at = has_place ? number_of("--cut", text.substr(2)) : 0.5;
+  if (axis > 2 || (!has_place && text.size() != 1) || at < 0 || at > 1)
     throw bad_input("--cut takes an axis and a place from 0 to 1, such as y=0.5, not '{}'.", text);
-  return {static_cast<int>(axis), static_cast<float>(at[0])};
+  return {static_cast<int>(axis), static_cast<float>(at)};
 }
 
 }  // namespace
 
 glm::ivec2 parse_size(std::string_view text, glm::ivec2 smallest) {
   constexpr int kLargest = 8192;
-  const std::vector<double> numbers = numbers_in(text, 'x');
-  const glm::dvec2 size = numbers.size() == 2 ? glm::dvec2(numbers[0], numbers[1]) : glm::dvec2();
-  if (size != glm::clamp(glm::round(size), glm::dvec2(smallest), glm::dvec2(kLargest))) {
-    throw bad_input("--size takes WIDTHxHEIGHT, from {0}x{1} to {2}x{2}, not '{3}'.", smallest.x,
-                    smallest.y, kLargest, text);
-  }
-  return size;
+  const std::string expected =
+      fmt::format("--size takes WIDTHxHEIGHT in whole pixels, from {0}x{1} to {2}x{2}", smallest.x,
+                  smallest.y, kLargest);
+  const std::vector<std::string_view> sides = split(text, 'x');
+  if (sides.size() != 2) throw bad_input("{}, not '{}'.", expected, text);
+  return {parse_int(sides[0], smallest.x, kLargest, expected),
+          parse_int(sides[1], smallest.y, kLargest, expected)};
 }
 
 Look look_from(const Options& options, Backend backend) {
@@ -68,7 +64,7 @@ Look look_from(const Options& options, Backend backend) {
 render::Camera camera_from(const Options& options, const Model& model) {
   render::Camera camera(tank_of(model));
   if (!options.camera) return camera;
-  const std::vector<double> pose = numbers_in(*options.camera);
+  const std::vector<double> pose = numbers_in("--camera", *options.camera);
   if (pose.size() != 3 || pose[2] <= 0)
     throw bad_input(
         "--camera takes yaw and pitch in degrees and a zoom, such as 26,26,1, not '{}'.",
@@ -82,7 +78,7 @@ Tuning tuning_from(const Options& options, const Scene& scene) {
   if (options.viscosity && !(*options.viscosity >= 0 && *options.viscosity <= 1e3))
     throw bad_input("--viscosity takes 0 to 1000 m^2/s, not {}.", *options.viscosity);
   if (!options.tilt) return tuning;
-  const std::vector<double> degrees = numbers_in(*options.tilt);
+  const std::vector<double> degrees = numbers_in("--tilt", *options.tilt);
   if (degrees.empty() || std::ssize(degrees) >= scene.dimension ||
       std::ranges::any_of(degrees, [](double d) { return std::abs(d) > kSteepestTilt; })) {
     throw bad_input(

@@ -11,7 +11,7 @@ find_package(ZLIB REQUIRED)
 
 add_library(spillway_sim STATIC
   cells.cpp host_memory.cpp kernel_files.cpp paint.cpp settings.cpp solver.cpp spelling.cpp text.cpp
-  touch.cpp
+  failure.cpp touch.cpp
   course/grader.cpp course/lesson.cpp course/marking.cpp course/rule.cpp course/steps.cpp
   cpu/cpu_solver.cpp cpu/moves.cpp cpu/pair_loops.cpp
   gpu/admission.cpp gpu/card.cpp gpu/compiler.cpp gpu/device.cpp gpu/faults.cpp gpu/guard.cpp
@@ -23,6 +23,7 @@ add_library(spillway_sim STATIC
   gpu/scenery.cpp gpu/step_graph.cpp gpu/timeline.cpp
   gpu/inspect/advice.cpp gpu/inspect/inspection.cpp gpu/inspect/listing.cpp
   gpu/inspect/listing_diff.cpp gpu/inspect/register_limit.cpp gpu/inspect/toolkit.cpp
+  gpu/inspect/missing_header.cpp gpu/inspect/nvcc_flags.cpp gpu/inspect/stack_advice.cpp
   gpu/inspect/user_file.cpp
   io/checkpoint.cpp io/files.cpp io/process.cpp io/recorder.cpp io/svg_plot.cpp io/sweep_csv.cpp
   io/vtk.cpp

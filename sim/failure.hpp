@@ -21,7 +21,8 @@ enum class Cause : std::uint8_t {
   kBadInput = 2,
   kGpuRefused = 3,
   kNoGpu = 4,
-  kDiverged = 5
+  kDiverged = 5,
+  kInternal = 6  // a mistake in Spillway itself
 };
 
 struct Fix {
@@ -56,6 +57,11 @@ template <class... Args>
 Error bad_input(fmt::format_string<Args...> format, Args&&... args) {
   return Error({Cause::kBadInput, fmt::format(format, std::forward<Args>(args)...)});
 }
+
+// What any exception means to the user. A refusal by the system, such as a full disk or too little
+// memory, counts as bad input.
+Cause cause_of(const std::exception& error) noexcept;
+Failure failure_from(const std::exception& error);
 
 // For callers that cannot go on without success.
 inline void require(Status status) {

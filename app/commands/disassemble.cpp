@@ -31,13 +31,21 @@ gpu::KernelReport kernel_like(const gpu::Program& program, const std::string& wa
                   fmt::join(names, "; "));
 }
 
-Compiled compile(const Options& options, const Settings& settings) {
-  const gpu::Card& card = gpu::chosen_card(options.arch);
+// An nvcc command may name several cards, and then the first is shown.
+gpu::Card card_from(const Options& options) {
+  const std::string arch = options.arch.empty() ? archs_from(options).front() : options.arch;
+  return options.file ? gpu::card_to_compile_for(arch) : gpu::chosen_card(arch);
+}
+
+Compiled compile(const Options& options, const Settings& settings, Report& report) {
+  const gpu::Card card = card_from(options);
   std::shared_ptr<const gpu::Program> program;
   std::string usual;
   if (options.file) {
-    program =
-        gpu::inspect_file(*options.file, compiler_options_from(options), settings, card).program;
+    const gpu::Inspection inspection =
+        gpu::inspect_file(*options.file, compiler_options_from(options), settings, card);
+    for (const std::string& warning : inspection.warnings) report.warn(warning);
+    program = inspection.program;
     usual = program->kernels.back().symbol;  // ptxas goes through a file backwards
   } else {
     const gpu::Plan plan = gpu::make_plan(make_model(scene_from(options)), settings, card);
@@ -151,13 +159,13 @@ void disassemble_command(const Options& options, Report& report) {
   const Settings settings = settings_from(options);
   const Settings other = with_flags(settings, options.against.value_or(""));
   report["settings"] = json_of(settings);
-  report["arch"] = gpu::chosen_card(options.arch).arch_name();
+  report["arch"] = card_from(options).arch_name();
 
-  const Compiled a = compile(options, settings);
+  const Compiled a = compile(options, settings, report);
   report["kernel"] = listing_json(a);
   say_summary(options.against ? "A: " : "", a, report);
   if (options.against) {
-    const Compiled b = compile(options, other);
+    const Compiled b = compile(options, other, report);
     report["against"] = listing_json(b);
     say_summary("B: ", b, report);
     report_diff(a.listing, b.listing, report);

@@ -1,4 +1,5 @@
 #include "app/commands/commands.hpp"
+#include "app/flag_values.hpp"
 #include "app/report.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/gpu/inspect/inspection.hpp"
@@ -12,10 +13,21 @@ namespace {
 constexpr std::size_t kWidestName = 40;
 
 Json kernel_json(const gpu::Inspection& inspection, const gpu::InspectedKernel& kernel) {
+  const gpu::KernelReport& report = kernel.resources.report;
   Json json = json_of(kernel.resources);
-  json["symbol"] = kernel.resources.report.symbol;
+  json["symbol"] = report.symbol;
   json["arch"] = inspection.card.arch_name();
-  json["fits"] = kernel.resources.occupancy.blocks_per_sm > 0;
+  json["compiled_for"] = report.arch == 0 ? Json() : Json(report.compiled_for());
+  json["fits"] = kernel.fits();
+  json["linked"] = report.is_linked;
+  json["cumulative_stack_bytes"] = std::max(report.cumulative_stack_bytes, report.stack_bytes);
+  json["called_functions"] = Json::array();
+  for (const gpu::FunctionReport& function : report.called) {
+    json["called_functions"].push_back({{"name", gpu::demangled(function.symbol)},
+                                        {"stack_bytes", function.stack_bytes},
+                                        {"spill_store_bytes", function.spill_store_bytes},
+                                        {"spill_load_bytes", function.spill_load_bytes}});
+  }
   if (const auto& limit = kernel.limit) {
     json["register_limit"] = {{"winner", limit->winner},
                               {"registers", limit->registers},
@@ -35,9 +47,7 @@ void say_table(const gpu::Inspection& inspection, Report& report) {
   for (const auto& kernel : inspection.kernels) {
     width = std::clamp(kernel.resources.report.name.size() + 2, width, kWidestName);
   }
-  const std::string& compiler = inspection.program->compiler;
-  report.say("\n{} for {} ({})\n", compiler.empty() ? "The log, with occupancy" : compiler,
-             inspection.card.arch_name(), inspection.card.name);
+  report.say("\n{}\n", inspection.heading());
   report.say("{:<{}}{:-^45}  {:-^42}", "", width, " reported by the compiler ", " calculated ");
   report.say("{:<{}}{:>9}{:>20}{:>8}{:>8}  {:>7}{:>11}{:>11}  {}", "Kernel", width, "Registers",
              "Spill store/load", "Stack", "Shared", "Threads", "Blocks/SM", "Occupancy", "Limiter");
@@ -49,7 +59,8 @@ void say_table(const gpu::Inspection& inspection, Report& report) {
                r.name.size() > width ? "" : r.name, width, r.registers,
                fmt::format("{}/{}", r.spill_store_bytes, r.spill_load_bytes), r.stack_bytes,
                r.shared_bytes, kernel.launch.threads, kernel.occupancy.blocks_per_sm,
-               100 * kernel.occupancy.fraction, name(kernel.occupancy.limiter));
+               100 * kernel.occupancy.fraction,
+               r.errors.empty() ? name(kernel.occupancy.limiter) : "build failed");
   }
 }
 
@@ -70,10 +81,12 @@ void add(const gpu::Inspection& inspection, Report& report) {
     say_advice(kernel, report);
   }
   const gpu::Program& program = *inspection.program;
+  // In text, the compiler's own warnings are a part of its report.
   for (const std::string& warning : gpu::warnings_in(program.log)) {
-    report["warnings"].push_back(warning);
+    if (report.as_json()) report.warn(warning);
     report.say("{}", warning);
   }
+  for (const std::string& warning : inspection.warnings) report.warn(warning);
   report["architectures"].push_back({{"arch", inspection.card.arch_name()},
                                      {"card", inspection.card.name},
                                      {"compiler", program.compiler}});
@@ -97,14 +110,14 @@ void inspect_solver(const Model& model, const gpu::Card& card, const Settings& s
 }
 
 struct Target {
-  const gpu::Card* card;
+  std::string arch;
   Settings settings;
 };
 
-// Each of --arch's cards, with its own cap if --max-registers has as many.
+// Each card, with its own cap if --max-registers has as many.
 std::vector<Target> targets_from(const Options& options) {
-  const std::vector<std::string_view> archs = split(options.arch, ',');
-  const std::vector<std::string_view> caps = split(options.max_registers, ',');
+  const std::vector<std::string> archs = archs_from(options);
+  const std::vector<std::string_view> caps = items_of("--max-registers", options.max_registers);
   if (caps.size() != 1 && caps.size() != archs.size()) {
     throw bad_input("--max-registers takes one cap, or one for each card in --arch: {}, not {}.",
                     archs.size(), caps.size());
@@ -113,7 +126,8 @@ std::vector<Target> targets_from(const Options& options) {
   for (std::size_t k = 0; k < archs.size(); ++k) {
     Options one = options;
     one.max_registers = caps[k % caps.size()];
-    targets.push_back({&gpu::chosen_card(archs[k]), settings_from(one)});
+    (void)gpu::chosen_card(archs[k]);  // an unknown card is refused before anything is compiled
+    targets.push_back({archs[k], settings_from(one)});
   }
   return targets;
 }
@@ -128,21 +142,24 @@ void inspect_command(const Options& options, Report& report) {
   const std::string log =
       options.log ? read_text(*options.log == "-" ? "/dev/stdin" : *options.log, 64 << 20) : "";
   report["settings"] = json_of(targets[0].settings);
-  report["arch"] = targets[0].card->arch_name();
-  for (const char* key : {"architectures", "kernels", "warnings"}) report[key] = Json::array();
+  report["arch"] = gpu::chosen_card(targets[0].arch).arch_name();
+  for (const char* key : {"architectures", "kernels"}) report[key] = Json::array();
+  if (options.log) report["build_errors"] = gpu::read_build_log(log).errors;
 
-  for (const auto& [card, settings] : targets) {
+  for (const auto& [arch, settings] : targets) {
+    const gpu::Card& card = gpu::chosen_card(arch);
     if (options.log) {
-      for (const auto& one :
-           gpu::inspect_log(log, settings, options.arch.empty() ? nullptr : card)) {
+      for (const auto& one : gpu::inspect_log(log, settings, arch.empty() ? nullptr : &card)) {
         add(one, report);
       }
       continue;
     }
     if (options.file) {
-      add(gpu::inspect_file(*options.file, compiler_options, settings, *card), report);
+      add(gpu::inspect_file(*options.file, compiler_options, settings,
+                            gpu::card_to_compile_for(arch)),
+          report);
     } else {
-      inspect_solver(make_model(scene_from(options)), *card, settings, report);
+      inspect_solver(make_model(scene_from(options)), card, settings, report);
     }
     report["architectures"].back()["max_registers"] = or_null(settings.max_registers);
   }

@@ -1,6 +1,7 @@
 #include "app/commands/commands.hpp"
 #include "app/report.hpp"
 #include "sim/gpu/device.hpp"
+#include "sim/gpu/inspect/advice.hpp"
 
 namespace spillway::app {
 namespace {
@@ -53,7 +54,7 @@ void say_verdict(const gpu::Card& card, const gpu::Demand& demand, const gpu::Oc
              occupancy.blocks_per_sm, occupancy.warps_per_sm, card.threads_per_sm / gpu::kWarpSize,
              100 * occupancy.fraction, name(occupancy.limiter));
   if (demand.shared_bytes > gpu::kSharedBytesWithoutOptIn) {
-    report.say("Past 48 KiB of shared memory, the program must opt in with cudaFuncSetAttribute.");
+    report.say("{}", gpu::kOptInNote);
   }
 }
 

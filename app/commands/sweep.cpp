@@ -2,19 +2,19 @@
 #include "sim/measure/sweep.hpp"
 
 #include "app/commands/commands.hpp"
+#include "app/flag_values.hpp"
 #include "app/report.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/io/files.hpp"
 #include "sim/io/sweep_csv.hpp"
-#include "sim/text.hpp"
 
 namespace spillway::app {
 namespace {
 
 template <class Parse>
-auto parse_list(std::string_view text, Parse parse) {
+auto parse_list(std::string_view flag, std::string_view text, Parse parse) {
   std::vector<decltype(parse(text))> values;
-  for (const std::string_view item : split(text, ',')) values.push_back(parse(item));
+  for (const std::string_view item : items_of(flag, text)) values.push_back(parse(item));
   return values;
 }
 
@@ -130,16 +130,17 @@ void report_rows(const Options& options, const std::vector<SweepRow>& rows, Repo
 }  // namespace
 
 void sweep_command(const Options& options, Report& report) {
-  const SweepLists lists{parse_list(options.neighbors, parse_neighbors),
-                         parse_list(options.memory, parse_memory),
-                         parse_list(options.neighbor_batch, parse_neighbor_batch),
-                         parse_list(options.max_registers, parse_max_registers),
-                         parse_list(options.block_size, parse_block_size),
-                         options.allow_long_kernels,
-                         parse_list(options.cap_with, parse_cap_method),
-                         parse_list(options.extra_shared, parse_extra_shared_bytes),
-                         options.debug,
-                         options.kernels ? read_kernel_files(*options.kernels) : nullptr};
+  const SweepLists lists{
+      parse_list("--neighbors", options.neighbors, parse_neighbors),
+      parse_list("--memory", options.memory, parse_memory),
+      parse_list("--neighbor-batch", options.neighbor_batch, parse_neighbor_batch),
+      parse_list("--max-registers", options.max_registers, parse_max_registers),
+      parse_list("--block-size", options.block_size, parse_block_size),
+      options.allow_long_kernels,
+      parse_list("--cap-with", options.cap_with, parse_cap_method),
+      parse_list("--extra-shared", options.extra_shared, parse_extra_shared_bytes),
+      options.debug,
+      options.kernels ? read_kernel_files(*options.kernels) : nullptr};
   const auto solver = developed_solver(options, report);
   const std::vector<SweepRow> rows =
       start_sweep(options, *solver, report).measure(lists.points(), "sweeping", report.progress());

@@ -38,7 +38,7 @@ std::vector<std::string> prepare_restart(const Options& options, const Desk& des
   add("--spacing", session.scene().spacing);
   add("--backend", "gpu");
   add("--resume", snapshot.string());
-  add("--lost-context", loss.cuda_error);
+  add("--lost-context", loss.cuda_error.empty() ? "an error" : loss.cuda_error);
   if (options.size) add("--size", *options.size);
   add("--time-limit", options.time_limit);
   if (desk.watch) add("--kernels", desk.watch->folder().string());

@@ -15,17 +15,11 @@ namespace {
 int lines_matching(const gpu::Program& program, const gpu::KernelReport& kernel,
                    const std::string& expression) {
   const std::regex pattern(expression);
-  const std::regex call(R"(^\s*([\w$]+),\s*$)");
-  std::vector<std::string> symbols = {kernel.symbol};
   int count = 0;
-  for (std::size_t k = 0; k < symbols.size(); ++k) {
-    for (const std::string_view line : lines_of(gpu::ptx_function(program.ptx, symbols[k]))) {
+  for (const std::string_view symbol : gpu::call_tree(program.ptx, kernel.symbol)) {
+    for (const std::string_view line : lines_of(gpu::ptx_function(program.ptx, symbol))) {
       const std::string code(trimmed(line.substr(0, line.find("//"))));
-      if (code.starts_with('.')) continue;
-      count += std::regex_search(code, pattern) ? 1 : 0;
-      std::smatch callee;
-      if (std::regex_match(code, callee, call) && std::ranges::count(symbols, callee[1].str()) == 0)
-        symbols.push_back(callee[1]);
+      count += !code.starts_with('.') && std::regex_search(code, pattern) ? 1 : 0;
     }
   }
   return count;

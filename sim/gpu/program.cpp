@@ -16,9 +16,10 @@ std::vector<std::string> Recipe::options() const {
         "does know the older cards.",
         arch);
   }
+  std::vector<std::string> all = {fmt::format("-arch=sm_{}{}", arch, arch_suffix)};
+  if (!standard.empty()) all.push_back("-std=" + standard);
   // -G brings line information of its own.
-  std::vector<std::string> all = {fmt::format("-arch=sm_{}", arch), "-std=c++20",
-                                  debug ? "-G" : "-lineinfo", "-Xptxas=-v"};
+  all.insert(all.end(), {debug ? "-G" : "-lineinfo", "-Xptxas=-v"});
   if (max_registers) all.push_back(fmt::format("-maxrregcount={}", *max_registers));
   all.insert(all.end(), more.begin(), more.end());
   return all;

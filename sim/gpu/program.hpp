@@ -22,6 +22,8 @@ struct Recipe {
   std::optional<int> max_registers = {};
   bool debug = false;
   std::vector<std::string> more = {};  // "-DX=1", "-I/usr/include", "--use_fast_math"
+  std::string standard = "c++20";      // empty for the compiler's default
+  std::string arch_suffix = {};        // the "a" of sm_90a
 
   // Throws Error if the architecture is too old.
   [[nodiscard]] std::vector<std::string> options() const;

@@ -1,4 +1,4 @@
-// Reading what the compiler prints: the report of `ptxas -v`, warnings and errors.
+// Reading what the compiler prints: the reports of ptxas and nvlink, warnings and errors.
 #pragma once
 
 #include <optional>
@@ -18,6 +18,15 @@ struct CapAttribute {
   auto operator<=>(const CapAttribute&) const = default;
 };
 
+// A __device__ function that was not inlined.
+struct FunctionReport {
+  std::string symbol;
+  int stack_bytes = 0;
+  int spill_store_bytes = 0;
+  int spill_load_bytes = 0;
+};
+
+// The stack and the spills are those of the kernel's own code, without the functions that it calls.
 struct KernelReport {
   std::string name;  // demangled
   int registers = 0;
@@ -27,12 +36,32 @@ struct KernelReport {
   int shared_bytes = 0;  // static only; the launch may add more
   int barriers = 0;
   std::string symbol = {};
-  int arch = 0;                 // zero if the log does not say
-  CapAttribute attribute = {};  // from the PTX; no log has it
+  int arch = 0;                             // zero if the log does not say
+  CapAttribute attribute = {};              // from the PTX; no log has it
+  std::string arch_suffix = {};             // the "a" of sm_90a
+  int cumulative_stack_bytes = 0;           // with the functions that it calls; zero if not given
+  std::vector<FunctionReport> called = {};  // those that the log ties to this kernel
+  bool is_linked = false;                   // nvlink's figures have replaced those of ptxas
+  std::vector<std::string> errors = {};     // the log's errors that name this kernel
+
+  // "sm_90a"; empty if the log does not say.
+  [[nodiscard]] std::string compiled_for() const;
 };
 
-// Also takes a log as people paste it: from any version since CUDA 1, among other build output,
-// with a web page's quotation marks, or only its "Used" line.
+struct BuildLog {
+  std::vector<KernelReport> kernels;
+  // With -G or -rdc=true a function is compiled once, and the log does not say what calls it.
+  std::vector<FunctionReport> separate_functions;
+  std::vector<std::string> errors;          // of any tool, each once
+  std::vector<std::string> not_understood;  // lines that seem to belong to the report
+};
+
+// Reads what ptxas and nvlink print with -v. Also takes a log as people paste it: from any version
+// since CUDA 1, among other build output, with a web page's quotation marks, or only its "Used"
+// line.
+BuildLog read_build_log(std::string_view log);
+
+// The kernels of read_build_log().
 std::vector<KernelReport> parse_ptxas_log(std::string_view log);
 
 // The log's warnings, such as that a register cap was raised or ignored; each once.

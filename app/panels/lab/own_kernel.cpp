@@ -3,6 +3,7 @@
 
 #include "app/panels/lab/lab.hpp"
 #include "sim/gpu/inspect/inspection.hpp"
+#include "sim/gpu/inspect/nvcc_flags.hpp"
 #include "sim/text.hpp"
 
 namespace spillway::app {
@@ -19,7 +20,7 @@ void show_table(const gpu::Inspection& inspection) {
                                                     {"Stack", 3.5F},
                                                     {"Blocks/SM", 5},
                                                     {"Occupancy", 5}}};
-  if (!begin_table(inspection.card.name.c_str(), kColumns)) return;
+  if (!begin_table(inspection.heading().c_str(), kColumns)) return;
   for (const gpu::InspectedKernel& kernel : inspection.kernels) {
     const gpu::KernelReport& report = kernel.resources.report;
     cell(kPlainColour, report.name, report.name.c_str());
@@ -37,8 +38,8 @@ void show_advice(const gpu::InspectedKernel& kernel) {
   ImGui::Indent();
   if (is_capped) wrapped(colour_of(Origin::kCalculated), kernel.limit->explanation);
   for (const gpu::Advice& advice : kernel.advice) {
-    wrapped(advice.kind == "cannot_launch" ? kAlarmColour : colour_of(Origin::kCalculated),
-            advice.message);
+    const bool is_fatal = advice.kind == "cannot_launch" || advice.kind == "build_failed";
+    wrapped(is_fatal ? kAlarmColour : colour_of(Origin::kCalculated), advice.message);
   }
   ImGui::Unindent();
 }
@@ -71,10 +72,12 @@ class OwnKernelTab final : public Tab {
     Widgets& ui = desk.ui;
     bool entered = ui.narrow(26).field("File", "The path of a .cu file.", path_);
     beside();
-    entered = ui.narrow(18).field("Options", "For the compiler: -Iinclude -DN=64 --use_fast_math",
+    entered = ui.narrow(18).field("Options", "For nvcc: -Iinclude -DN=64 -rdc=true -arch=sm_90a",
                                   options_) ||
               entered;
-    entered = ui.narrow(4).field("Its block size", "The threads that you launch its kernels with.",
+    entered = ui.narrow(4).field("Its block size",
+                                 "The threads that you launch its kernels with. auto takes each "
+                                 "kernel's launch bounds, or else 128.",
                                  threads_) ||
               entered;
     beside();
@@ -94,9 +97,12 @@ class OwnKernelTab final : public Tab {
                  card = desk.session.card()](const std::stop_token&) {
       const Settings settings{parse_block_size(trimmed(threads)),
                               parse_max_registers(trimmed(cap))};
-      return pasted ? gpu::inspect_log(log, settings, nullptr)
-                    : Inspections{
-                          gpu::inspect_file(trimmed(path), split_words(options), settings, card)};
+      if (pasted) return gpu::inspect_log(log, settings, nullptr);
+      const std::vector<std::string> flags = split_words(options);
+      const std::vector<std::string> archs = gpu::read_nvcc_flags(flags).archs;
+      return Inspections{
+          gpu::inspect_file(trimmed(path), flags, settings,
+                            archs.empty() ? card : gpu::card_to_compile_for(archs[0]))};
     });
   }
 
@@ -105,9 +111,8 @@ class OwnKernelTab final : public Tab {
     for (const gpu::Inspection& inspection : inspections) {
       const gpu::Program& program = *inspection.program;
       if (!program.cubin.empty()) desk.own_program = inspection.program;
-      text(kQuietColour, fmt::format("{} for {} ({})",
-                                     program.compiler.empty() ? "From the log," : program.compiler,
-                                     inspection.card.arch_name(), inspection.card.name));
+      for (const std::string& warning : inspection.warnings) wrapped(kAlarmColour, warning);
+      text(kQuietColour, inspection.heading());
       show_table(inspection);
       for (const gpu::InspectedKernel& kernel : inspection.kernels) {
         show_advice(kernel);
@@ -122,7 +127,7 @@ class OwnKernelTab final : public Tab {
 
   std::string path_;
   std::string options_;
-  std::string threads_ = "256";
+  std::string threads_ = "auto";
   std::string cap_ = "none";
   Background<Inspections> work_;
 };

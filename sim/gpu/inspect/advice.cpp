@@ -1,8 +1,12 @@
 #include "sim/gpu/inspect/advice.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
+#include "sim/gpu/inspect/stack_advice.hpp"
 #include "sim/gpu/ptx.hpp"
+#include "sim/text.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -34,44 +38,70 @@ Finding cannot_launch(const Card& card, const KernelResources& kernel) {
   return advice;
 }
 
-Finding optimised_away(const KernelReport& report, std::string_view function) {
+// ptxas gives the sizes in hexadecimal: "uses too much shared data (0x10000 bytes, 0xc000 max)".
+Advice build_failed(const std::string& error) {
+  const std::string sizes(text_after(error, "too much shared data ("));
+  const auto used = std::strtoll(sizes.c_str(), nullptr, 0);
+  const auto most = std::strtoll(std::string(text_after(sizes, ", ")).c_str(), nullptr, 0);
+  if (used <= 0 || most <= 0) return {"build_failed", "The build failed: " + error};
+  return {"build_failed",
+          fmt::format("The build failed: the kernel declares {} bytes of static shared memory, and "
+                      "the limit is {}. Use less, or make it dynamic with 'extern __shared__'. {}",
+                      used, most, kOptInNote)};
+}
+
+Finding optimised_away(const Card& card, const KernelReport& report, std::string_view function) {
   constexpr int kRegistersOfAnEmptyKernel = 4;
   const char* reason =
       "The compiler removes all work whose result is never stored to global memory. Write the "
       "result out, or these figures mean nothing.";
-  if (!function.empty() && !has_any_effect(function)) {
-    return Advice{"optimised_away", fmt::format("It was optimised away. {}", reason)};
+  if (!function.empty()) {
+    if (has_any_effect(function)) return {};
+    if (!has(function, "st.shared"))
+      return Advice{"optimised_away", fmt::format("It was optimised away. {}", reason)};
+    return Advice{"optimised_away",
+                  "It stores only to shared memory, so the compiler may have optimised some of its "
+                  "work away. Write the result to global memory before you trust these figures."};
   }
   // On the first cards, real kernels were as small as this.
-  if (function.empty() && report.arch >= kFermi && report.registers <= kRegistersOfAnEmptyKernel) {
-    return Advice{"optimised_away", fmt::format("With {} registers, it may have been optimised "
-                                                "away. {}",
-                                                report.registers, reason)};
-  }
-  return {};
+  const int arch = report.arch != 0 ? report.arch : card.arch;
+  if (arch < kFermi || report.registers > kRegistersOfAnEmptyKernel) return {};
+  return Advice{"optimised_away",
+                fmt::format("With {} registers, it may have been optimised away. {}",
+                            report.registers, reason)};
 }
 
-Finding array_on_stack(const KernelReport& report, std::string_view function) {
-  // A log gives only the whole frame, of which spills can explain no more than was stored.
-  const int bytes = function.empty() ? report.stack_bytes - report.spill_store_bytes
-                                     : std::min(local_array_bytes(function), report.stack_bytes);
-  if (bytes <= 0 || (function.empty() && report.spill_store_bytes > 0 && bytes < 8)) return {};
-  const bool log_hides_spills =
-      function.empty() && report.arch < kFermi && report.spill_store_bytes == 0;
-  return Advice{
-      "array_on_stack",
-      fmt::format("{} bytes a thread are in local memory, which is as slow as global: {}an array "
-                  "indexed at run time, something whose address is taken, or the arguments of "
-                  "printf. An array stays in registers only if every index is a constant, so "
-                  "unroll its loops.",
-                  bytes, log_hides_spills ? "spills, " : "")};
-}
-
-Finding spills(const KernelReport& report) {
+Finding spills(const Card& card, const KernelReport& report) {
   if (report.spill_store_bytes == 0 && report.spill_load_bytes == 0) return {};
-  return Advice{"spills", fmt::format("It spills: {} bytes of stores and {} of loads. Outside a "
-                                      "loop that costs little; inside one, raise the cap.",
-                                      report.spill_store_bytes, report.spill_load_bytes)};
+  std::string message = fmt::format(
+      "It spills: {} bytes of stores and {} of loads. Outside a loop that costs little; inside "
+      "one, {}.",
+      report.spill_store_bytes, report.spill_load_bytes,
+      report.registers < card.registers_per_thread
+          ? "raise the cap"
+          : "keep fewer values alive at once, since a thread cannot have more registers");
+  std::vector<std::string> names;
+  for (const FunctionReport& function : report.called) {
+    if (function.spill_store_bytes > 0 || function.spill_load_bytes > 0)
+      names.push_back(demangled(function.symbol));
+  }
+  if (!names.empty()) {
+    message += fmt::format(
+        " That includes {}, which it calls. A function that is not inlined may also spill to save "
+        "its caller's registers, whatever the cap is.",
+        fmt::join(names, " and "));
+  }
+  return Advice{"spills", message};
+}
+
+Finding shared_opt_in(const KernelResources& kernel) {
+  if (kernel.launch.shared_bytes == 0 || kernel.occupancy.blocks_per_sm == 0 ||
+      kernel.demand.shared_bytes <= kSharedBytesWithoutOptIn)
+    return {};
+  return Advice{"shared_opt_in",
+                fmt::format("{} Set cudaFuncAttributeMaxDynamicSharedMemorySize to {}, or the "
+                            "launch is refused.",
+                            kOptInNote, kernel.launch.shared_bytes)};
 }
 
 Finding gain_a_block(const Card& card, const KernelResources& kernel) {
@@ -119,14 +149,21 @@ Finding partial_warp(const KernelResources& kernel) {
 
 std::vector<Advice> advice_for(const Card& card, const KernelResources& kernel,
                                std::string_view ptx) {
-  const std::string_view function = ptx_function(ptx, kernel.report.symbol);
+  const KernelReport& report = kernel.report;
   std::vector<Advice> all;
-  for (const Finding& finding :
-       {cannot_launch(card, kernel), optimised_away(kernel.report, function),
-        array_on_stack(kernel.report, function), spills(kernel.report), gain_a_block(card, kernel),
-        partial_warp(kernel)}) {
+  for (const std::string& error : report.errors) all.push_back(build_failed(error));
+  if (!all.empty()) return all;  // there is no kernel to tune
+
+  const auto add = [&](const Finding& finding) {
     if (finding) all.push_back(*finding);
-  }
+  };
+  add(cannot_launch(card, kernel));
+  add(optimised_away(card, report, ptx_function(ptx, report.symbol)));
+  std::ranges::for_each(stack_advice(card, report, ptx), add);
+  add(spills(card, report));
+  add(shared_opt_in(kernel));
+  add(gain_a_block(card, kernel));
+  add(partial_warp(kernel));
   return all;
 }
 

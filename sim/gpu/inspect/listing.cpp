@@ -108,8 +108,9 @@ std::vector<CodeLine> read_ptx(std::string_view ptx, std::string_view symbol, So
       const std::vector<SourcePlace>& callers = chains[text_after(line, "inlined_at ")];
       origin.insert(origin.end(), callers.begin(), callers.end());
       chains[place] = origin;
-    } else if (line.ends_with(';') && !has(".{})(", line.substr(0, 1))) {
-      lines.push_back(instruction(line, origin));
+    } else if (has(line, ";") && !has(")(", line.substr(0, 1)) && !ptx_instructions(line).empty()) {
+      lines.push_back(instruction(ptx_instructions(line).front(), origin));
+      lines.back().text = instruction(line, {}).text;
     } else if (!line.empty() && !line.starts_with("//") && !line.starts_with("$L__tmp")) {
       lines.push_back({instruction(line, {}).text});
     }

@@ -27,6 +27,8 @@ std::filesystem::path require_tool(const std::string& name) {
                            name)});
 }
 
+std::filesystem::path toolkit_prefix() { return require_tool("nvcc").parent_path().parent_path(); }
+
 // conda's nvcc finds its host compiler only in an activated environment.
 std::vector<std::string> nvcc_words() {
   const std::filesystem::path nvcc = require_tool("nvcc");

@@ -15,6 +15,9 @@ std::optional<std::filesystem::path> find_tool(const std::string& name);
 // Throws Error, saying how to get it.
 std::filesystem::path require_tool(const std::string& name);
 
+// The folder above nvcc's own: a conda environment, or /usr/local/cuda. Throws Error.
+std::filesystem::path toolkit_prefix();
+
 // The first words of a command that runs nvcc. Throws Error.
 std::vector<std::string> nvcc_words();
 
