@@ -1,6 +1,7 @@
 #include "sim/course/steps.hpp"
 
-#include <regex>
+#include <algorithm>
+#include <array>
 
 #include "sim/text.hpp"
 
@@ -9,19 +10,38 @@ namespace {
 
 using Kind = Block::Kind;
 
+// A link or a figure, "[words](address)", is cut down to its words.
 std::string without_markup(std::string_view line) {
-  static const std::regex link(R"(!?\[([^\]]*)\]\([^)]*\)|</?(details|summary)>)");
-  return std::regex_replace(std::string(trimmed(line)), link, "$1");
+  constexpr std::array<std::string_view, 4> kTags = {"<details>", "</details>", "<summary>",
+                                                     "</summary>"};
+  std::string text;
+  for (line = trimmed(line); !line.empty();) {
+    const auto* const tag =
+        std::ranges::find_if(kTags, [&](std::string_view one) { return line.starts_with(one); });
+    const std::string_view link = line.substr(line.starts_with('!') ? 1 : 0);
+    const std::size_t close = link.starts_with('[') ? link.find(']') : std::string_view::npos;
+    const std::size_t end = link.find(')', close);
+    if (tag != kTags.end()) {
+      line.remove_prefix(tag->size());
+    } else if (end != std::string_view::npos && link[close + 1] == '(') {
+      text += link.substr(1, close - 1);
+      line = link.substr(end + 1);
+    } else {
+      text += line.front();
+      line.remove_prefix(1);
+    }
+  }
+  return text;
 }
 
 // The kind of block that a line starts.
 Kind kind_of(std::string_view line) {
-  static const std::regex item(R"(^(- |\d+\. ))");
   if (line.starts_with("### ")) return Kind::kHeading;
   if (line.starts_with('|')) return Kind::kTable;
   if (line.starts_with("![")) return Kind::kFigure;
   if (line.starts_with("<details>")) return Kind::kAnswer;
-  return std::regex_search(line.begin(), line.end(), item) ? Kind::kItem : Kind::kParagraph;
+  const std::size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
+  return line.substr(digits).starts_with(digits > 0 ? ". " : "- ") ? Kind::kItem : Kind::kParagraph;
 }
 
 class Reader {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <map>
 
@@ -78,8 +79,9 @@ int bytes_of(std::string_view operation) {
   int bits = 8;
   for (const std::string_view part : split(operation, '.')) {
     const int number = part.empty() ? 0 : leading_int(part.substr(1));
-    if (number > 0 && part[0] == 'v') lanes = number;
-    if (number > 0 && has("bfsu", part.substr(0, 1))) bits = number;
+    if (number < 1 || number > 256) continue;  // no type or vector is wider
+    if (part[0] == 'v') lanes = number;
+    if (has("bfsu", part.substr(0, 1))) bits = number;
   }
   return lanes * bits / 8;
 }
@@ -88,7 +90,9 @@ int bytes_of(std::string_view operation) {
 std::string check_for_variable(std::string_view line) {
   line = trimmed(line.substr(0, line.find_first_of("=;")));
   const std::string_view name = line.substr(line.rfind(' ') + 1);
-  const int count = has(name, "[") ? leading_int(text_after(name, "[")) : 1;
+  const std::string_view size = text_after(name, "[");
+  std::uint64_t count = 1;  // an array can have more elements than an int counts
+  (void)std::from_chars(size.begin(), size.end(), count);
   return fmt::format(kVariableCheck, name.substr(0, name.find('[')),
                      count * bytes_of(line.substr(0, line.size() - name.size())));
 }
@@ -130,8 +134,8 @@ class Rewriter {
 
     const std::string_view operand = text_after(instruction, "[");
     const std::string_view base = operand.substr(0, operand.find_first_of("+]"));
-    const int offset =
-        operand[base.size()] == '+' ? leading_int(operand.substr(base.size() + 1)) : 0;
+    const std::string_view rest = operand.substr(base.size());
+    const int offset = rest.starts_with('+') ? leading_int(rest.substr(1)) : 0;
     sites.push_back({place_, bytes_of(operation), writes, has(operation, ".shared")});
     return fmt::format(
         "{{ .reg .u64 %at; {} %at, {}; add.s64 %at, %at, {}; {} call spillway_check{}, (%at, {}, "

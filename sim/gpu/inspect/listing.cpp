@@ -47,6 +47,7 @@ class Sources {
   }
 
   int load(const std::filesystem::path& path) {
+    if (path.empty()) return -1;  // as after #line 1 ""
     const auto same = std::ranges::find(paths_, std::filesystem::absolute(path).lexically_normal());
     if (same != paths_.end()) return static_cast<int>(same - paths_.begin());
     const std::optional<std::string> text = text_of(path);
