@@ -31,7 +31,8 @@ CLI::Option* add_number(CLI::App& app, const char* flag, Value& value, const cha
       number = number_of(flag, text);
     }
     if (number < low || number > high)
-      throw bad_input("{} takes a number from {} to {}, not '{}'.", flag, low, high, text);
+      throw bad_input("{} takes a number from {:.10g} to {:.10g}, not '{}'.", flag,
+                      static_cast<double>(low), static_cast<double>(high), text);
     return fmt::to_string(number);
   };
   return app.add_option(flag, value, help)->type_name(type)->transform(plainly);

@@ -18,12 +18,12 @@ Json kernel_json(const gpu::Inspection& inspection, const gpu::InspectedKernel& 
   json["symbol"] = report.symbol;
   json["arch"] = inspection.card.arch_name();
   json["compiled_for"] = report.arch == 0 ? Json() : Json(report.compiled_for());
-  json["fits"] = kernel.fits();
+  json["fits"] = kernel.resources.occupancy.blocks_per_sm > 0;
   json["linked"] = report.is_linked;
   json["cumulative_stack_bytes"] = std::max(report.cumulative_stack_bytes, report.stack_bytes);
   json["called_functions"] = Json::array();
   for (const gpu::FunctionReport& function : report.called) {
-    json["called_functions"].push_back({{"name", gpu::demangled(function.symbol)},
+    json["called_functions"].push_back({{"name", function.name()},
                                         {"stack_bytes", function.stack_bytes},
                                         {"spill_store_bytes", function.spill_store_bytes},
                                         {"spill_load_bytes", function.spill_load_bytes}});

@@ -62,7 +62,9 @@ std::optional<int> number_before(std::string_view line, std::string_view label) 
   return sum;
 }
 
+// A warning quotes a line of source, and that line may hold any words in a string.
 bool is_error(std::string_view line) {
+  line = line.substr(0, line.find('\''));
   return has_any(line, {"ptxas error", "ptxas fatal", "nvlink error", "nvlink fatal", "nvcc error",
                         "nvcc fatal", ": error", "; error", "; fatal", ": fatal error",
                         ": catastrophic error"});
@@ -253,6 +255,11 @@ class LogReader {
 };
 
 }  // namespace
+
+// The compiler may make a private copy of a function, whose symbol ends in "$" and a number.
+std::string FunctionReport::name() const {
+  return demangled(symbol.substr(0, symbol.find('$', 1)));
+}
 
 std::string KernelReport::compiled_for() const {
   return arch == 0 ? "" : "sm_" + std::to_string(arch) + arch_suffix;

@@ -24,6 +24,8 @@ struct FunctionReport {
   int stack_bytes = 0;
   int spill_store_bytes = 0;
   int spill_load_bytes = 0;
+
+  [[nodiscard]] std::string name() const;  // demangled
 };
 
 // The stack and the spills are those of the kernel's own code, without the functions that it calls.

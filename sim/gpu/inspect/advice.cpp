@@ -83,7 +83,7 @@ Finding spills(const Card& card, const KernelReport& report) {
   std::vector<std::string> names;
   for (const FunctionReport& function : report.called) {
     if (function.spill_store_bytes > 0 || function.spill_load_bytes > 0)
-      names.push_back(demangled(function.symbol));
+      names.push_back(function.name());
   }
   if (!names.empty()) {
     message += fmt::format(

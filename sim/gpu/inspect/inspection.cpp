@@ -35,6 +35,8 @@ void add_kernel(Inspection& inspection, const Launch& launch, const KernelReport
       resources_of(inspection.card, launch, debug ? report : with_called_functions(report)),
       {},
       {}};
+  if (!report.errors.empty())
+    kernel.resources.occupancy = {.limiter = kernel.resources.occupancy.limiter};
   if (!program.ptx.empty()) {
     kernel.limit = register_limit(inspection.card, report, program.recipe.max_registers);
   }
@@ -60,18 +62,14 @@ Launch launch_of(const KernelReport& report, const Settings& settings, const Car
   return {report.name, 1, settings.block_size.value_or(usual), settings.extra_shared_bytes};
 }
 
-// The log does not say what calls a function that was compiled by itself, but the PTX does. With
-// -rdc=true, the compiler may give a kernel its own copy, whose name ends in "$" and a number.
+// The log does not say what calls a function that was compiled by itself, but the PTX does.
 void add_separate_functions(const BuildLog& log, std::string_view ptx, KernelReport& kernel) {
   if (log.separate_functions.empty()) return;
   const std::vector<std::string_view> tree = call_tree(ptx, kernel.symbol);
   for (const std::string_view symbol : std::span(tree).subspan(1)) {
-    const auto function = std::ranges::find(log.separate_functions, symbol, [](const auto& one) {
-      return std::string_view(one.symbol).substr(0, one.symbol.find('$'));
-    });
-    if (function == log.separate_functions.end()) continue;
-    kernel.called.push_back(*function);
-    kernel.called.back().symbol = symbol;
+    const auto function =
+        std::ranges::find(log.separate_functions, symbol, &FunctionReport::symbol);
+    if (function != log.separate_functions.end()) kernel.called.push_back(*function);
   }
 }
 
@@ -96,8 +94,7 @@ void warn_of_separate_spills(const BuildLog& log, std::vector<std::string>& warn
   std::vector<std::string> lines;
   for (const FunctionReport& function : log.separate_functions) {
     if (function.spill_store_bytes == 0 && function.spill_load_bytes == 0) continue;
-    lines.push_back(fmt::format("{} spills {} bytes of stores and {} of loads",
-                                demangled(function.symbol.substr(0, function.symbol.find('$'))),
+    lines.push_back(fmt::format("{} spills {} bytes of stores and {} of loads", function.name(),
                                 function.spill_store_bytes, function.spill_load_bytes));
   }
   if (lines.empty()) return;
@@ -176,7 +173,7 @@ Inspection inspect_file(const std::filesystem::path& path, const std::vector<std
                         const Settings& settings, const Card& card) {
   const Cap cap = cap_for(settings, settings.block_size.value_or(kUsualBlockSize), card);
   NvccFlags flags = read_nvcc_flags(options);
-  std::erase(flags.others, path.string());  // a whole command may have been pasted
+  std::erase(flags.others, path.string());  // the flags of a build command name it too
   const Recipe recipe{card.arch,
                       cap.flag ? cap.flag : flags.max_registers,
                       settings.debug || flags.debug,

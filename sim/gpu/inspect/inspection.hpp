@@ -12,10 +12,6 @@ struct InspectedKernel {
   KernelResources resources;
   std::optional<RegisterLimit> limit;  // a log does not tell
   std::vector<Advice> advice;
-
-  [[nodiscard]] bool fits() const {
-    return resources.occupancy.blocks_per_sm > 0 && resources.report.errors.empty();
-  }
 };
 
 struct Inspection {

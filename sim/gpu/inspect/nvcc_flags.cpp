@@ -47,6 +47,11 @@ NvccFlags read_nvcc_flags(const std::vector<std::string>& words) {
       flags.standard = value();
     } else if (is({"-G", "--device-debug"})) {
       flags.debug = true;
+    } else if (is({"-dlto", "--dlink-time-opt"})) {
+      throw bad_input(
+          "With {}, registers are allotted only when the whole program is linked. Leave the flag "
+          "out, or link with -Xnvlink -v and inspect that log.",
+          name);
     } else if (is({"-dc", "--device-c"})) {
       flags.others.emplace_back("-rdc=true");
     } else if (is({"-rdc", "--relocatable-device-code"})) {

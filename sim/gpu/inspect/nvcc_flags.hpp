@@ -16,7 +16,7 @@ struct NvccFlags {
   std::vector<std::string> others;
 };
 
-// Throws Error if a flag lacks its value.
+// Throws Error if a flag lacks its value, or leaves no figures to report.
 NvccFlags read_nvcc_flags(const std::vector<std::string>& words);
 
 }  // namespace spillway::gpu
