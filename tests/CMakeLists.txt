@@ -6,10 +6,11 @@ include(GoogleTest)
 add_executable(spillway_tests
   app/commands_test.cpp app/inspect_test.cpp app/lab_commands_test.cpp app/lab_window_test.cpp
   app/lesson_test.cpp app/output_test.cpp app/play_window_test.cpp app/render_test.cpp app/window_test.cpp
+  app/flags_test.cpp app/inspect_file_test.cpp app/inspect_log_test.cpp app/marking_test.cpp
   kernels/rungs_test.cpp
   render/particle_view_test.cpp render/water_view_test.cpp
   sim/paint_test.cpp sim/physics_test.cpp sim/solver_test.cpp sim/touch_test.cpp
-  sim/cpu/cpu_solver_test.cpp
+  sim/cpu/cpu_solver_test.cpp sim/failure_test.cpp sim/gpu/readers_test.cpp
   sim/gpu/compiler_test.cpp sim/gpu/gpu_solver_test.cpp sim/gpu/listing_test.cpp
   sim/gpu/occupancy_test.cpp sim/gpu/plan_test.cpp sim/gpu/timeline_test.cpp
   sim/io/checkpoint_test.cpp

@@ -4,7 +4,7 @@
 
 #include "sim/gpu/inspect/toolkit.hpp"
 #include "sim/text.hpp"
-#include "tests/support/command.hpp"
+#include "tests/support/inspection.hpp"
 
 namespace spillway::test {
 namespace {
@@ -41,21 +41,6 @@ Figures figures_of(const Json& report) {
                                     k["spill_load_bytes"]};
   }
   return figures;
-}
-
-Json kernel_in(const Json& report, const std::string& name) {
-  for (const Json& kernel : report["kernels"]) {
-    if (has(kernel["name"].get<std::string>(), name)) return kernel;
-  }
-  throw std::runtime_error("no " + name + " in " + report.dump());
-}
-
-// Null if there is none of that kind.
-Json advice_of(const Json& kernel, const std::string& kind) {
-  for (const Json& advice : kernel["advice"]) {
-    if (advice["kind"] == kind) return advice;
-  }
-  return {};
 }
 
 TEST(Inspect, AgreesWithNvcc) {

@@ -37,6 +37,10 @@ TEST(Occupancy, MatchesCasesWorkedByHand) {
       {"sm_13", {64, 8, 5000}, 3, "shared_memory"},
       {"sm_20", {256, 20}, 6, "warps"},
       {"sm_20", {256, 21}, 5, "registers"},
+      {"sm_20", {400, 36}, 2, "registers"},
+      {"sm_20", {400, 37}, 1, "registers"},  // 1184 a warp are allotted as 1280, not 1216
+      {"sm_20", {352, 21}, 3, "registers"},
+      {"sm_20", {352, 45}, 1, "registers"},
       {"sm_20", {32, 64}, 0, "registers"},
       {"sm_20", {64, 16}, 8, "blocks"},
   };
