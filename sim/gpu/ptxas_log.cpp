@@ -108,8 +108,8 @@ class LogReader {
   BuildLog finish() {
     drop_incomplete_kernel();
     // nvlink prints an error after the report that it is about.
-    for (auto kernel = log_.kernels.rbegin(); kernel != log_.kernels.rend(); ++kernel)
-      take_errors(*kernel);
+    std::for_each(log_.kernels.rbegin(), log_.kernels.rend(),
+                  [&](KernelReport& kernel) { take_errors(kernel); });
     return std::move(log_);
   }
 

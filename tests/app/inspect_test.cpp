@@ -26,10 +26,19 @@ Figures figures_from_nvcc(const std::string& arguments) {
   const std::string log = nvcc.output() + nvcc.errors();
   const std::regex entry(
       R"(entry function '(\w+)'.*\n.*\n *(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes spill loads\n.*Used (\d+) registers)");
+  const std::regex spills(R"((\d+) bytes spill stores, (\d+) bytes spill loads)");
   Figures figures;
   for (std::sregex_iterator m(log.begin(), log.end(), entry); m != std::sregex_iterator(); ++m) {
-    figures[stable(m->str(1))] = {std::stoi(m->str(5)), std::stoi(m->str(2)), std::stoi(m->str(3)),
-                                  std::stoi(m->str(4))};
+    std::vector<int>& kernel = figures[stable(m->str(1))];
+    kernel = {std::stoi(m->str(5)), std::stoi(m->str(2)), std::stoi(m->str(3)),
+              std::stoi(m->str(4))};
+    // Unless -G is given, the functions that a kernel calls follow it.
+    const std::string rest = has(arguments, "-G") ? "" : m->suffix().str();
+    const std::string called = rest.substr(0, rest.find("entry function"));
+    for (std::sregex_iterator s(called.begin(), called.end(), spills), end; s != end; ++s) {
+      kernel[2] += std::stoi(s->str(1));
+      kernel[3] += std::stoi(s->str(2));
+    }
   }
   return figures;
 }

@@ -150,8 +150,8 @@ Finding partial_warp(const KernelResources& kernel) {
 std::vector<Advice> advice_for(const Card& card, const KernelResources& kernel,
                                std::string_view ptx) {
   const KernelReport& report = kernel.report;
-  std::vector<Advice> all;
-  for (const std::string& error : report.errors) all.push_back(build_failed(error));
+  std::vector<Advice> all(report.errors.size());
+  std::ranges::transform(report.errors, all.begin(), build_failed);
   if (!all.empty()) return all;  // there is no kernel to tune
 
   const auto add = [&](const Finding& finding) {
