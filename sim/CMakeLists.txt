@@ -10,6 +10,7 @@ find_package(xsimd REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(spillway_sim STATIC
+  failure.cpp
   cells.cpp divergence.cpp host_memory.cpp kernel_files.cpp paint.cpp settings.cpp solver.cpp spelling.cpp text.cpp
   touch.cpp
   course/grader.cpp course/lesson.cpp course/marking.cpp course/rule.cpp course/steps.cpp
@@ -23,6 +24,7 @@ add_library(spillway_sim STATIC
   gpu/scenery.cpp gpu/step_graph.cpp gpu/timeline.cpp
   gpu/inspect/advice.cpp gpu/inspect/inspection.cpp gpu/inspect/listing.cpp
   gpu/inspect/listing_diff.cpp gpu/inspect/register_limit.cpp gpu/inspect/toolkit.cpp
+  gpu/inspect/missing_header.cpp gpu/inspect/nvcc_flags.cpp gpu/inspect/stack_advice.cpp
   gpu/inspect/user_file.cpp
   io/checkpoint.cpp io/files.cpp io/process.cpp io/recorder.cpp io/svg_plot.cpp io/sweep_csv.cpp
   io/results.cpp io/scene_record.cpp io/vtk.cpp

@@ -7,6 +7,7 @@ include(GoogleTest)
 add_executable(spillway_tests
   app/commands_test.cpp app/inspect_test.cpp app/lab_commands_test.cpp app/lab_window_test.cpp
   app/lesson_test.cpp app/output_test.cpp app/play_window_test.cpp app/render_test.cpp app/window_test.cpp
+  app/flags_test.cpp app/inspect_file_test.cpp app/inspect_log_test.cpp app/marking_test.cpp sim/failure_test.cpp sim/gpu/readers_test.cpp
   app/warnings_test.cpp
   app/folder_test.cpp app/resume_test.cpp
   kernels/rungs_test.cpp

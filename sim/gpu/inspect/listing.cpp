@@ -47,6 +47,7 @@ class Sources {
   }
 
   int load(const std::filesystem::path& path) {
+    if (path.empty()) return -1;  // as after #line 1 ""
     const auto same = std::ranges::find(paths_, std::filesystem::absolute(path).lexically_normal());
     if (same != paths_.end()) return static_cast<int>(same - paths_.begin());
     const std::optional<std::string> text = text_of(path);
@@ -108,8 +109,9 @@ std::vector<CodeLine> read_ptx(std::string_view ptx, std::string_view symbol, So
       const std::vector<SourcePlace>& callers = chains[text_after(line, "inlined_at ")];
       origin.insert(origin.end(), callers.begin(), callers.end());
       chains[place] = origin;
-    } else if (line.ends_with(';') && !has(".{})(", line.substr(0, 1))) {
-      lines.push_back(instruction(line, origin));
+    } else if (has(line, ";") && !has(")(", line.substr(0, 1)) && !ptx_instructions(line).empty()) {
+      lines.push_back(instruction(ptx_instructions(line).front(), origin));
+      lines.back().text = instruction(line, {}).text;
     } else if (!line.empty() && !line.starts_with("//") && !line.starts_with("$L__tmp")) {
       lines.push_back({instruction(line, {}).text});
     }
