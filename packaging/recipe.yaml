@@ -1,6 +1,8 @@
 # The conda package, which `./run package` builds. The versions are those of pixi.toml.
 context:
   pin: ${{ load_from_file("../pixi.toml").dependencies }}
+  cuda_major: ${{ env.get("SPILLWAY_CUDA", default="13") }}
+  cuda: ${{ load_from_file("../pixi.toml").feature["cuda" ~ cuda_major].dependencies }}
 
 package:
   name: spillway
@@ -23,12 +25,12 @@ requirements:
     - cmake ${{ pin["cmake"] }}
     - ninja ${{ pin["ninja"] }}
     - gxx_linux-64 ${{ pin["gxx_linux-64"] }}
-    - cuda-nvcc ${{ pin["cuda-nvcc"] }}
+    - cuda-nvcc ${{ cuda["cuda-nvcc"] }}
   host:
-    - cuda-version ${{ pin["cuda-version"] }}
-    - cuda-nvrtc-dev ${{ pin["cuda-nvrtc-dev"] }}
-    - cuda-cudart-dev ${{ pin["cuda-cudart-dev"] }}
-    - cuda-nvtx-dev ${{ pin["cuda-nvtx-dev"] }}
+    - cuda-version ${{ cuda["cuda-version"] }}
+    - cuda-nvrtc-dev ${{ cuda["cuda-nvrtc-dev"] }}
+    - cuda-cudart-dev ${{ cuda["cuda-cudart-dev"] }}
+    - cuda-nvtx-dev ${{ cuda["cuda-nvtx-dev"] }}
     - assimp ${{ pin["assimp"] }}
     - cli11 ${{ pin["cli11"] }}
     - fmt ${{ pin["fmt"] }}
@@ -50,13 +52,14 @@ requirements:
     - zlib ${{ pin["zlib"] }}
   run:
     # For the lessons and the lab.
-    - cuda-nvcc ${{ pin["cuda-nvcc"] }}
-    - cuda-nvdisasm ${{ pin["cuda-nvdisasm"] }}
+    - cuda-nvcc ${{ cuda["cuda-nvcc"] }}
+    - cuda-nvdisasm ${{ cuda["cuda-nvdisasm"] }}
+    - cuda-profiler-api ${{ cuda["cuda-profiler-api"] }}
     - gxx_linux-64 ${{ pin["gxx_linux-64"] }}
     - diffutils
     - mesa-llvmpipe ${{ pin["mesa-llvmpipe"] }}
     # For programs that link the library.
-    - cuda-nvrtc-dev ${{ pin["cuda-nvrtc-dev"] }}
+    - cuda-nvrtc-dev ${{ cuda["cuda-nvrtc-dev"] }}
     - glm ${{ pin["glm"] }}
     - tomlplusplus ${{ pin["tomlplusplus"] }}
     - zlib ${{ pin["zlib"] }}
