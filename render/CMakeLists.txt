@@ -6,12 +6,12 @@ find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PNG REQUIRED)
 
 add_library(spillway_render STATIC
-  camera.cpp gl_objects.cpp image.cpp offscreen.cpp particle_view.cpp scenery.cpp solids.cpp
+  camera.cpp gl_objects.cpp image.cpp mesa.cpp offscreen.cpp particle_view.cpp scenery.cpp solids.cpp
   stage.cpp water_view.cpp window.cpp)
 target_include_directories(spillway_render PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(spillway_render
   PUBLIC glad::glad glm::glm-header-only
-  PRIVATE fmt::fmt glfw OpenGL::EGL PNG::PNG)
+  PRIVATE fmt::fmt glfw OpenGL::EGL PNG::PNG ${CMAKE_DL_LIBS})
 
 file(GLOB shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/shaders/*")
 spillway_embed(spillway_render embedded_shaders ${shader_files})
@@ -19,6 +19,6 @@ spillway_embed(spillway_render embedded_shaders ${shader_files})
 # Where the Mesa among our dependencies announces itself; EGL does not look there unless told.
 find_path(SPILLWAY_MESA_VENDOR_DIR 50_mesa.json PATH_SUFFIXES share/glvnd/egl_vendor.d)
 if(SPILLWAY_MESA_VENDOR_DIR)
-  set_source_files_properties(offscreen.cpp PROPERTIES
+  set_source_files_properties(mesa.cpp PROPERTIES
     COMPILE_DEFINITIONS "SPILLWAY_MESA_VENDOR_DIR=\"${SPILLWAY_MESA_VENDOR_DIR}\"")
 endif()

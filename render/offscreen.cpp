@@ -7,8 +7,8 @@
 #include <EGL/eglext.h>
 
 #include <array>
-#include <cstdlib>
 
+#include "render/mesa.hpp"
 #include "render/surface.hpp"
 
 namespace spillway::render {
@@ -64,10 +64,6 @@ bool make_context(EGLDisplay display, glm::ivec2 size) {
 }
 
 Display first_working_display(glm::ivec2 size) {
-#ifdef SPILLWAY_MESA_VENDOR_DIR
-  setenv("__EGL_VENDOR_LIBRARY_DIRS",
-         "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" SPILLWAY_MESA_VENDOR_DIR, 0);
-#endif
   const auto query =
       reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   std::array<EGLDeviceEXT, 16> devices{};
@@ -97,19 +93,8 @@ class Offscreen final : public Surface {
 
 }  // namespace
 
-void prefer_software() {
-  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-  setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
-  setenv("__EGL_VENDOR_LIBRARY_FILENAMES",
-#ifdef SPILLWAY_MESA_VENDOR_DIR
-         SPILLWAY_MESA_VENDOR_DIR
-         "/50_mesa.json:"
-#endif
-         "/usr/share/glvnd/egl_vendor.d/50_mesa.json",
-         1);
-}
-
 std::unique_ptr<Surface> open_offscreen(glm::ivec2 size) {
+  choose_mesa([] { const Offscreen trial({16, 16}); });
   return std::make_unique<Offscreen>(size);
 }
 

@@ -38,10 +38,12 @@ class Surface {
 std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor, bool may_shrink = false);
 std::unique_ptr<Surface> open_offscreen(glm::ivec2 size);
 
-// Makes the surfaces opened from now on draw on the CPU, with Mesa.
+// Makes the surfaces opened from now on draw on the CPU, with the Mesa that comes with Spillway.
 void prefer_software();
 
 // What draws in the current context: "llvmpipe (LLVM ...)".
 std::string renderer_name();
+// The same for the current surface, with the driver's version and the window system.
+std::string describe(const Surface& surface);
 
 }  // namespace spillway::render

@@ -2,10 +2,13 @@
 // GLAD comes before any other OpenGL header.
 #include <GLFW/glfw3.h>
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <glm/common.hpp>
 #include <utility>
 
+#include "render/mesa.hpp"
 #include "render/surface.hpp"
 
 namespace spillway::render {
@@ -18,9 +21,8 @@ namespace {
 }
 
 struct Glfw {
-  Glfw() {
-    // Left to probe for Wayland where there is none, its library would print an error of its own.
-    if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  explicit Glfw(int platform) {
+    glfwInitHint(GLFW_PLATFORM, platform);
     if (glfwInit() == GLFW_FALSE) fail();
   }
   Glfw(const Glfw&) = delete;
@@ -30,7 +32,8 @@ struct Glfw {
 
 class Window final : public Surface {
  public:
-  Window(glm::ivec2 size, bool follow_monitor, bool may_shrink) {
+  Window(int platform, glm::ivec2 size, bool follow_monitor, bool may_shrink, bool visible)
+      : glfw_(platform) {
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); monitor != nullptr && may_shrink) {
       glm::ivec2 room{};
       glm::vec2 scale(1);
@@ -38,6 +41,7 @@ class Window final : public Surface {
       if (follow_monitor) glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
       size = glm::min(size, glm::max(glm::ivec2(glm::vec2(room) / scale), {640, 360}));
     }
+    glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
     for (const int version : {4, 3}) {
@@ -67,7 +71,7 @@ class Window final : public Surface {
   }
 
   [[nodiscard]] glm::ivec2 position() const override {
-    glm::ivec2 corner{};
+    glm::ivec2 corner{};  // Wayland does not tell, and leaves it at zero
     glfwGetWindowPos(window(), &corner.x, &corner.y);
     return corner;
   }
@@ -91,12 +95,41 @@ class Window final : public Surface {
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_{nullptr, glfwDestroyWindow};
 };
 
+// A Wayland desktop also runs X11 programs, through XWayland. That serves where OpenGL cannot draw
+// on Wayland itself, as with the Mesa that comes with Spillway.
+std::unique_ptr<Surface> open_on_desktop(glm::ivec2 size, bool follow_monitor, bool may_shrink,
+                                         bool visible) {
+  std::string reasons;
+  for (const auto& [platform, variable] : {std::pair(GLFW_PLATFORM_WAYLAND, "WAYLAND_DISPLAY"),
+                                           std::pair(GLFW_PLATFORM_X11, "DISPLAY")}) {
+    if (!reasons.empty()) reasons += "; ";
+    if (const char* display = std::getenv(variable); display == nullptr || *display == '\0') {
+      reasons += fmt::format("{} is not set", variable);
+      continue;
+    }
+    try {
+      return std::make_unique<Window>(platform, size, follow_monitor, may_shrink, visible);
+    } catch (const GraphicsError& error) {
+      reasons += fmt::format("on {}, {}", variable, error.what());
+    }
+  }
+  throw GraphicsError(reasons);
+}
+
 }  // namespace
 
 std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor, bool may_shrink) {
-  return std::make_unique<Window>(size, follow_monitor, may_shrink);
+  choose_mesa([&] { (void)open_on_desktop(size, false, false, false); });
+  return open_on_desktop(size, follow_monitor, may_shrink, true);
 }
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+std::string describe(const Surface& surface) {
+  std::string text = fmt::format("{}, OpenGL {}", renderer_name(),
+                                 reinterpret_cast<const char*>(glGetString(GL_VERSION)));
+  if (surface.window() == nullptr) return text;
+  return text + (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND ? ", on Wayland" : ", on X11");
+}
 
 }  // namespace spillway::render

@@ -1,5 +1,6 @@
 // Tries each thing that Spillway needs, rather than looking for its files.
 #include <array>
+#include <cstdlib>
 
 #include "app/commands/commands.hpp"
 #include "app/report.hpp"
@@ -8,6 +9,7 @@
 #include "sim/gpu/device.hpp"
 #include "sim/gpu/inspect/listing.hpp"
 #include "sim/gpu/inspect/toolkit.hpp"
+#include "sim/gpu/versions.hpp"
 #include "sim/host_memory.hpp"
 #include "sim/io/files.hpp"
 #include "sim/measure/step_check.hpp"
@@ -64,18 +66,26 @@ std::string try_gpu() {
 
 std::string try_window() {
   const auto surface = render::open_window({640, 360}, false);
-  return render::renderer_name();
+  return render::describe(*surface);
 }
 
 std::string try_offscreen() {
   const auto surface = render::open_offscreen({64, 64});
-  return render::renderer_name();
+  return render::describe(*surface);
+}
+
+const char* window_advice() {
+  if (std::getenv("DISPLAY") != nullptr)
+    return "Check that DISPLAY names a running X server, and try --software-gl.";
+  if (std::getenv("WAYLAND_DISPLAY") != nullptr)
+    return "On Wayland, install your system's Mesa with EGL, or turn on XWayland.";
+  return "Start Spillway on a desktop, or over 'ssh -X'. Without a display it saves a picture.";
 }
 
 struct Need {
   const char* name;
   std::string (*attempt)();
-  const char* advice;
+  std::string advice;
 };
 
 }  // namespace
@@ -85,16 +95,17 @@ void doctor_command(const Options& /*options*/, Report& report) {
       {"cpu", try_cpu, "Please report this, with the output of 'spillway validate dam-break-400'."},
       {"compiler", try_compiler, "NVRTC and its builtins library come with './run build'."},
       {"gpu", try_gpu,
-       "Everything but GPU timings works without one. To use one, it must be a GeForce 16 or "
-       "20 series or newer, with NVIDIA's driver 580 or newer."},
-      {"window", try_window,
-       "Start Spillway on a desktop, or over 'ssh -X'. Without a display it saves a picture."},
+       fmt::format("Everything but GPU timings works without one. This build has {}, for cards "
+                   "from sm_{} on with NVIDIA's driver {} or newer.",
+                   gpu::cuda_name(), gpu::kOldestCompilableArch, gpu::kOldestDriver)},
+      {"window", try_window, window_advice()},
       {"off screen", try_offscreen, "Only pictures made without a display need this."},
       {"nvdisasm", try_nvdisasm, "Only 'disassemble' and the lab's Code tab need this."},
       {"nvcc", try_nvcc,
        "Only files with host code or toolkit headers, given to 'inspect', need this."},
   }};
   report["default_backend"] = name(default_backend());
+  report["cuda"] = gpu::cuda_name();
   report["checks"] = Json::array();
   for (const Need& need : needs) {
     Json row = {{"name", need.name}, {"ok", true}};

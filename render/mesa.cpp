@@ -1,0 +1,97 @@
+#include "render/mesa.hpp"
+
+#include <dlfcn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <vector>
+
+#include "render/surface.hpp"
+
+namespace spillway::render {
+namespace {
+
+constexpr std::array kMesaLibraries = {"libGLX_mesa.so.0", "libEGL_mesa.so.0"};
+bool software_is_preferred = false;
+
+bool is_loaded(const char* library) { return dlopen(library, RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
+
+std::vector<std::filesystem::path> system_mesa_libraries() {
+  std::vector<std::filesystem::path> folders = {"/usr/lib/x86_64-linux-gnu", "/usr/lib64",
+                                                "/usr/lib"};
+  if (const char* chosen = std::getenv("SPILLWAY_SYSTEM_MESA")) folders = {chosen};
+  std::vector<std::filesystem::path> found;
+  for (const std::filesystem::path& folder : folders) {
+    for (const char* library : kMesaLibraries) {
+      if (std::error_code ignored; exists(folder / library, ignored))
+        found.push_back(folder / library);
+    }
+    if (!found.empty()) break;
+  }
+  return found;
+}
+
+// OpenGL's dispatcher asks for Mesa by name, and gets the library of that name that is loaded.
+bool load_libraries(const std::vector<std::filesystem::path>& libraries) {
+  return std::ranges::all_of(
+      libraries, [](const auto& library) { return dlopen(library.c_str(), RTLD_NOW) != nullptr; });
+}
+
+void ignore_other_vendors() {
+  setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
+  setenv("__EGL_VENDOR_LIBRARY_FILENAMES",
+#ifdef SPILLWAY_MESA_VENDOR_DIR
+         SPILLWAY_MESA_VENDOR_DIR
+         "/50_mesa.json:"
+#endif
+         "/usr/share/glvnd/egl_vendor.d/50_mesa.json",
+         1);
+}
+
+// A driver cannot be unloaded, and a broken one may crash or hang, so a child process tries it.
+bool works_in_a_child(const std::vector<std::filesystem::path>& libraries,
+                      const std::function<void()>& open) {
+  const pid_t child = fork();
+  if (child == 0) {
+    constexpr unsigned kMostSeconds = 20;
+    alarm(kMostSeconds);
+    prctl(PR_SET_DUMPABLE, 0);  // no core file
+    close(STDERR_FILENO);
+    ignore_other_vendors();  // NVIDIA's driver, which this process may be using, does not survive
+                             // fork
+    try {
+      if (!load_libraries(libraries)) _exit(1);
+      open();
+    } catch (const std::exception&) {
+      _exit(1);
+    }
+    _exit(0);
+  }
+  int status = 0;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+}  // namespace
+
+void choose_mesa(const std::function<void()>& open) {
+#ifdef SPILLWAY_MESA_VENDOR_DIR
+  setenv("__EGL_VENDOR_LIBRARY_DIRS",
+         "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" SPILLWAY_MESA_VENDOR_DIR, 0);
+#endif
+  if (software_is_preferred || std::ranges::any_of(kMesaLibraries, is_loaded)) return;
+  const std::vector<std::filesystem::path> libraries = system_mesa_libraries();
+  if (!libraries.empty() && works_in_a_child(libraries, open)) (void)load_libraries(libraries);
+}
+
+void prefer_software() {
+  software_is_preferred = true;
+  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+  ignore_other_vendors();
+}
+
+}  // namespace spillway::render
