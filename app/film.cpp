@@ -30,6 +30,26 @@ std::vector<std::filesystem::path> frames_in(const std::filesystem::path& folder
   return frames;
 }
 
+// An ffmpeg may be built without libx264, for its licence, and may list an encoder that does not
+// work. So each is tried on one frame. The last two would blur the water at their default bit
+// rates.
+std::vector<std::string> first_working_codec(const std::filesystem::path& ffmpeg) {
+  const std::vector<std::vector<std::string>> codecs = {
+      {"libx264"}, {"libopenh264", "-b:v", "12M"}, {"mpeg4", "-q:v", "2"}};
+  Finished trial;
+  for (const std::vector<std::string>& codec : codecs) {
+    trial = run_program(
+        {ffmpeg, "-loglevel", "error", "-f", "rawvideo", "-video_size", "64x64", "-i", "/dev/zero",
+         "-frames:v", "1", "-c:v", codec.front(), "-f", "null", "/dev/null"},
+        60);
+    if (trial.exit_code == 0) return codec;
+  }
+  throw bad_input(
+      "{} cannot make an MP4 with libx264, libopenh264 or mpeg4. It said: {}\nInstall another "
+      "('pixi global install ffmpeg'), or write a .gif or a folder of PNGs.",
+      ffmpeg.string(), trimmed(trial.errors));
+}
+
 }  // namespace
 
 Film::Film(std::filesystem::path path, bool force) : path_(std::move(path)), kind_(kind_of(path_)) {
@@ -51,6 +71,7 @@ Film::Film(std::filesystem::path path, bool force) : path_(std::move(path)), kin
         "your system's package), or name a folder to get PNGs.");
   }
   ffmpeg_ = *ffmpeg;
+  if (kind_ == Kind::kMp4) codec_ = first_working_codec(ffmpeg_);
 }
 
 Film::~Film() {
@@ -84,7 +105,8 @@ void Film::start_encoder(glm::ivec2 size, double frames_per_second) {
   } else {
     // Most players take only this colour format, which needs even sizes.
     words.insert(words.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p",
-                               "-movflags", "+faststart", "-f", "mp4"});
+                               "-movflags", "+faststart", "-f", "mp4", "-c:v"});
+    words.insert(words.end(), codec_.begin(), codec_.end());
   }
   words.push_back("file:" + draft_.string());  // or a colon in the name would make it a protocol
   encoder_ = std::make_unique<FedProgram>(words);

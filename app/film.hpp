@@ -21,6 +21,8 @@ class Film {
   ~Film();
 
   [[nodiscard]] Kind kind() const { return kind_; }
+  // The name of ffmpeg's encoder for an MP4, or nothing.
+  [[nodiscard]] std::string codec() const { return codec_.empty() ? "" : codec_.front(); }
   void add(const render::Image& image, double frames_per_second);
   // A video appears only now.
   void finish();
@@ -31,6 +33,7 @@ class Film {
   std::filesystem::path path_;
   Kind kind_;
   std::filesystem::path ffmpeg_;
+  std::vector<std::string> codec_;  // its name, and then its options
   std::filesystem::path draft_;
   std::unique_ptr<FedProgram> encoder_;
   int frames_ = 0;

@@ -51,6 +51,12 @@ void render_command(const Options& options, Report& report) {
   (void)goal_from(options, {});
   const std::string output = options.output.value_or(unused_name("spillway", ".png"));
   Film film(output, options.force);
+  if (!film.codec().empty()) report["codec"] = film.codec();
+  if (film.codec() == "mpeg4") {
+    report.warn(
+        "This ffmpeg has no H.264 encoder, so the video is MPEG-4 Part 2. Video players open that, "
+        "but web browsers do not.");
+  }
 
   const std::unique_ptr<Solver> solver = start_solver(options, model, report);
   if (options.resume) solver->load(read_checkpoint(*options.resume, model));
