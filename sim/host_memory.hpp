@@ -1,6 +1,7 @@
 // Linux grants almost any allocation and kills the process later, so sizes are checked beforehand.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "sim/scene/model.hpp"
@@ -9,6 +10,8 @@ namespace spillway {
 
 // What the system and this process's control group leave free.
 double available_host_bytes();
+// The same, from the folders proc/ and sys/ in `root`.
+double available_host_bytes_under(const std::filesystem::path& root);
 
 // Throws Error unless `bytes` are free.
 void require_host_memory(const Model& model, double bytes);
