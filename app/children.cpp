@@ -47,8 +47,8 @@ Trial trial_of(const Finished& child) {
 
 }  // namespace
 
-Trial try_in_child(const Scene& scene, const State& state, const Settings& settings,
-                   double most_seconds, const std::stop_token& stop) {
+Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
+                   const Settings& settings, double most_seconds, const std::stop_token& stop) {
   // The child gets a copy of the text, since the user's files may be saved again meanwhile.
   const TemporaryFolder folder;
   Settings copied = settings;
@@ -63,6 +63,12 @@ Trial try_in_child(const Scene& scene, const State& state, const Settings& setti
   words.insert(words.begin(),
                {kThisProgram, "try", scene.name, "--spacing", fmt::to_string(scene.spacing),
                 "--resume", folder / "state", "--in-this-process", "--json"});
+  if (tuning.viscosity && *tuning.viscosity != scene.kinematic_viscosity)
+    words.push_back(fmt::format("--viscosity={}", *tuning.viscosity));
+  if (tuning.tilt != glm::dvec2()) {
+    words.push_back(scene.dimension == 3 ? fmt::format("--tilt={},{}", tuning.tilt.x, tuning.tilt.y)
+                                         : fmt::format("--tilt={}", tuning.tilt.x));
+  }
   const Finished child = run_program(words, most_seconds, stop);
   if (!child.killed) return trial_of(child);
   return {Verdict::kTooSlow,

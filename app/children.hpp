@@ -5,14 +5,15 @@
 
 #include "sim/gpu/faults.hpp"
 #include "sim/measure/trial.hpp"
+#include "sim/touch.hpp"
 
 namespace spillway::app {
 
 constexpr const char* kThisProgram = "/proc/self/exe";
 
 // try_settings(), with a time limit. Throws Error only if no child can be started.
-Trial try_in_child(const Scene& scene, const State& state, const Settings& settings,
-                   double most_seconds, const std::stop_token& stop = {});
+Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
+                   const Settings& settings, double most_seconds, const std::stop_token& stop = {});
 
 // Throws Error.
 gpu::FaultRun provoke_in_child(const gpu::Fault& fault, const std::stop_token& stop = {});

@@ -115,6 +115,15 @@ void add_graphics(CLI::App& app, Options& o) {
       ->group("The picture");
 }
 
+void add_tuning(CLI::App& app, Options& o, const char* group) {
+  app.add_option("--tilt", o.tilt, "Tilt the tank along x, and along y")
+      ->type_name("DEG[,DEG]")
+      ->group(group);
+  app.add_option("--viscosity", o.viscosity, "In place of the scene's kinematic_viscosity")
+      ->type_name("NU")
+      ->group(group);
+}
+
 void add_view(CLI::App& app, Options& o) {
   const auto add = [&](const char* flag, auto& value, const char* type, const std::string& help) {
     return app.add_option(flag, value, help)->type_name(type)->group("The picture");
@@ -123,8 +132,7 @@ void add_view(CLI::App& app, Options& o) {
       "water, or particles by speed, pressure, density, block, warp, sm, memory or neighbours");
   add("--cut", o.cut, "AXIS=AT", "Cut 3D water open: y=0.5");
   add("--camera", o.camera, "Y,P,Z", "Yaw and pitch in degrees, and zoom [26,26,1]");
-  add("--tilt", o.tilt, "DEG[,DEG]", "Tilt the tank along x, and along y");
-  add("--viscosity", o.viscosity, "NU", "In place of the scene's kinematic_viscosity");
+  add_tuning(app, o, "The picture");
   add("--speed", o.speed, "X", "Against real time [1]")->check(between(1e-6, 1e3));
   add_graphics(app, o);
 }
@@ -323,6 +331,7 @@ void add_lab_commands(const AddCommand& command, Options& o) {
   add_simulation(trial, o);
   add_goal(trial, o, "Develop the flow", "until the water has fallen");
   add_trial(trial, o);
+  add_tuning(trial, o, "The water");
   add_child_flag(trial, o);
 
   CLI::App& fault = command("fault", fault_command, "Provoke a classic CUDA error, and explain it");

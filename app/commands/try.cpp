@@ -1,6 +1,7 @@
 #include "app/children.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report.hpp"
+#include "app/view_options.hpp"
 #include "sim/gpu/device.hpp"
 #include "sim/io/checkpoint.hpp"
 
@@ -9,19 +10,26 @@ namespace {
 
 // Compiling needs no GPU, so a file that does not compile gets the same answer anywhere.
 Trial judge(const Options& options, const Scene& scene, const Settings& settings, Report& report) {
-  const Model model = make_model(scene);
+  const Tuning tuning = tuning_from(options, scene);
+  const Model as_written = make_model(scene);
+  Model model = as_written;
+  model.gravity = tilt_of(tuning.tilt) * model.gravity;
+  model.kinematic_viscosity = tuning.viscosity.value_or(model.kinematic_viscosity);
   if (options.in_this_process) {
     end_with_parent();
-    return try_settings(model, read_checkpoint(options.resume.value_or(""), model), settings);
+    State state = read_checkpoint(options.resume.value_or(""), as_written);
+    // More viscous water needs a shorter time step.
+    state.progress.dt = std::min(state.progress.dt, static_cast<float>(model.longest_step()));
+    return try_settings(model, state, settings);
   }
   const gpu::Plan plan = gpu::make_plan(model, settings, gpu::default_card());
   if (std::optional<Trial> hopeless = judge_unlaunched(gpu::default_card(), plan)) return *hopeless;
 
   gpu::require_device();
-  const State state = options.resume ? read_checkpoint(*options.resume, model)
+  const State state = options.resume ? read_checkpoint(*options.resume, as_written)
                                      : developed_solver(options, report)->state();
   report.stamp(model, settings);
-  return try_in_child(scene, state, settings, options.time_limit);
+  return try_in_child(scene, tuning, state, settings, options.time_limit);
 }
 
 }  // namespace

@@ -62,9 +62,10 @@ void Session::request(const Settings& settings, const gpu::Card& card) {
       if (!needs_trial) return;
       // The child compiles for itself, so it need not wait for our compiler.
       keep_snapshot();
-      child_.start([scene = scene_, state = snapshot_, settings,
+      const Tuning in_force{tilt_in_force_, model().kinematic_viscosity};
+      child_.start([scene = scene_, in_force, state = snapshot_, settings,
                     limit = trial_seconds](const std::stop_token& stop) {
-        return try_in_child(scene, *state, settings, limit, stop);
+        return try_in_child(scene, in_force, *state, settings, limit, stop);
       });
     };
   });
