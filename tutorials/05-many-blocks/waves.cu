@@ -1,9 +1,12 @@
 // Every block has the same work. How does the time grow with the number of blocks?
+#include <set>
+
 #include "course.cuh"
 
 // Takes the same time however many other blocks share its SM, like a block that waits for memory.
 __global__ void waiting() {
-  for (const long long start = clock64(); clock64() - start < 2'000'000;) __nanosleep(500);
+  for (const long long start = clock64(); clock64() - start < 2'000'000;) {
+  }
 }
 
 // Keeps its SM's arithmetic busy.
@@ -18,10 +21,14 @@ int main() {
   const int sms = sm_count();
   int resident = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, waiting, 1024, 0));
-  std::printf("%d SMs, each of which holds %d blocks of 1,024 threads\n", sms, resident);
-  const DeviceArray<float> out((4 * sms + 1) * 1024);
+  std::printf("%d SMs, each of which holds %d block%s of 1,024 threads\n", sms, resident,
+              resident == 1 ? "" : "s");
+  const int wave = resident * sms;
+  // A set, because a wave is one block an SM on some cards.
+  const std::set<int> counts = {1, sms, sms + 1, wave, wave + 1, 2 * wave, 2 * wave + 1};
+  const DeviceArray<float> out((2 * wave + 1) * 1024);
   std::printf("blocks  waiting, ms  computing, ms\n");
-  for (const int blocks : {1, sms, sms + 1, 2 * sms, 2 * sms + 1, 4 * sms, 4 * sms + 1}) {
+  for (const int blocks : counts) {
     std::printf("%6d %12.2f %14.2f\n", blocks, median_ms([&] { waiting<<<blocks, 1024>>>(); }),
                 median_ms([&] { computing<<<blocks, 1024>>>(out.get()); }));
   }

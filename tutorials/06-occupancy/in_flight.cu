@@ -30,8 +30,12 @@ float gigabytes_a_second(int warps_per_sm) {
 }
 
 int main() {
+  int threads_per_sm = 0;
+  check(cudaDeviceGetAttribute(&threads_per_sm, cudaDevAttrMaxThreadsPerMultiProcessor, 0));
+  const int most_warps = threads_per_sm / 32;
   std::printf("GB/s, read plus written\nwarps an SM  4 bytes a thread  128 bytes a thread\n");
-  for (const int warps : {4, 8, 16, 32, 64}) {
+  for (int doubled = 4; doubled < 2 * most_warps; doubled *= 2) {
+    const int warps = std::min(doubled, most_warps);
     std::printf("%11d %17.0f %19.0f\n", warps, gigabytes_a_second<float, 1>(warps),
                 gigabytes_a_second<float4, 8>(warps));
   }

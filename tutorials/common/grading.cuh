@@ -81,7 +81,8 @@ class Fenced {
 // Whatever is launched next has to wait for tens of milliseconds, so a missing wait always shows.
 template <long long kCycles = 50'000'000>
 __global__ void dawdle() {
-  for (const long long start = clock64(); clock64() - start < kCycles;) __nanosleep(1000);
+  for (const long long start = clock64(); clock64() - start < kCycles;) {
+  }
 }
 
 // The arguments are the sheet's path, and "gpu" if there is one.
