@@ -1,8 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
 
-# Only CUB's scan is compiled ahead of time. The PTX for sm_75 serves any card not listed.
-set(CMAKE_CUDA_ARCHITECTURES "75;80-real;90-real;120-real" CACHE STRING "GPUs to precompile for")
-project(Spillway VERSION 0.1.0 LANGUAGES CXX CUDA)
+project(Spillway VERSION 0.1.0 LANGUAGES CXX)
+
+# Only a few small kernels are compiled ahead of time. A driver that is older than the compiler cannot
+# use their PTX, so each generation of cards gets machine code.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(use_default_architectures ON)
+endif()
+enable_language(CUDA)
+if(use_default_architectures)
+  set(architectures 75 80-real 90-real 120-real)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    list(APPEND architectures 60-real 70-real 100-real)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPUs to precompile for" FORCE)
+endif()
 
 option(SPILLWAY_TESTS "Build the tests" ON)
 option(SPILLWAY_UNITY "Compile each folder as one file, which halves a full build" ON)
@@ -20,6 +32,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${SPILLWAY_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>")
 
 include(GNUInstallDirs)
 include(cmake/Embed.cmake)

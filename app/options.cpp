@@ -59,7 +59,8 @@ Backend backend_from(const Options& options, Report& report) {
   if (backend == Backend::kGpu) {
     gpu::require_device();
   } else if (!options.backend) {
-    report.note("No usable GPU, so this runs on the CPU. 'spillway doctor' says why.");
+    report.note(
+        fmt::format("No usable GPU, so this runs on the CPU: {}.", gpu::find_device().reason));
   }
   return backend;
 }

@@ -12,7 +12,9 @@ install(DIRECTORY sim kernels DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/spillway"
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Spillway")
 install(EXPORT SpillwayTargets NAMESPACE Spillway:: DESTINATION "${package_folder}")
 write_basic_package_version_file(SpillwayConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/SpillwayConfig.cmake "${PROJECT_BINARY_DIR}/SpillwayConfigVersion.cmake"
+string(REGEX MATCH "^[0-9]+" cuda_major "${CMAKE_CUDA_COMPILER_VERSION}")
+configure_file(cmake/SpillwayConfig.cmake SpillwayConfig.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/SpillwayConfig.cmake" "${PROJECT_BINARY_DIR}/SpillwayConfigVersion.cmake"
   DESTINATION "${package_folder}")
 
 install(DIRECTORY assets docs examples kernels tutorials DESTINATION "${CMAKE_INSTALL_DATADIR}/spillway"

@@ -1,7 +1,8 @@
 # For find_package(Spillway). The library is static, so it needs all that it was linked with.
 include(CMakeFindDependencyMacro)
 find_dependency(assimp)
-find_dependency(CUDAToolkit 13.0)
+# CUDA's major versions do not mix.
+find_dependency(CUDAToolkit @cuda_major@ EXACT)
 find_dependency(fmt)
 find_dependency(glm)
 find_dependency(muparser)

@@ -28,7 +28,8 @@ extern "C" __global__ void write_ones_through_shared(float* out) {
 // Takes about a tenth of a second, like a kernel with real work to do.
 extern "C" __global__ void write_ones_slowly(float* out) {
   constexpr long long kCycles = 200'000'000;
-  for (const long long start = clock64(); clock64() - start < kCycles;) __nanosleep(1000);
+  for (const long long start = clock64(); clock64() - start < kCycles;) {
+  }
   out[thread_index()] = 1.0F;
 }
 

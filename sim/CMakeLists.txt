@@ -1,5 +1,5 @@
 find_package(assimp REQUIRED)
-find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(CUDAToolkit 12.9 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(muparser REQUIRED)
@@ -20,7 +20,7 @@ add_library(spillway_sim STATIC
   gpu/occupancy.cpp gpu/particle_store.cpp gpu/plan.cpp gpu/precompiled.cu gpu/program.cpp
   gpu/ptx.cpp gpu/ptxas_log.cpp gpu/resources.cpp gpu/search_store.cpp gpu/sizes.cpp
   gpu/gpu_solver_output.cpp gpu/gpu_solver_picture.cpp gpu/shares.cpp
-  gpu/scenery.cpp gpu/step_graph.cpp gpu/timeline.cpp
+  gpu/scenery.cpp gpu/step_graph.cpp gpu/timeline.cpp gpu/list_condition.cu gpu/versions.cpp
   gpu/inspect/advice.cpp gpu/inspect/inspection.cpp gpu/inspect/listing.cpp
   gpu/inspect/listing_diff.cpp gpu/inspect/register_limit.cpp gpu/inspect/toolkit.cpp
   gpu/inspect/user_file.cpp

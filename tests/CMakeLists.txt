@@ -17,6 +17,7 @@ add_executable(spillway_tests
   sim/reference/equations_test.cpp
   sim/scene/model_test.cpp sim/scene/scene_test.cpp sim/scene/shapes_test.cpp
   tutorials/answers_test.cpp
+  app/machines_test.cpp sim/host_memory_test.cpp sim/gpu/versions_test.cpp
   support/command.cpp support/process.cpp support/support.cpp support/window_driver.cpp)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
@@ -40,6 +41,9 @@ gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TES
 find_package(Python3 3.10 COMPONENTS Interpreter REQUIRED)
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tutorials"
   "${PROJECT_SOURCE_DIR}/tutorials/*.md" "${PROJECT_SOURCE_DIR}/tutorials/*/README.md")
+if(CUDAToolkit_VERSION VERSION_LESS 13)
+  set(pages "")  # the recorded output is CUDA 13's
+endif()
 foreach(page IN LISTS pages)
   add_test(NAME "Page.${page}" COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tutorials/refresh.py"
     --check --program $<TARGET_FILE:spillway> "${page}")
@@ -48,3 +52,4 @@ endforeach()
 
 add_test(NAME Install.RunsFromAnyFolderAndLinksThroughFindPackage
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME Run.PicksTheCudaAndThePixiThatFit COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh")

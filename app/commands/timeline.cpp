@@ -70,6 +70,14 @@ void timeline_command(const Options& options, Report& report) {
                     fmt::join(names, ", "));
   }
   const gpu::Timeline& chosen = timelines[found - names.begin()];
+  report["timer_tick_us"] = chosen.timer_tick;
+  report.say("The card's timer ticks every {:.0f} ns (measured).", 1e3 * chosen.timer_tick);
+  if (chosen.is_coarse()) {
+    report.warn(
+        fmt::format("The blocks of {} last only a few ticks of the timer, so their times and the "
+                    "achieved occupancy are rough.",
+                    wanted));
+  }
   draw(chosen, report);
   report["kernel"] = summary_json(chosen);
   for (const gpu::BlockRun& block : chosen.blocks) {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "app/panels/panels.hpp"
+#include "sim/gpu/versions.hpp"
 
 namespace spillway::app {
 namespace {
@@ -39,7 +40,7 @@ void choose_card(Desk& desk) {
   std::vector<const gpu::Card*> cards;
   std::vector<std::string> names;
   for (const gpu::Card& card : gpu::known_cards()) {
-    if (card.arch < gpu::kOldestCompilableArch) continue;
+    if (!gpu::can_compile_for(card.arch)) continue;
     cards.push_back(&card);
     names.push_back(card.name);
   }

@@ -12,6 +12,22 @@ namespace {
 // Windows resets a display's GPU after 2 s in one kernel; the estimate below may be half the truth.
 constexpr double kLongestKernelSeconds = 1;
 
+// How many times slower -G or a tight register cap makes the kernel. The factors are those that
+// lessons 8 and 6 measure for a step with lists on an H100. They are meant to err on the slow side.
+double slowdown(const Plan& plan, const Card& card) {
+  constexpr double kUnoptimised = 200;
+  constexpr double kWhenHalfSpills = 15;
+  if (plan.asked.debug) return kUnoptimised;
+  // The plain kernel takes about 40 registers, and each further neighbour of a batch about 7.
+  const int wanted = 40 + 7 * (plan.asked.neighbor_batch - 1);
+  int allowed = std::min(plan.asked.max_registers.value_or(255), 255);
+  // Launch bounds are a cap too: the block's registers must fit in an SM.
+  if (const auto threads = plan.variant.attribute.threads)
+    allowed = std::min(allowed, card.registers_per_sm / *threads);
+  const double spilled_share = std::max(0.0, 1 - static_cast<double>(allowed) / wanted);
+  return 1 + 2 * spilled_share * (kWhenHalfSpills - 1);
+}
+
 // From the instructions issued: about 40 a pair, by four schedulers an SM, a warp at a time.
 double all_pairs_seconds(const Model& model, const Plan& plan, const Device& device) {
   const Launch& launch = plan.force_launch();
@@ -19,7 +35,8 @@ double all_pairs_seconds(const Model& model, const Plan& plan, const Device& dev
   const double turns = std::max(1.0, warps / (4.0 * device.card.sm_count));
   // Over PCIe, waiting for memory takes far longer than the arithmetic.
   const double cycles_a_pair = plan.chosen.memory == Memory::kZeroCopy ? 400 : 40;
-  return turns * static_cast<double>(model.total_count()) * cycles_a_pair / device.clock_hz;
+  return turns * static_cast<double>(model.total_count()) * cycles_a_pair *
+         slowdown(plan, device.card) / device.clock_hz;
 }
 
 Fix with_neighbors(const Plan& plan, Neighbors neighbors) {

@@ -1,6 +1,8 @@
 // What a GPU offers a kernel: enough to calculate occupancy with no GPU at hand.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,7 +11,7 @@ namespace spillway::gpu {
 
 constexpr int kWarpSize = 32;
 constexpr int kFermi = 20;
-constexpr int kOldestCompilableArch = 75;
+constexpr int kOldestCompilableArch = CUDART_VERSION >= 13000 ? 75 : 60;
 constexpr int kSharedBytesWithoutOptIn = 48 * 1024;
 
 struct Card {

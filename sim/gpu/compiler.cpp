@@ -1,9 +1,11 @@
 #include "sim/gpu/compiler.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
+#include <algorithm>
 #include <array>
-#include <map>
+#include <list>
 #include <mutex>
 
 #include "sim/gpu/inspect/user_file.hpp"
@@ -49,7 +51,15 @@ Program compile_variant(const Variant& variant) {
 
 struct Cache {
   std::mutex mutex;
-  std::map<Variant, ProgramFuture> programs;
+  std::list<std::pair<Variant, ProgramFuture>> programs;  // the most recently requested first
+
+  // A compile that is still running stays, because dropping its future would wait for it.
+  void evict() {
+    auto entry = programs.end();
+    while (programs.size() > kMostCachedPrograms && entry != std::next(programs.begin())) {
+      if (is_ready((--entry)->second)) entry = programs.erase(entry);
+    }
+  }
 };
 
 Cache& cache() {
@@ -68,20 +78,26 @@ std::string_view name(Rung rung) {
 
 void wait_for_compiles() {
   const std::scoped_lock lock(cache().mutex);
-  for (const auto& [variant, future] : cache().programs) {
-    if (future.valid()) future.wait();
-  }
+  for (const auto& [variant, future] : cache().programs) future.wait();
 }
 
 ProgramFuture request_program(const Variant& variant) {
   const std::scoped_lock lock(cache().mutex);
-  ProgramFuture& future = cache().programs[variant];
-  if (!future.valid()) {
-    future = std::async(std::launch::async, [variant] {
-      return std::make_shared<const Program>(compile_variant(variant));
-    });
+  auto& programs = cache().programs;
+  const auto found =
+      std::ranges::find_if(programs, [&](const auto& entry) { return entry.first == variant; });
+  if (found != programs.end()) {
+    programs.splice(programs.begin(), programs, found);
+  } else {
+    programs.emplace_front(
+        variant, std::async(std::launch::async, [variant] {
+          auto program = std::make_shared<const Program>(compile_variant(variant));
+          malloc_trim(0);  // or each compiler thread's heap keeps the memory that NVRTC has freed
+          return program;
+        }));
   }
-  return future;
+  cache().evict();
+  return programs.front().second;
 }
 
 Program compile_file(const std::filesystem::path& path, int arch,

@@ -52,8 +52,11 @@ struct Variant {
 
 using ProgramFuture = std::shared_future<std::shared_ptr<const Program>>;
 
-// Starts compiling in the background, unless this process already has. The future's get() throws
-// Error if the compiler refused.
+// More than the 24 that the window's sweep asks for ahead of time.
+constexpr std::size_t kMostCachedPrograms = 48;
+
+// Starts compiling in the background, unless the variant is among the most recently requested. The
+// future's get() throws Error if the compiler refused.
 ProgramFuture request_program(const Variant& variant);
 
 // Call it before the process ends: NVRTC takes itself apart at exit, even under a running compile.

@@ -5,13 +5,14 @@
 #include <cctype>
 #include <fstream>
 
+#include "sim/gpu/handles.hpp"
+#include "sim/gpu/versions.hpp"
+
 namespace spillway::gpu {
 namespace {
 
 std::string driver_version() {
-  int cuda = 0;
-  (void)cudaDriverGetVersion(&cuda);
-  std::string cuda_text = fmt::format("CUDA {}.{}", cuda / 1000, cuda % 1000 / 10);
+  std::string cuda_text = cuda_name(driver_cuda_version());
   std::ifstream file("/proc/driver/nvidia/version");
   for (std::string word; file >> word;) {
     if (std::isdigit(static_cast<unsigned char>(word[0])) != 0 &&
@@ -22,19 +23,11 @@ std::string driver_version() {
   return cuda_text;
 }
 
-DeviceSearch absent(cudaError_t error) {
-  int driver = 0;
-  (void)cudaDriverGetVersion(&driver);
-  std::string reason = fmt::format("{}", cudaGetErrorString(error));
-  if (driver == 0) {
-    reason = "no NVIDIA driver is installed";
-  } else if (error == cudaErrorInsufficientDriver) {
-    reason = fmt::format("the NVIDIA driver, {}, is too old: CUDA 13 needs 580 or newer",
-                         driver_version());
-  }
+DeviceSearch absent(const std::string& reason, cudaError_t error = cudaSuccess) {
   return {std::nullopt,
           {Cause::kNoGpu, fmt::format("No usable GPU: {}. --backend cpu runs without one.", reason),
-           cudaGetErrorName(error)}};
+           error == cudaSuccess ? "" : cudaGetErrorName(error)},
+          reason};
 }
 
 DeviceSearch search() {
@@ -42,7 +35,9 @@ DeviceSearch search() {
   cudaDeviceProp properties{};
   cudaError_t error = cudaGetDeviceCount(&count);
   if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, 0);
-  if (error != cudaSuccess) return absent(error);
+  if (const auto objection = objection_to_driver(driver_cuda_version()))
+    return absent(*objection, error);
+  if (error != cudaSuccess) return absent(cudaGetErrorString(error), error);
 
   const auto attribute = [](cudaDeviceAttr which) {
     int value = 0;
@@ -58,12 +53,8 @@ DeviceSearch search() {
                   .reserved_shared_bytes = static_cast<int>(properties.reservedSharedMemPerBlock),
                   .registers_per_sm = properties.regsPerMultiprocessor,
                   .threads_per_block = properties.maxThreadsPerBlock};
-  if (card.arch < kOldestCompilableArch) {
-    return {std::nullopt,
-            {Cause::kNoGpu, fmt::format("No usable GPU: the {} is {}, and CUDA 13 starts at sm_75. "
-                                        "--backend cpu runs without one.",
-                                        card.name, card.arch_name())}};
-  }
+  if (const auto objection = objection_to_arch(card.arch))
+    return absent(fmt::format("the card is a {}, and {}", card.name, *objection));
   return {
       Device{card, driver_version(), properties.totalGlobalMem,
              1e3 * attribute(cudaDevAttrClockRate), attribute(cudaDevAttrMaxTexture1DLinearWidth),
@@ -85,6 +76,13 @@ const Device& require_device() {
 }
 
 bool context_is_lost() { return find_device().device && cudaDeviceSynchronize() != cudaSuccess; }
+
+std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "report its free memory");
+  return free;
+}
 
 const Card& default_card() {
   const DeviceSearch& found = find_device();

@@ -22,7 +22,8 @@ struct Device {
 
 struct DeviceSearch {
   std::optional<Device> device;
-  Failure absence;  // if there is none: why, and what to do
+  Failure absence;          // if there is none: why, and what to do
+  std::string reason = {};  // only why
 };
 
 // Asks the driver once, and remembers.
@@ -33,6 +34,10 @@ const Device& require_device();
 
 // Whether a fault inside a kernel has made the GPU useless to this process. Waits for all its work.
 bool context_is_lost();
+
+// What no process has allocated. Ask this before a large allocation: under WSL2, cudaMalloc does
+// not fail when the card is full, but lends host memory, which is many times slower. Throws Error.
+std::size_t free_device_bytes();
 
 // The card in this machine, or an H100 if there is none.
 const Card& default_card();

@@ -127,13 +127,23 @@ FaultRun too_much_shared_memory() {
 
 FaultRun out_of_memory() {
   Experiment e;
-  const std::size_t bytes = require_device().memory_bytes + (std::size_t{1} << 30);
-  void* memory = nullptr;
-  const cudaError_t error =
-      e.call(fmt::format("cudaMalloc(&p, {})", format_bytes(static_cast<double>(bytes))),
-             cudaMalloc(&memory, bytes));
-  const Owned<void*, cudaFree> owner(memory);
-  e.note("p", memory == nullptr ? "nullptr" : "an address");
+  const auto allocate = [&](std::size_t bytes) {
+    void* memory = nullptr;
+    const cudaError_t result =
+        e.call(fmt::format("cudaMalloc(&p, {})", format_bytes(static_cast<double>(bytes))),
+               cudaMalloc(&memory, bytes));
+    const Owned<void*, cudaFree> owner(memory);
+    e.note("p", memory == nullptr ? "nullptr" : "an address");
+    return result;
+  };
+  const std::size_t free = free_device_bytes();
+  e.note("cudaMemGetInfo(&free, &total)", format_bytes(static_cast<double>(free)) + " free");
+  const std::size_t too_much = free + (std::size_t{1} << 30);
+  cudaError_t error = allocate(too_much);
+  if (error == cudaSuccess) {
+    e.note("why", "this driver lends host memory when the card is full, as under WSL2");
+    error = allocate(1024 * too_much);
+  }
   e.last_error();
   return e.result(error, e.runs("write_ones") && error == cudaErrorMemoryAllocation);
 }
@@ -194,7 +204,8 @@ constexpr std::array<Fault, 7> kFaults = {{
      "The GPU's memory is not swapped, so cudaMalloc fails at once and gives no address. "
      "Unchecked, "
      "that becomes an illegal address in a later kernel. The error also waits in "
-     "cudaGetLastError(), where the next launch would take the blame.",
+     "cudaGetLastError(), where the next launch would take the blame. Under Windows and WSL2, the "
+     "driver first lends host memory, so a request that is too large can succeed and be slow.",
      "Check what cudaMalloc returns. cudaMemGetInfo tells what is free. Nothing is harmed, so a "
      "smaller request can follow.",
      out_of_memory},

@@ -41,11 +41,8 @@ GpuSolver::GpuSolver(const Model& model, const Settings& settings) : Solver(with
 }
 
 Plan GpuSolver::plan_for(const Settings& settings) const {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "report its free memory");
   const double available =
-      std::max(static_cast<double>(free + device_bytes()) - kReservedBytes, 0.0);
+      std::max(static_cast<double>(free_device_bytes() + device_bytes()) - kReservedBytes, 0.0);
   Plan plan = make_plan(model(), settings, require_device().card, available);
   require_admissible(model(), plan, require_device(), available);
   return plan;
@@ -173,11 +170,12 @@ Status GpuSolver::step(Timings* timings) {
   return {};
 }
 
-Status GpuSolver::watched_step(Timings& timings) {
+// One step, for which the host decides whether to search.
+Status GpuSolver::step_from_host(Timings* timings) {
   if (plan_.variant.rung != Rung::kList || clock_.lists_stale != 0) {
-    if (Status failure = search(&timings)) return failure;
+    if (Status failure = search(timings)) return failure;
   }
-  return step(&timings);
+  return step(timings);
 }
 
 // The first step of any settings is watched, kernel by kernel, so that a refusal has a name.
@@ -188,10 +186,15 @@ Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
     return step(timings != nullptr ? timings : &unwanted);
   }
   const bool has_lists = plan_.variant.rung == Rung::kList;
-  if (timings != nullptr || !has_launched_ || (has_lists && !conditional_graphs_allowed())) {
-    Status status = watched_step(timings != nullptr ? *timings : unwanted);
+  if (timings != nullptr || !has_launched_) {
+    Status status = step_from_host(timings != nullptr ? timings : &unwanted);
     has_launched_ = !status;
     return status;
+  }
+  if (has_lists && !conditional_graphs_allowed()) {
+    // The host must see the clock after each step, so it waits once a step.
+    if (Status failure = step_from_host(nullptr)) return failure;
+    return launcher_.run("the step", [] { return cudaSuccess; }, &unwanted);
   }
 
   if (!graph_) {

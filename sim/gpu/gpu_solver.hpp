@@ -71,7 +71,7 @@ class GpuSolver final : public Solver {
   [[nodiscard]] Status search(Timings* timings);
   [[nodiscard]] Status step(Timings* timings);
   [[nodiscard]] Status queue_steps(std::int64_t count, Timings* timings);
-  [[nodiscard]] Status watched_step(Timings& timings);
+  [[nodiscard]] Status step_from_host(Timings* timings);
   void make_room_for_lists();
 
   Launcher launcher_;

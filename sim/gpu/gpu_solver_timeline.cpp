@@ -1,8 +1,20 @@
 // The part of GpuSolver that records timelines. No ordinary step comes here.
 #include "sim/gpu/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/precompiled.hpp"
 
 namespace spillway::gpu {
+namespace {
+
+double timer_tick_microseconds(cudaStream_t stream) {
+  unsigned long long nanoseconds = 0;
+  const Buffer result(sizeof nanoseconds, Place::kDevice);
+  check(measure_timer_tick(result.as<unsigned long long>(), stream), "measure the timer");
+  copy(&nanoseconds, result.as<void>(), sizeof nanoseconds, stream);
+  return 1e-3 * static_cast<double>(nanoseconds);
+}
+
+}  // namespace
 
 Status GpuSolver::recorded_launch(const Launch& launch, Timings* timings) {
   std::vector<kernels::WarpRecord> warps(launch.blocks * divide_up(launch.threads, kWarpSize));
@@ -42,6 +54,8 @@ std::vector<Timeline> GpuSolver::record_timelines() {
   timelines_ = nullptr;
   if (plan_.variant == variant) module_ = other;  // or else the grid has taken over from the lists
   require(status);
+  const double tick = timer_tick_microseconds(launcher_.stream());
+  for (Timeline& timeline : timelines) timeline.timer_tick = tick;
   return timelines;
 }
 

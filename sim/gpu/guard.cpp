@@ -3,12 +3,34 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/gpu/device.hpp"
+#include "sim/gpu/inspect/toolkit.hpp"
+#include "sim/gpu/versions.hpp"
+#include "sim/io/process.hpp"
+
 namespace spillway::gpu {
 namespace {
 
 thread_local Guard* current = nullptr;
 
 std::uint64_t address_of(const void* memory) { return std::bit_cast<std::uint64_t>(memory); }
+
+constexpr std::uintptr_t kRegistersForAnyBlock = 64;
+
+// Machine code from the toolkit's assembler, or nothing if that is not installed.
+std::string assembled(const std::string& ptx) {
+  const auto ptxas = find_tool("ptxas");
+  if (!ptxas) return {};
+  const TemporaryFolder folder;
+  write_file(folder / "guarded.ptx", ptx);
+  const Finished run = run_program({*ptxas, "-arch=" + require_device().card.arch_name(),
+                                    fmt::format("-maxrregcount={}", kRegistersForAnyBlock), "-o",
+                                    folder / "guarded.cubin", folder / "guarded.ptx"},
+                                   600);
+  if (run.exit_code != 0)
+    throw Error({Cause::kGpuRefused, "ptxas refused the bounds checks:\n" + run.errors});
+  return read_bytes(folder / "guarded.cubin", std::size_t{1} << 30);
+}
 
 }  // namespace
 
@@ -41,12 +63,15 @@ Library Guard::load(std::string_view ptx) {
   GuardedPtx guarded = guarded_ptx(ptx, address_of(table_.as<void>()));
   sites_ = std::move(guarded.sites);
 
-  constexpr std::uintptr_t kRegistersForAnyBlock = 64;
+  // A driver cannot assemble the PTX of a newer compiler.
+  const std::string code =
+      driver_cuda_version() < CUDART_VERSION ? assembled(guarded.text) : guarded.text;
+  if (code.empty()) return nullptr;
   cudaJitOption option = cudaJitMaxRegisters;
   auto* value = std::bit_cast<void*>(kRegistersForAnyBlock);
   cudaLibrary_t library = nullptr;
   const cudaError_t error =
-      cudaLibraryLoadData(&library, guarded.text.c_str(), &option, &value, 1, nullptr, nullptr, 0);
+      cudaLibraryLoadData(&library, code.c_str(), &option, &value, 1, nullptr, nullptr, 0);
   if (error == cudaErrorUnsupportedPtxVersion || error == cudaErrorJitCompilerNotFound) {
     (void)cudaGetLastError();
     return nullptr;

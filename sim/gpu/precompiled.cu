@@ -5,9 +5,21 @@
 namespace spillway::gpu {
 namespace {
 
-__global__ void lists_are_stale(cudaGraphConditionalHandle condition, const kernels::Clock* clock) {
-  const bool build = clock->halt == kernels::Halt::kNone && clock->lists_stale != 0;
-  cudaGraphSetConditional(condition, build ? 1 : 0);
+// The shortest of several changes, since the thread may be paused during some of them.
+__global__ void watch_timer(unsigned long long* shortest) {
+  const auto now = [] {
+    unsigned long long nanoseconds = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
+    return nanoseconds;
+  };
+  unsigned long long tick = ~0ULL;
+  for (int change = 0; change < 32; ++change) {
+    const unsigned long long before = now();
+    unsigned long long after = before;
+    while (after == before) after = now();
+    tick = min(tick, after - before);
+  }
+  *shortest = tick;
 }
 
 }  // namespace
@@ -17,9 +29,8 @@ cudaError_t running_total(void* workspace, std::size_t& workspace_bytes, int* va
   return cub::DeviceScan::InclusiveSum(workspace, workspace_bytes, values, count, stream);
 }
 
-cudaError_t decide_on_list_build(cudaGraphConditionalHandle condition, const kernels::Clock* clock,
-                                 cudaStream_t stream) {
-  lists_are_stale<<<1, 1, 0, stream>>>(condition, clock);
+cudaError_t measure_timer_tick(unsigned long long* nanoseconds, cudaStream_t stream) {
+  watch_timer<<<1, 1, 0, stream>>>(nanoseconds);
   return cudaGetLastError();
 }
 

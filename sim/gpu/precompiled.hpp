@@ -1,4 +1,4 @@
-// The device code that nvcc compiles ahead of time, because it needs the toolkit's headers. Both
+// The device code that nvcc compiles ahead of time, because it needs the toolkit's headers. These
 // functions only queue work.
 #pragma once
 
@@ -18,5 +18,8 @@ cudaError_t running_total(void* workspace, std::size_t& workspace_bytes, int* va
 // Sets a graph's condition to whether the lists must be built before the coming step.
 cudaError_t decide_on_list_build(cudaGraphConditionalHandle condition, const kernels::Clock* clock,
                                  cudaStream_t stream);
+
+// Writes the smallest step of %globaltimer to device memory.
+cudaError_t measure_timer_tick(unsigned long long* nanoseconds, cudaStream_t stream);
 
 }  // namespace spillway::gpu

@@ -3,22 +3,22 @@
 #include <algorithm>
 
 #include "sim/failure.hpp"
-#include "sim/gpu/card.hpp"
 #include "sim/gpu/ptx.hpp"
+#include "sim/gpu/versions.hpp"
 #include "sim/text.hpp"
 
 namespace spillway::gpu {
 
 std::vector<std::string> Recipe::options() const {
-  if (arch < kOldestCompilableArch) {
-    throw bad_input(
-        "CUDA 13 cannot compile for sm_{}; it starts at sm_75. 'spillway occupancy' "
-        "does know the older cards.",
-        arch);
+  if (const auto objection = objection_to_arch(arch)) {
+    throw bad_input("No code for this card: {}. 'spillway occupancy' needs no compiler.",
+                    *objection);
   }
   // -G brings line information of its own.
   std::vector<std::string> all = {fmt::format("-arch=sm_{}", arch), "-std=c++20",
                                   debug ? "-G" : "-lineinfo", "-Xptxas=-v"};
+  // CUDA 12.9 would warn that CUDA 13 drops these cards.
+  if (arch < 75) all.emplace_back("-Wno-deprecated-gpu-targets");
   if (max_registers) all.push_back(fmt::format("-maxrregcount={}", *max_registers));
   all.insert(all.end(), more.begin(), more.end());
   return all;

@@ -23,7 +23,7 @@ struct Recipe {
   bool debug = false;
   std::vector<std::string> more = {};  // "-DX=1", "-I/usr/include", "--use_fast_math"
 
-  // Throws Error if the architecture is too old.
+  // Throws Error if the compiler does not know the architecture.
   [[nodiscard]] std::vector<std::string> options() const;
 };
 

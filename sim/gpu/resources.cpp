@@ -1,4 +1,5 @@
 #include "sim/gpu/resources.hpp"
+#include "sim/gpu/versions.hpp"
 
 #include <algorithm>
 
@@ -67,6 +68,7 @@ Status first_misfit(const Card& card, const Plan& plan, const Program& program,
     const Limiter limiter = kernel.occupancy.limiter;
     Failure failure{Cause::kGpuRefused, why_it_cannot_launch(card, kernel.demand, limiter),
                     "cudaErrorInvalidValue", kernel.launch.kernel};
+    if (limiter == Limiter::kBlockSize) failure.cuda_error = kBlockSizeError;
     if (limiter == Limiter::kRegisters) {
       failure.cuda_error = "cudaErrorLaunchOutOfResources";
       failure.fixes.push_back(register_cap(card, plan));

@@ -1,5 +1,6 @@
 #include "sim/gpu/search_store.hpp"
 
+#include "sim/gpu/device.hpp"
 #include "sim/gpu/occupancy.hpp"
 #include "sim/gpu/precompiled.hpp"
 
@@ -83,7 +84,7 @@ bool SearchStore::grow_lists(std::int64_t fluid_room, std::int64_t wall_room) {
   grow(sizes_.fluid_room, fluid_room);
   grow(sizes_.wall_room, wall_room);
   entries_ = {};  // first, so that the old lists and the new need not fit together
-  if (!sizes_.addressable()) return false;
+  if (!sizes_.addressable() || sizes_.int4s() * sizeof(int4) > free_device_bytes()) return false;
   try {
     entries_ = Buffer(sizes_.int4s() * sizeof(int4), Place::kDevice);
   } catch (const Error& error) {

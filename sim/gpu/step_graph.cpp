@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "sim/gpu/precompiled.hpp"
+#include "sim/gpu/versions.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -39,15 +40,42 @@ cudaGraphNode_t record_conditional_search(cudaGraph_t graph, const StepRecipe& r
   parameters.conditional.type = cudaGraphCondTypeIf;
   parameters.conditional.size = 1;
   cudaGraphNode_t branch = nullptr;
-  check(cudaGraphAddNode(&branch, graph, &decision, nullptr, 1, &parameters),
-        "add a conditional node");
+#if CUDART_VERSION >= 13000
+  const cudaError_t added = cudaGraphAddNode(&branch, graph, &decision, nullptr, 1, &parameters);
+#else
+  const cudaError_t added = cudaGraphAddNode(&branch, graph, &decision, 1, &parameters);
+#endif
+  check(added, "add a conditional node");
   record(parameters.conditional.phGraph_out[0], nullptr, stream, recipe.search);
   return branch;
+}
+
+Graph record_with_condition(const StepRecipe& recipe, cudaStream_t stream) {
+  cudaGraph_t graph = nullptr;
+  check(cudaGraphCreate(&graph, 0), "create a graph");
+  Graph owner(graph);
+  record(graph, record_conditional_search(graph, recipe, stream), stream, recipe.step);
+  return owner;
+}
+
+// This does not use record(), whose cudaStreamBeginCaptureToGraph is missing from driver 535.
+Graph record_in_a_line(const StepRecipe& recipe, cudaStream_t stream) {
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal),
+        "start recording a graph");
+  Status status = recipe.search();
+  if (!status) status = recipe.step();
+  cudaGraph_t graph = nullptr;
+  const cudaError_t ended = cudaStreamEndCapture(stream, &graph);
+  Graph owner(graph);
+  require(status);
+  check(ended, "finish recording a graph");
+  return owner;
 }
 
 }  // namespace
 
 bool conditional_graphs_allowed() {
+  if (driver_cuda_version() < 12040) return false;
   if (const char* choice = std::getenv("SPILLWAY_CONDITIONAL_GRAPHS")) {
     return std::string_view(choice) != "0";
   }
@@ -56,20 +84,10 @@ bool conditional_graphs_allowed() {
 }
 
 GraphExec record_step(const StepRecipe& recipe, cudaStream_t stream) {
-  cudaGraph_t graph = nullptr;
-  check(cudaGraphCreate(&graph, 0), "create a graph");
-  const Graph owner(graph);
-
-  if (recipe.only_when_stale != nullptr) {
-    record(graph, record_conditional_search(graph, recipe, stream), stream, recipe.step);
-  } else {
-    record(graph, nullptr, stream, [&] {
-      const Status failure = recipe.search();
-      return failure ? failure : recipe.step();
-    });
-  }
+  const Graph graph = recipe.only_when_stale != nullptr ? record_with_condition(recipe, stream)
+                                                        : record_in_a_line(recipe, stream);
   cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, graph), "instantiate the step's graph");
+  check(cudaGraphInstantiate(&executable, graph.get()), "instantiate the step's graph");
   return GraphExec(executable);
 }
 

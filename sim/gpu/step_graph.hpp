@@ -17,9 +17,10 @@ struct StepRecipe {
   const kernels::Clock* only_when_stale = nullptr;
 };
 
-// False under Nsight Compute and compute-sanitizer, which cannot follow a graph's conditional node:
-// the first does not profile its kernels, and racecheck crashes. Steps with lists are then launched
-// kernel by kernel, with the same result. SPILLWAY_CONDITIONAL_GRAPHS=0 or 1 overrides this.
+// False with a driver older than 550 (CUDA 12.4), which has no conditional graph nodes. Also false
+// under Nsight Compute and compute-sanitizer, which cannot follow one: the first does not profile
+// its kernels, and racecheck crashes. The host then decides when lists are built, with the same
+// result. Where the driver has such nodes, SPILLWAY_CONDITIONAL_GRAPHS=0 or 1 overrides this.
 bool conditional_graphs_allowed();
 
 // Throws Error.

@@ -66,6 +66,13 @@ Timeline make_timeline(const Card& card, const KernelResources& kernel,
   return timeline;
 }
 
+bool Timeline::is_coarse() const {
+  constexpr double kFewestTicks = 5;
+  double block_time = 0;
+  for (const BlockRun& block : blocks) block_time += block.end - block.start;
+  return block_time < kFewestTicks * timer_tick * static_cast<double>(blocks.size());
+}
+
 std::vector<double> Timeline::blocks_running(int bins) const {
   std::vector<double> running(bins);
   for (const BlockRun& block : blocks) {

@@ -30,6 +30,13 @@ struct Timeline {
   double achieved_occupancy = 0;
   double card_occupancy = 0;
 
+  // The smallest step of the timer, as measured on the card. On a GeForce it is about 1
+  // microsecond.
+  double timer_tick = 0;
+
+  // Whether the mean block lasts only a few ticks, so that its start and end are rough.
+  [[nodiscard]] bool is_coarse() const;
+
   // The mean number of blocks on the card, in each of `bins` equal stretches of time.
   [[nodiscard]] std::vector<double> blocks_running(int bins) const;
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/gpu/faults.hpp"
+#include "sim/gpu/versions.hpp"
 #include "sim/text.hpp"
 #include "tests/support/edits.hpp"
 
@@ -137,7 +138,7 @@ TEST(GpuLabCommands, EveryHarmlessFaultIsReallyProvoked) {
   NEED_GPU();
   const std::map<std::string_view, Json> errors = {
       {"too-many-registers", "cudaErrorLaunchOutOfResources"},
-      {"too-many-threads", "cudaErrorInvalidValue"},
+      {"too-many-threads", gpu::kBlockSizeError},
       {"too-much-shared-memory", "cudaErrorInvalidValue"},
       {"out-of-memory", "cudaErrorMemoryAllocation"},
       {"unchecked-launch", "cudaErrorLaunchOutOfResources"},

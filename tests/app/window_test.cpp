@@ -1,3 +1,5 @@
+#include "sim/gpu/device.hpp"
+#include "sim/gpu/versions.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/window_driver.hpp"
 
@@ -175,7 +177,7 @@ TEST(GpuWindow, EverySwitchWorksAndARefusalIsFixedLive) {
 
   window.press("space");
   window.type("Block size", "2048");
-  window.expect("/stoppage/cuda_error", "cudaErrorInvalidValue");
+  window.expect("/stoppage/cuda_error", gpu::kBlockSizeError);
   window.click("use 512 threads");
   window.expect("/stoppage", nullptr);
   window.wait_for_motion();
@@ -204,10 +206,12 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.drag_view(1, 180, 0);
   run_until(0.47);
   window.screenshot("gpu-million");
-  // Lists here last 6 to 8 steps, and either divides the frame's 24.
-  const Json times = window.status()["times"];
+  // A frame may hold any number of steps, so wait for one in which lists were built and used again.
+  const Json times = window.wait_for("lists that last several steps", [](const Json& now) {
+    const double builds = now.value("/times/build_lists/calls_per_step"_json_pointer, 0.0);
+    return builds > 0 && builds < 0.5;
+  })["times"];
   EXPECT_EQ(times["forces_list"]["calls_per_step"], 1);
-  EXPECT_NEAR(times["build_lists"]["calls_per_step"], 0.13, 0.07);
   expect_tidy(window.status());
 
   window.pick("Memory", "zero-copy-output");
@@ -216,10 +220,10 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.pick("Colour by", "block");
   window.expect("/legend", "Block");
   window.screenshot("gpu-blocks");
-  // Software and hybrid OpenGL have no interop; the fallback must then have taken over.
-  const Json route = window.status()["transfer"];
-  std::cout << "The picture reached OpenGL by " << route << "\n";
-  EXPECT_TRUE(route == "interop" || route == "host copy") << route;
+  // Interop must work where the card itself draws, and the host copy must take over elsewhere.
+  const std::string renderer = window.status()["renderer"];
+  window.expect("/transfer",
+                renderer.starts_with(gpu::require_device().card.name) ? "interop" : "host copy");
   validate(window);
   window.screenshot("gpu-million-validation");
   window.press("space");

@@ -3,6 +3,7 @@
 
 #include "app/panels/lab/lab.hpp"
 #include "sim/gpu/inspect/register_limit.hpp"
+#include "sim/gpu/versions.hpp"
 
 namespace spillway::app {
 namespace {
@@ -64,8 +65,7 @@ class CapsTab final : public Tab {
     bool compiler_is_free = !desk.session.compiling();
     int compiled = 0;
     for (const gpu::Card& card : gpu::known_cards()) {
-      if (card.arch >= gpu::kOldestCompilableArch && draw_row(desk, card, compiler_is_free))
-        ++compiled;
+      if (gpu::can_compile_for(card.arch) && draw_row(desk, card, compiler_is_free)) ++compiled;
     }
     ImGui::EndTable();
     desk.ui.note_fact("cards", static_cast<double>(compiled));
@@ -93,7 +93,8 @@ class CapsTab final : public Tab {
     }
     try {
       const gpu::Plan plan = gpu::make_plan(desk.session.model(), settings, card);
-      gpu::ProgramFuture& future = programs_[plan.variant];
+      auto& [variant, future] = programs_[card.arch];
+      if (std::exchange(variant, plan.variant) != plan.variant) future = {};
       if (!future.valid() && compiler_is_free) future = gpu::request_program(plan.variant);
       if (!future.valid() || !gpu::is_ready(future)) {
         compiler_is_free = false;
@@ -117,7 +118,7 @@ class CapsTab final : public Tab {
 
   std::map<int, bool> ticked_ = {{75, true}, {86, true}, {90, true}, {120, true}};
   std::map<int, std::optional<int>> caps_;  // where it is not the running one
-  std::map<gpu::Variant, gpu::ProgramFuture> programs_;
+  std::map<int, std::pair<gpu::Variant, gpu::ProgramFuture>> programs_;  // each card's latest
 };
 
 }  // namespace

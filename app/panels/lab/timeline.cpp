@@ -183,6 +183,12 @@ class TimelineTab final : public Tab {
          fmt::format("The limit is {:.1f}%, at {} registers with the timer.",
                      100 * t.kernel.occupancy.fraction, t.kernel.report.registers),
          "The timer can change the register count, and with it the blocks that fit.");
+    text(t.is_coarse() ? kAlarmColour : measured,
+         fmt::format(
+             "The timer ticks every {:.0f} ns.{}", 1e3 * t.timer_tick,
+             t.is_coarse() ? " These blocks last only a few ticks, so their times are rough." : ""),
+         "Each start and end is rounded down to a tick of the card's timer.");
+    desk.ui.note_fact("timer_tick_us", t.timer_tick);
     desk.ui.note_fact("idle_sms", static_cast<double>(t.sm_count - t.sms_used));
     desk.ui.note_fact("waves", static_cast<double>(t.waves));
     desk.ui.note_fact("achieved_occupancy", t.achieved_occupancy);
@@ -204,6 +210,7 @@ class TimelineTab final : public Tab {
   void plot(const Recording& recording) {
     const gpu::Timeline& t = recording.timeline;
     const int per_sm = t.kernel.occupancy.blocks_per_sm;
+    const double span = std::max(t.duration, t.timer_tick);  // a launch can end within one tick
     std::array<float, 3> heights = {2.6F, 1, 1.5F};
     ImPlot::PushStyleColor(ImPlotCol_FrameBg, ImVec4());
     ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(2, 6));
@@ -211,7 +218,7 @@ class TimelineTab final : public Tab {
             "##timeline", 3, 1, {-1, -1},
             ImPlotSubplotFlags_LinkAllX | ImPlotSubplotFlags_NoMenus | ImPlotSubplotFlags_NoResize,
             heights.data())) {
-      if (begin_plot("SM", t.sm_count, t.duration, false)) {
+      if (begin_plot("SM", t.sm_count, span, false)) {
         draw_bars(recording.waves, 0);
         if (ImPlot::IsPlotHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
           sm_ = static_cast<int>(ImPlot::GetPlotMousePos().y);
@@ -219,7 +226,7 @@ class TimelineTab final : public Tab {
         }
         ImPlot::EndPlot();
       }
-      if (begin_plot("Running", per_sm * t.sm_count, t.duration, false)) {
+      if (begin_plot("Running", per_sm * t.sm_count, span, false)) {
         const int bins = static_cast<int>(recording.running.size());
         const double tail = t.duration - t.tail;
         ImPlot::SetNextFillStyle(colour_of(Origin::kMeasured), 0.7F);
@@ -233,7 +240,7 @@ class TimelineTab final : public Tab {
       }
       // Warps give back their registers one by one, so a block can start before another has ended.
       const int rows = sm_bars_.empty() ? 0 : std::ranges::max(sm_bars_, {}, &Bar::row).row + 1;
-      if (begin_plot(fmt::format("On SM {}", sm_), std::max(rows, per_sm), t.duration, true)) {
+      if (begin_plot(fmt::format("On SM {}", sm_), std::max(rows, per_sm), span, true)) {
         draw_bars(sm_bars_, 1);
         ImPlot::EndPlot();
       }

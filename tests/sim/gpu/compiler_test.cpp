@@ -7,6 +7,7 @@
 #include "sim/gpu/guarded_ptx.hpp"
 #include "sim/gpu/inspect/toolkit.hpp"
 #include "sim/gpu/plan.hpp"
+#include "sim/gpu/versions.hpp"
 #include "sim/measure/sweep.hpp"
 #include "sim/text.hpp"
 #include "tests/support/process.hpp"
@@ -76,7 +77,7 @@ TEST(Compiler, TiltedGravityCompilesOnEveryRung) {
 
 TEST(Compiler, EveryCardInTheListCompiles) {
   for (const gpu::Card& card : gpu::known_cards()) {
-    if (card.arch < gpu::kOldestCompilableArch) continue;
+    if (!gpu::can_compile_for(card.arch)) continue;
     expect_clean_compile(model_of("dam-break-400"), {}, card);
     expect_clean_compile(model_of("dam-break-3d"), {}, card);
   }
@@ -87,6 +88,9 @@ TEST(Compiler, EveryArchitectureOfTheCompilerHasACard) {
   ASSERT_EQ(nvrtcGetNumSupportedArchs(&count), NVRTC_SUCCESS);
   std::vector<int> archs(count);
   ASSERT_EQ(nvrtcGetSupportedArchs(archs.data()), NVRTC_SUCCESS);
+  // CUDA 12.9 also knows the boards sm_53, 62, 72 and 101, which have no x86-64 host.
+  std::erase_if(archs,
+                [](int arch) { return arch == 53 || arch == 62 || arch == 72 || arch == 101; });
   for (const int arch : archs) EXPECT_EQ(gpu::card_named(std::to_string(arch)).arch, arch);
 }
 
@@ -131,7 +135,7 @@ TEST(Compiler, GuardedPtxAssemblesAndChecksEveryAddress) {
 
 TEST(Compiler, TheGallerysGreedyKernelCannotLaunchOnAnyCard) {
   for (const gpu::Card& card : gpu::known_cards()) {
-    if (card.arch < gpu::kOldestCompilableArch) continue;
+    if (!gpu::can_compile_for(card.arch)) continue;
     const gpu::Program program =
         gpu::compile_with_nvrtc("#include \"kernels/faults.cu\"", "faults", {card.arch});
     EXPECT_GT(program.kernel("write_ones_greedily").registers, 128) << card.name;

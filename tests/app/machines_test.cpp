@@ -1,0 +1,147 @@
+// Desktops, graphics drivers and tools as they differ from one machine to the next.
+#include <thread>
+
+#include "sim/io/process.hpp"
+#include "sim/kernel_files.hpp"
+#include "sim/text.hpp"
+#include "tests/support/edits.hpp"
+
+namespace spillway::test {
+namespace {
+
+// A private Wayland desktop with XWayland, and no monitor.
+class Weston {
+ public:
+  Weston() {
+    constexpr std::string_view kReady = "xserver listening on display ";
+    for (const Stopwatch waiting; !has(server_.errors(), kReady);) {
+      if (!server_.running() || waiting.seconds() > 40)
+        throw std::runtime_error("Weston did not start: " + server_.errors());
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    x_display_ = leading_int(text_after(text_after(server_.errors(), kReady), ":"));
+  }
+
+  [[nodiscard]] std::vector<std::string> environment(bool with_xwayland) const {
+    return {with_xwayland ? fmt::format("DISPLAY=:{}", x_display_) : "--unset=DISPLAY",
+            "XDG_RUNTIME_DIR=" + folder_.path(), "XDG_CONFIG_HOME=" + folder_.path(),
+            "WAYLAND_DISPLAY=desktop", kHideGpu};
+  }
+
+ private:
+  Scratch folder_;
+  // The first command makes the folder of X's sockets, which Weston does not.
+  Process server_{{"sh", "-c",
+                   "mkdir -p -m 1777 /tmp/.X11-unix; exec weston --backend=headless-backend.so "
+                   "--xwayland --use-pixman --no-config --socket=desktop"},
+                  {"XDG_RUNTIME_DIR=" + folder_.path()}};
+  int x_display_ = 0;
+};
+
+Json doctors_check(const std::string& name, const std::vector<std::string>& environment) {
+  const Json answer = run("doctor", 0, environment);
+  for (const Json& check : answer["checks"]) {
+    if (check["name"] == name) return check;
+  }
+  throw std::runtime_error("doctor has no check " + name);
+}
+
+#define NEED_WESTON()                                                                          \
+  SPILLWAY_NEED(find_program("weston") && find_program("Xwayland"), "SPILLWAY_REQUIRE_WINDOW", \
+                "Weston or XWayland is not installed")
+
+TEST(Desktop, TheWindowOpensOnWaylandWithEitherMesa) {
+  NEED_WESTON();
+  const Weston weston;
+  for (const auto& [flag, with_xwayland] :
+       {std::pair("", true), std::pair("", false), std::pair("--software-gl", true)}) {
+    Process window(
+        spillway_command(fmt::format("dam-break-400 --frames 3 --screenshot a.png {}", flag)),
+        weston.environment(with_xwayland));
+    EXPECT_EQ(window.wait(), 0) << window.errors();
+    EXPECT_FALSE(contains(window.errors(), "No window"));
+    EXPECT_TRUE(window.folder().read("a.png").starts_with("\x89PNG"));
+  }
+}
+
+// Only the system's Mesa can draw on Wayland itself.
+TEST(Desktop, TheSystemsMesaComesFirstUnlessItIsBroken) {
+  NEED_WESTON();
+  const Weston weston;
+  EXPECT_TRUE(contains(doctors_check("window", weston.environment(true))["detail"], "on Wayland"));
+
+  const Scratch broken;
+  (void)broken.write("libEGL_mesa.so.0", "not a library");
+  std::vector<std::string> environment = weston.environment(true);
+  environment.push_back("SPILLWAY_SYSTEM_MESA=" + broken.path());
+  EXPECT_TRUE(contains(doctors_check("window", environment)["detail"], "on X11"));
+
+  environment.front() = "--unset=DISPLAY";
+  EXPECT_TRUE(contains(doctors_check("window", environment)["advice"], "XWayland"));
+}
+
+TEST(Render, TakesTheBestEncoderThatFfmpegHas) {
+  const Scratch folder;
+  const auto render_with = [&](const std::string& encoders, int exit_code) {
+    std::filesystem::permissions(folder.write("ffmpeg", fmt::format(R"(#!/bin/sh
+for last; do [ "$before" = -c:v ] && codec=$last; before=$last; done
+case $codec in {}) ;; *) echo "Unknown encoder '$codec'" >&2; exit 1 ;; esac
+case $last in file:*) cat >/dev/null; printf %s "$codec" >"${{last#file:}}" ;; esac
+)",
+                                                                    encoders)),
+                                 std::filesystem::perms::owner_all);
+    return run(
+        "render dam-break-400 --size 64x64 --steps 2 --force --output " + folder.path("a.mp4"),
+        exit_code, {fmt::format("PATH={}:/usr/bin:/bin", folder.path())});
+  };
+  for (const auto& [encoders, best] :
+       {std::pair("mpeg4|libopenh264|libx264", "libx264"),
+        std::pair("mpeg4|libopenh264", "libopenh264"), std::pair("mpeg4", "mpeg4")}) {
+    const Json answer = render_with(encoders, 0);
+    EXPECT_EQ(answer["codec"], best);
+    EXPECT_EQ(folder.read("a.mp4"), best);
+    EXPECT_EQ(has(answer.dump(), "no H.264 encoder"), answer["codec"] == "mpeg4");
+  }
+  EXPECT_TRUE(contains(render_with("none", 2)["error"]["message"], "Unknown encoder 'mpeg4'"));
+}
+
+TEST(Inspect, FindsTheHeadersOfCublasAndTheProfiler) {
+  const Scratch folder;
+  for (const char* header : {"cublas_v2.h", "cublasLt.h", "cuda_profiler_api.h"}) {
+    const std::string file = folder.write(
+        "a.cu",
+        fmt::format("#include <{}>\n__global__ void negate(float* p) {{ *p = -*p; }}\n", header));
+    EXPECT_EQ(run("inspect " + file, 0)["kernels"].size(), 1U) << header;
+  }
+}
+
+// The answer to an edit that matters only where `condition` holds.
+Json try_conditional_edit(const std::string& condition, const std::string& statement,
+                          const std::string& flags, int exit_code) {
+  const Scratch folder;
+  write_kernel_files(built_in_kernel_files(), folder.path());
+  edit(folder.path("pair.cuh"), kContinuity,
+       fmt::format("{}\n#if {}\n{}\n#endif\n", kContinuity, condition, statement));
+  return run(fmt::format("try dam-break-400 --steps 300 --kernels {} {}", folder.path(), flags),
+             exit_code);
+}
+
+TEST(Try, CompilesForTheGivenViscosityAndTilt) {
+  EXPECT_EQ(try_conditional_edit("SPILLWAY_VISCOUS", "typo;", "--viscosity 0.01", 3)["verdict"],
+            "does_not_compile");
+  EXPECT_EQ(try_conditional_edit("SPILLWAY_TILTED_GRAVITY", "typo;", "--tilt=-10", 3)["verdict"],
+            "does_not_compile");
+}
+
+TEST(GpuLabCommands, TheTrialRunsWithTheGivenViscosityAndTilt) {
+  NEED_GPU();
+  for (const auto& [condition, flags] : {std::pair("SPILLWAY_VISCOUS", "--viscosity 0.01"),
+                                         std::pair("SPILLWAY_TILTED_GRAVITY", "--tilt=-10")}) {
+    EXPECT_EQ(try_conditional_edit(condition, kContinuity, "", 0)["verdict"], "passed");
+    EXPECT_EQ(try_conditional_edit(condition, "", flags, 0)["verdict"], "passed");
+    EXPECT_EQ(try_conditional_edit(condition, kContinuity, flags, 1)["verdict"], "wrong");
+  }
+}
+
+}  // namespace
+}  // namespace spillway::test
