@@ -1,6 +1,7 @@
 #include "render/mesa.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -55,18 +56,18 @@ void ignore_other_vendors() {
 
 // A driver cannot be unloaded, and a broken one may crash or hang, so a child process tries it.
 bool works_in_a_child(const std::vector<std::filesystem::path>& libraries,
-                      const std::function<void()>& open) {
+                      const std::function<void()>& open_surface) {
   const pid_t child = fork();
   if (child == 0) {
     constexpr unsigned kMostSeconds = 20;
     alarm(kMostSeconds);
     prctl(PR_SET_DUMPABLE, 0);  // no core file
-    close(STDERR_FILENO);
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     ignore_other_vendors();  // NVIDIA's driver, which this process may be using, does not survive
                              // fork
     try {
       if (!load_libraries(libraries)) _exit(1);
-      open();
+      open_surface();
     } catch (const std::exception&) {
       _exit(1);
     }
@@ -78,14 +79,15 @@ bool works_in_a_child(const std::vector<std::filesystem::path>& libraries,
 
 }  // namespace
 
-void choose_mesa(const std::function<void()>& open) {
+void choose_mesa(const std::function<void()>& open_surface) {
 #ifdef SPILLWAY_MESA_VENDOR_DIR
   setenv("__EGL_VENDOR_LIBRARY_DIRS",
          "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" SPILLWAY_MESA_VENDOR_DIR, 0);
 #endif
   if (software_is_preferred || std::ranges::any_of(kMesaLibraries, is_loaded)) return;
   const std::vector<std::filesystem::path> libraries = system_mesa_libraries();
-  if (!libraries.empty() && works_in_a_child(libraries, open)) (void)load_libraries(libraries);
+  if (!libraries.empty() && works_in_a_child(libraries, open_surface))
+    (void)load_libraries(libraries);
 }
 
 void prefer_software() {
