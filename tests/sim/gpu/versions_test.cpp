@@ -61,7 +61,7 @@ TEST(GpuVersions, ListsGiveTheSameBitsWithoutConditionalNodes) {
   for (const char* scene : {"dam-break-3d", "wave-tank", "taylor-green"}) {
     const Model model = model_of(scene, 20'000);
     const auto run_it = [&] {
-      gpu::GpuSolver solver(model, {.neighbors = Neighbors::kList});
+      gpu::GpuSolver solver(model, {{}, {}, Memory::kAuto, Neighbors::kList});
       solver.load(make_solver(model, Backend::kCpu, {})->state());
       EXPECT_TRUE(succeeded(solver.advance({.step = 1500})));
       return std::pair(solver.state(), solver.list_builds());
