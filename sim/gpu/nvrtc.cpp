@@ -75,6 +75,9 @@ Program compile_with_nvrtc(const std::string& source, const std::string& source_
       nvrtcCompileProgram(handle, static_cast<int>(options.size()), pointers_to(options).data());
   program.log = product(handle, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
   std::erase(program.log, '\0');
+  // NVRTC 12.9 warns that CUDA 13 drops Pascal and Volta, and has no option to turn that off.
+  if (program.log.starts_with("nvrtc: warning: Architectures prior to"))
+    program.log.erase(0, program.log.find('\n') + 1);
   check_nvrtc(result, program.log);
 
   // The cubin is what gets loaded, not the PTX: the driver may be older than the compiler.

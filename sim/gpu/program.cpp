@@ -17,8 +17,6 @@ std::vector<std::string> Recipe::options() const {
   // -G brings line information of its own.
   std::vector<std::string> all = {fmt::format("-arch=sm_{}", arch), "-std=c++20",
                                   debug ? "-G" : "-lineinfo", "-Xptxas=-v"};
-  // CUDA 12.9 would warn that CUDA 13 drops these cards.
-  if (arch < 75) all.emplace_back("-Wno-deprecated-gpu-targets");
   if (max_registers) all.push_back(fmt::format("-maxrregcount={}", *max_registers));
   all.insert(all.end(), more.begin(), more.end());
   return all;
