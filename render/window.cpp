@@ -42,6 +42,8 @@ class Window final : public Surface {
       size = glm::min(size, glm::max(glm::ivec2(glm::vec2(room) / scale), {640, 360}));
     }
     glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_ALPHA_BITS,
+                   0);  // or a Wayland compositor may blend the window by its alpha
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
     for (const int version : {4, 3}) {
@@ -95,13 +97,14 @@ class Window final : public Surface {
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_{nullptr, glfwDestroyWindow};
 };
 
-// A Wayland desktop also runs X11 programs, through XWayland. That serves where OpenGL cannot draw
-// on Wayland itself, as with the Mesa that comes with Spillway.
+// X11 comes first, because a Wayland desktop serves it too, through XWayland. There the window gets
+// the desktop's title bar, and the Mesa that comes with Spillway can draw, which on Wayland it
+// cannot.
 std::unique_ptr<Surface> open_on_desktop(glm::ivec2 size, bool follow_monitor, bool may_shrink,
                                          bool visible) {
   std::string reasons;
-  for (const auto& [platform, variable] : {std::pair(GLFW_PLATFORM_WAYLAND, "WAYLAND_DISPLAY"),
-                                           std::pair(GLFW_PLATFORM_X11, "DISPLAY")}) {
+  for (const auto& [platform, variable] : {std::pair(GLFW_PLATFORM_X11, "DISPLAY"),
+                                           std::pair(GLFW_PLATFORM_WAYLAND, "WAYLAND_DISPLAY")}) {
     if (!reasons.empty()) reasons += "; ";
     if (const char* display = std::getenv(variable); display == nullptr || *display == '\0') {
       reasons += fmt::format("{} is not set", variable);

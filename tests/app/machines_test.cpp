@@ -64,17 +64,21 @@ TEST(Desktop, TheWindowOpensOnWaylandWithEitherMesa) {
   }
 }
 
-// Only the system's Mesa can draw on Wayland itself.
 TEST(Desktop, TheSystemsMesaComesFirstUnlessItIsBroken) {
   NEED_WESTON();
   const Weston weston;
-  EXPECT_TRUE(contains(doctors_check("window", weston.environment(true))["detail"], "on Wayland"));
+  // Only the system's Mesa can draw on Wayland itself.
+  EXPECT_TRUE(contains(doctors_check("window", weston.environment(false))["detail"], "on Wayland"));
 
   const Scratch broken;
   (void)broken.write("libEGL_mesa.so.0", "not a library");
   std::vector<std::string> environment = weston.environment(true);
+  const Json with_the_systems = doctors_check("window", environment);
   environment.push_back("SPILLWAY_SYSTEM_MESA=" + broken.path());
-  EXPECT_TRUE(contains(doctors_check("window", environment)["detail"], "on X11"));
+  const Json with_spillways = doctors_check("window", environment);
+  EXPECT_TRUE(contains(with_the_systems["detail"], "on X11"));
+  EXPECT_TRUE(contains(with_spillways["detail"], "on X11"));
+  EXPECT_NE(with_the_systems["detail"], with_spillways["detail"]);
 
   environment.front() = "--unset=DISPLAY";
   EXPECT_TRUE(contains(doctors_check("window", environment)["advice"], "XWayland"));
