@@ -24,6 +24,10 @@ expect() {
 program bin/nvidia-smi 'echo "NVIDIA-SMI has failed"; exit 9'
 for version in 0.9.1 0.58.0; do pixi_of_version bin/pixi $version; expect "pixi 0.69.0 install"; done
 for version in 0.59.0 0.100.0 1.0.0; do pixi_of_version bin/pixi $version; expect "pixi $version install"; done
+touch "$scratch/pixi.lock"
+expect "pixi 1.0.0 install"
+program bin/pixi 'case $* in --version) echo pixi 0.59.0 ;; *) echo "cannot read pixi.lock"; exit 1 ;; esac'
+expect "pixi 0.69.0 install"
 expect "--environment default --skip libcublas"
 expect "--build $scratch/build "
 
