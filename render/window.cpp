@@ -42,8 +42,6 @@ class Window final : public Surface {
       size = glm::min(size, glm::max(glm::ivec2(glm::vec2(room) / scale), {640, 360}));
     }
     glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
-    glfwWindowHint(GLFW_ALPHA_BITS,
-                   0);  // or a Wayland compositor may blend the window by its alpha
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, follow_monitor ? GLFW_TRUE : GLFW_FALSE);
     for (const int version : {4, 3}) {
