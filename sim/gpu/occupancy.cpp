@@ -17,8 +17,9 @@ constexpr std::int64_t kUnlimited = std::numeric_limits<int>::max();
 
 Limits limits_from_toolkit(const Card& card, const Demand& demand) {
   cudaOccDeviceProp device;
-  device.computeMajor = card.arch / 10;
-  device.computeMinor = card.arch % 10;
+  const int arch = CUDART_VERSION < 13000 && card.arch == 110 ? 101 : card.arch;  // Thor's old name
+  device.computeMajor = arch / 10;
+  device.computeMinor = arch % 10;
   device.maxThreadsPerBlock = card.threads_per_block;
   device.maxThreadsPerMultiprocessor = card.threads_per_sm;
   device.regsPerBlock = card.registers_per_sm;

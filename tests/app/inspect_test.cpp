@@ -91,7 +91,7 @@ TEST(Inspect, NvrtcTakesOverWhereNvccCannotAndAgreesWithIt) {
   const std::string file = samples.path("device_only.cu");
   const std::vector<std::string> broken_nvcc = {"NVCC_APPEND_FLAGS=-ccbin /no/such/compiler"};
   for (const auto& [arch, cap] :
-       {std::pair("sm_75", 32), std::pair("sm_90", 255), std::pair("sm_120", 40)}) {
+       {std::pair("sm_75", 32), std::pair("sm_90", 255), std::pair("sm_120", 32)}) {
     const Json report = run(fmt::format("inspect {} --arch {} --max-registers {}", file, arch, cap),
                             0, broken_nvcc);
     EXPECT_TRUE(contains(report["architectures"][0]["compiler"], "NVRTC"));
