@@ -46,7 +46,7 @@ bool can_compile_for(int arch) {
 std::optional<std::string> objection_to_driver(int driver_cuda) {
   if (driver_cuda == 0) return "no NVIDIA driver is installed";
   if (driver_cuda >= kOldestDriverCuda) return std::nullopt;
-  const std::string reason =
+  std::string reason =
       fmt::format("the NVIDIA driver is for {}, and this build's {} needs driver {} or newer",
                   cuda_name(driver_cuda), cuda_name(), kOldestDriver);
   if (CUDART_VERSION < 13000) return reason;
@@ -60,7 +60,7 @@ std::optional<std::string> objection_to_arch(int arch) {
         "this build's {} does not know sm_{}; that takes a build with another version of CUDA",
         cuda_name(), arch);
   }
-  const std::string reason =
+  std::string reason =
       fmt::format("this build cannot compile for sm_{}; with {} it starts at sm_{}", arch,
                   cuda_name(), kOldestCompilableArch);
   if (arch < 60) return reason;

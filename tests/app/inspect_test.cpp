@@ -1,4 +1,6 @@
 // `inspect`, on files and logs as people have them.
+#include <cuda_runtime_api.h>
+
 #include <map>
 #include <regex>
 
@@ -90,8 +92,8 @@ TEST(Inspect, NvrtcTakesOverWhereNvccCannotAndAgreesWithIt) {
   copy_samples(samples);
   const std::string file = samples.path("device_only.cu");
   const std::vector<std::string> broken_nvcc = {"NVCC_APPEND_FLAGS=-ccbin /no/such/compiler"};
-  for (const auto& [arch, cap] :
-       {std::pair("sm_75", 32), std::pair("sm_90", 255), std::pair("sm_120", 32)}) {
+  for (const auto& [arch, cap] : {std::pair("sm_75", 32), std::pair("sm_90", 255),
+                                  std::pair(CUDART_VERSION >= 13000 ? "sm_120" : "sm_89", 40)}) {
     const Json report = run(fmt::format("inspect {} --arch {} --max-registers {}", file, arch, cap),
                             0, broken_nvcc);
     EXPECT_TRUE(contains(report["architectures"][0]["compiler"], "NVRTC"));
