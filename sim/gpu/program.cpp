@@ -3,18 +3,16 @@
 #include <algorithm>
 
 #include "sim/failure.hpp"
-#include "sim/gpu/card.hpp"
 #include "sim/gpu/ptx.hpp"
+#include "sim/gpu/versions.hpp"
 #include "sim/text.hpp"
 
 namespace spillway::gpu {
 
 std::vector<std::string> Recipe::options() const {
-  if (arch < kOldestCompilableArch) {
-    throw bad_input(
-        "CUDA 13 cannot compile for sm_{}; it starts at sm_75. 'spillway occupancy' "
-        "does know the older cards.",
-        arch);
+  if (const auto objection = objection_to_arch(arch)) {
+    throw bad_input("No code for this card: {}. 'spillway occupancy' needs no compiler.",
+                    *objection);
   }
   std::vector<std::string> all = {fmt::format("-arch=sm_{}{}", arch, arch_suffix)};
   if (!standard.empty()) all.push_back("-std=" + standard);

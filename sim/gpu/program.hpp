@@ -25,7 +25,7 @@ struct Recipe {
   std::string standard = "c++20";      // empty for the compiler's default
   std::string arch_suffix = {};        // the "a" of sm_90a
 
-  // Throws Error if the architecture is too old.
+  // Throws Error if the compiler does not know the architecture.
   [[nodiscard]] std::vector<std::string> options() const;
 };
 
