@@ -22,7 +22,7 @@ function(spillway_embed target function)
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
 #include <vector>
 
-#include "sim/embedded.hpp"
+#include "base/embedded.hpp"
 
 @blobs@
 namespace spillway {

@@ -2,11 +2,12 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(spillway PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-set_target_properties(spillway_sim PROPERTIES EXPORT_NAME sim)
-set_target_properties(spillway_kernels PROPERTIES EXPORT_NAME kernels)
+foreach(layer base kernels device sim grader)
+  set_target_properties(spillway_${layer} PROPERTIES EXPORT_NAME ${layer})
+  install(TARGETS spillway_${layer} EXPORT SpillwayTargets)
+endforeach()
 install(TARGETS spillway)
-install(TARGETS spillway_sim spillway_kernels EXPORT SpillwayTargets)
-install(DIRECTORY sim kernels DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/spillway"
+install(DIRECTORY base device sim kernels DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/spillway"
   FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Spillway")

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-sources() { find app examples kernels render sim tests tutorials -type f \( "$@" \) | sort; }
+sources() { find app base device examples kernels render sim tests tutorials -type f \( "$@" \) | sort; }
 mapfile -t code < <(sources -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
 
 if [[ ${1:-} == --fix ]]; then clang-format -i "${code[@]}"; fi

@@ -5,9 +5,9 @@ find_package(glm REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PNG REQUIRED)
 
-add_library(spillway_render STATIC
-  camera.cpp gl_objects.cpp image.cpp mesa.cpp offscreen.cpp particle_view.cpp scenery.cpp solids.cpp
-  stage.cpp water_view.cpp window.cpp)
+add_library(spillway_render STATIC)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+target_sources(spillway_render PRIVATE ${sources})
 target_include_directories(spillway_render PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(spillway_render
   PUBLIC glad::glad glm::glm-header-only

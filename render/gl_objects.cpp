@@ -5,8 +5,8 @@
 #include <array>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/embedded.hpp"
 #include "render/surface.hpp"
-#include "sim/embedded.hpp"
 
 namespace spillway {
 

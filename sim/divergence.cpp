@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 #include "sim/scene/walls.hpp"
 #include "sim/scene/warnings.hpp"
 

@@ -5,12 +5,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "sim/cpu/cpu_solver.hpp"
 #include "sim/divergence.hpp"
-#include "sim/gpu/device.hpp"
-#include "sim/gpu/gpu_solver.hpp"
-#include "sim/reference/reference_solver.hpp"
-#include "sim/scene/particles.hpp"
 #include "sim/scene/walls.hpp"
 
 namespace spillway {
@@ -152,25 +147,5 @@ Failure Solver::divergence() const {
                       now.step + 1, now.time, kSpeedLimit, model_.sound_speed,
                       cause_of_divergence(model_, state()))};
 }
-
-std::unique_ptr<Solver> make_solver(const Model& model, Backend backend, const Settings& settings) {
-  cpu::require_threads();  // every back end has loops that use them
-  std::unique_ptr<Solver> solver;
-  switch (backend) {
-    case Backend::kGpu:
-      solver = std::make_unique<gpu::GpuSolver>(model, settings);
-      break;
-    case Backend::kCpu:
-      solver = std::make_unique<cpu::CpuSolver>(model);
-      break;
-    case Backend::kReference:
-      solver = std::make_unique<reference::ReferenceSolver>(model);
-      break;
-  }
-  solver->load(initial_state(model));
-  return solver;
-}
-
-Backend default_backend() { return gpu::find_device().device ? Backend::kGpu : Backend::kCpu; }
 
 }  // namespace spillway

@@ -8,11 +8,12 @@
 #include <memory>
 #include <span>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
+#include "base/timings.hpp"
+#include "device/settings_text.hpp"
 #include "sim/paint.hpp"
 #include "sim/scene/model.hpp"
 #include "sim/state.hpp"
-#include "sim/timings.hpp"
 
 namespace spillway {
 

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "app/panels/panels.hpp"
-#include "sim/gpu/versions.hpp"
+#include "device/runtime/versions.hpp"
 
 namespace spillway::app {
 namespace {

@@ -1,8 +1,8 @@
 #include "app/panels/lesson.hpp"
 
-#include "app/command_line.hpp"
+#include "app/cli/command_line.hpp"
+#include "app/cli/view_options.hpp"
 #include "app/panels/lab/lab.hpp"
-#include "app/view_options.hpp"
 
 namespace spillway::app {
 namespace {

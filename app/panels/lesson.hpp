@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/panels/panels.hpp"
-#include "sim/course/grader.hpp"
-#include "sim/course/steps.hpp"
+#include "tutorials/grader/grader.hpp"
+#include "tutorials/grader/steps.hpp"
 
 namespace spillway::app {
 

@@ -4,16 +4,16 @@
 #include <set>
 
 #include "app/panels/widgets.hpp"
-#include "app/window/kernel_watch.hpp"
-#include "app/window/live_pick.hpp"
-#include "app/window/live_probes.hpp"
-#include "app/window/live_sweep.hpp"
-#include "app/window/live_validation.hpp"
-#include "app/window/pace.hpp"
-#include "app/window/picture.hpp"
-#include "app/window/preferences.hpp"
-#include "app/window/session.hpp"
-#include "app/window/staging.hpp"
+#include "app/panels/window/picture.hpp"
+#include "app/session/kernel_watch.hpp"
+#include "app/session/live_pick.hpp"
+#include "app/session/live_probes.hpp"
+#include "app/session/live_sweep.hpp"
+#include "app/session/live_validation.hpp"
+#include "app/session/pace.hpp"
+#include "app/session/preferences.hpp"
+#include "app/session/session.hpp"
+#include "app/session/staging.hpp"
 
 namespace spillway::app {
 

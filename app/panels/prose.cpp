@@ -1,6 +1,6 @@
 // Drawing a lesson's Markdown.
 #include "app/panels/lesson.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
 
 namespace spillway::app {
 namespace {

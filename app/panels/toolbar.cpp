@@ -1,10 +1,10 @@
 // The row of buttons over the water, and the menu that one of them opens.
 #include <cmath>
 
+#include "app/cli/view_options.hpp"
 #include "app/panels/panels.hpp"
-#include "app/view_options.hpp"
-#include "sim/gpu/device.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
+#include "device/runtime/device.hpp"
 
 namespace spillway::app {
 namespace {

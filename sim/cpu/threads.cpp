@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 
 // From <omp.h>, which only GCC has here: clang-tidy could not read this file with it.
 extern "C" {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/gpu/occupancy.hpp"
+#include "device/inspect/occupancy.hpp"
 #include "sim/gpu/sizes.hpp"
 #include "sim/host_memory.hpp"
 

@@ -1,7 +1,7 @@
 // Plans that are refused before anything is allocated or launched.
 #pragma once
 
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
 #include "sim/gpu/plan.hpp"
 
 namespace spillway::gpu {

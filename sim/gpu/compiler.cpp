@@ -8,7 +8,7 @@
 #include <list>
 #include <mutex>
 
-#include "sim/gpu/inspect/user_file.hpp"
+#include "device/compile/user_file.hpp"
 
 namespace spillway::gpu {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/gpu/nvrtc.hpp"
+#include "device/compile/nvrtc.hpp"
 
 namespace spillway::gpu {
 

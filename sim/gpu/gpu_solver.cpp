@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "sim/gpu/admission.hpp"
-#include "sim/gpu/resources.hpp"
+#include "sim/gpu/plan_resources.hpp"
 #include "sim/gpu/step_graph.hpp"
 #include "sim/host_memory.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "sim/gpu/launcher.hpp"
+#include "device/runtime/launcher.hpp"
 #include "sim/gpu/scenery.hpp"
 #include "sim/gpu/search_store.hpp"
 #include "sim/gpu/timeline.hpp"

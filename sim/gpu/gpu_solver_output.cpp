@@ -1,8 +1,8 @@
 // The parts of GpuSolver that serve probes, output files and checkpoints.
 #include <algorithm>
 
+#include "base/bytes.hpp"
 #include "sim/gpu/gpu_solver.hpp"
-#include "sim/io/bytes.hpp"
 
 namespace spillway::gpu {
 namespace {

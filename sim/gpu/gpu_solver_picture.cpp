@@ -1,8 +1,8 @@
 // The parts of GpuSolver that serve the window: pictures, the hand, and physics that changes live.
 #include <algorithm>
 
+#include "device/inspect/occupancy.hpp"
 #include "sim/gpu/gpu_solver.hpp"
-#include "sim/gpu/occupancy.hpp"
 
 namespace spillway::gpu {
 

@@ -1,7 +1,7 @@
 // The part of GpuSolver that records timelines. No ordinary step comes here.
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/precompiled.hpp"
 #include "sim/gpu/gpu_solver.hpp"
-#include "sim/gpu/precompiled.hpp"
 
 namespace spillway::gpu {
 namespace {

@@ -1,6 +1,6 @@
 // In a file of its own, because a driver loads a file's kernels together, and one with no
 // conditional graph nodes cannot load this kernel.
-#include "sim/gpu/precompiled.hpp"
+#include "sim/gpu/list_condition.hpp"
 
 namespace spillway::gpu {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "device/runtime/handles.hpp"
 #include "kernels/world.h"
-#include "sim/gpu/handles.hpp"
 #include "sim/scene/model.hpp"
 #include "sim/state.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/failure.hpp"
+#include "device/inspect/occupancy.hpp"
 #include "kernels/world.h"
-#include "sim/failure.hpp"
-#include "sim/gpu/occupancy.hpp"
 #include "sim/gpu/sizes.hpp"
 
 namespace spillway::gpu {
@@ -114,19 +114,6 @@ void lay_out_launches(const Model& model, Plan& plan) {
 }
 
 }  // namespace
-
-Cap cap_for(const Settings& settings, int block_size, const Card& card) {
-  if (settings.cap_method == CapMethod::kMaxrregcount) return {.flag = settings.max_registers};
-  if (settings.cap_method == CapMethod::kMaxnreg)
-    return {.attribute = {.maxnreg = settings.max_registers}};
-
-  // Bounds ask for blocks, not registers: as many as would fit under the cap, and at least one.
-  const int threads = std::clamp(block_size, 1, card.threads_per_block);
-  const int most = card.registers_per_thread;
-  const Demand block{threads, std::min(settings.max_registers.value_or(most), most)};
-  const int blocks = settings.max_registers ? calculate_occupancy(card, block).blocks_per_sm : 1;
-  return {.attribute = {.threads = threads, .blocks = std::max(blocks, 1)}};
-}
 
 std::vector<Launch> Plan::launches() const {
   std::vector<Launch> all = search;

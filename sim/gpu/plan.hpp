@@ -6,19 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "sim/gpu/card.hpp"
+#include "device/inspect/card.hpp"
+#include "device/inspect/register_limit.hpp"
+#include "device/runtime/launch.hpp"
+#include "device/settings_text.hpp"
 #include "sim/gpu/compiler.hpp"
 #include "sim/scene/model.hpp"
-#include "sim/settings.hpp"
 
 namespace spillway::gpu {
-
-struct Launch {
-  std::string kernel;
-  std::int64_t blocks = 1;
-  int threads = 1;
-  std::int64_t shared_bytes = 0;  // dynamic
-};
 
 struct Plan {
   Settings asked;
@@ -40,9 +35,6 @@ struct Plan {
   [[nodiscard]] std::int64_t warp_of(std::int64_t place) const;
   [[nodiscard]] Variant variant_with_timers() const;
 };
-
-// What the settings' register cap becomes, for blocks of this size on this card.
-Cap cap_for(const Settings& settings, int block_size, const Card& card);
 
 // Throws Error for a combination that makes no sense. `auto` takes the grid where lists would need
 // more than `available_bytes`.

@@ -1,8 +1,8 @@
 #include "sim/gpu/search_store.hpp"
 
-#include "sim/gpu/device.hpp"
-#include "sim/gpu/occupancy.hpp"
-#include "sim/gpu/precompiled.hpp"
+#include "device/inspect/occupancy.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/precompiled.hpp"
 
 namespace spillway::gpu {
 namespace {

@@ -2,10 +2,10 @@
 // that a sort cannot make again, so changing the search loses no state.
 #pragma once
 
+#include "device/runtime/handles.hpp"
 #include "kernels/world.h"
 #include "sim/cells.hpp"
 #include "sim/gpu/compiler.hpp"
-#include "sim/gpu/handles.hpp"
 #include "sim/gpu/sizes.hpp"
 
 namespace spillway::gpu {

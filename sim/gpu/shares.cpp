@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
+#include "device/inspect/occupancy.hpp"
 #include "kernels/world.h"
-#include "sim/gpu/occupancy.hpp"
 #include "sim/gpu/search_store.hpp"
 #include "sim/gpu/sizes.hpp"
 #include "sim/scene/particles.hpp"

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "device/inspect/occupancy.hpp"
 #include "kernels/world.h"
 #include "sim/cells.hpp"
-#include "sim/gpu/occupancy.hpp"
 
 namespace spillway::gpu {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "device/settings_text.hpp"
 #include "sim/scene/model.hpp"
-#include "sim/settings.hpp"
 
 namespace spillway::gpu {
 

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "sim/gpu/precompiled.hpp"
-#include "sim/gpu/versions.hpp"
+#include "device/runtime/versions.hpp"
+#include "sim/gpu/list_condition.hpp"
 
 namespace spillway::gpu {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <functional>
 
+#include "device/runtime/handles.hpp"
 #include "kernels/world.h"
-#include "sim/gpu/handles.hpp"
 
 namespace spillway::gpu {
 

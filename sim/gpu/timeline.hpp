@@ -4,7 +4,7 @@
 #include <span>
 
 #include "kernels/world.h"
-#include "sim/gpu/resources.hpp"
+#include "sim/gpu/plan_resources.hpp"
 
 namespace spillway::gpu {
 

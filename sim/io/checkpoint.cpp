@@ -6,8 +6,8 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "sim/io/bytes.hpp"
-#include "sim/io/files.hpp"
+#include "base/bytes.hpp"
+#include "base/files.hpp"
 #include "sim/io/scene_record.hpp"
 
 namespace spillway {

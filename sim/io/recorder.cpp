@@ -6,8 +6,8 @@
 #include <cmath>
 #include <ranges>
 
-#include "sim/io/files.hpp"
-#include "sim/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace spillway {
 namespace {

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <set>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "sim/io/checkpoint.hpp"
-#include "sim/io/files.hpp"
 #include "sim/io/vtk.hpp"
-#include "sim/text.hpp"
 
 namespace spillway {
 namespace {

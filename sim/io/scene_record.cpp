@@ -7,7 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "sim/io/bytes.hpp"
+#include "base/bytes.hpp"
 #include "sim/scene/walls.hpp"
 
 namespace spillway {

@@ -1,6 +1,6 @@
 #include "sim/io/sweep_csv.hpp"
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 
 namespace spillway {
 

@@ -4,11 +4,11 @@
 #include <charconv>
 #include <cmath>
 
-#include "sim/failure.hpp"
-#include "sim/io/bytes.hpp"
-#include "sim/io/files.hpp"
+#include "base/bytes.hpp"
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "sim/scene/walls.hpp"
-#include "sim/text.hpp"
 
 namespace spillway {
 namespace {

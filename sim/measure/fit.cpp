@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
 #include "sim/host_memory.hpp"
 #include "sim/scene/placement.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/measure/check.hpp"
+#include "base/check.hpp"
 #include "sim/reference/equations.hpp"
 #include "sim/solver.hpp"
 

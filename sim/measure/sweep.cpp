@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
 #include "sim/measure/bench.hpp"
 
 namespace spillway {

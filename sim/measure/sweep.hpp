@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/gpu/gpu_solver.hpp"
-#include "sim/gpu/resources.hpp"
+#include "sim/gpu/plan_resources.hpp"
 #include "sim/measure/drive.hpp"
 #include "sim/measure/step_check.hpp"
 

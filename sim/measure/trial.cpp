@@ -1,8 +1,8 @@
 #include "sim/measure/trial.hpp"
 
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/guard.hpp"
 #include "sim/gpu/gpu_solver.hpp"
-#include "sim/gpu/guard.hpp"
 #include "sim/measure/step_check.hpp"
 
 namespace spillway {

@@ -5,8 +5,8 @@
 
 #include <array>
 
+#include "base/check.hpp"
 #include "sim/gpu/plan.hpp"
-#include "sim/measure/check.hpp"
 #include "sim/solver.hpp"
 
 namespace spillway {

@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
+#include "base/bytes.hpp"
 #include "sim/host_memory.hpp"
-#include "sim/io/bytes.hpp"
 
 namespace spillway::reference {
 namespace {

@@ -9,10 +9,10 @@
 #include <set>
 #include <span>
 
-#include "sim/failure.hpp"
-#include "sim/io/files.hpp"
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "sim/scene/mesh_solid.hpp"
-#include "sim/text.hpp"
 
 namespace spillway {
 namespace {

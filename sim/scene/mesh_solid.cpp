@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 #include "sim/scene/mesh_patches.hpp"
 
 namespace spillway {

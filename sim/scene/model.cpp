@@ -9,7 +9,7 @@
 #include <limits>
 #include <numbers>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 #include "sim/scene/mesh_solid.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/warnings.hpp"

@@ -6,7 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 
 namespace spillway {
 namespace {

@@ -7,12 +7,12 @@
 #include <span>
 #include <tuple>
 
-#include "sim/failure.hpp"
-#include "sim/io/files.hpp"
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "sim/scene/motion.hpp"
 #include "sim/scene/table_text.hpp"
-#include "sim/spelling.hpp"
-#include "sim/text.hpp"
 
 namespace spillway {
 namespace {

@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 
 namespace spillway {
 namespace {

@@ -5,7 +5,7 @@
 #include <glm/vector_relational.hpp>
 #include <limits>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 #include "sim/scene/shapes.hpp"
 #include "sim/scene/warnings.hpp"
 

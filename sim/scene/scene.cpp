@@ -6,12 +6,12 @@
 #include <filesystem>
 #include <glm/geometric.hpp>
 
-#include "sim/embedded.hpp"
-#include "sim/failure.hpp"
-#include "sim/io/files.hpp"
+#include "base/embedded.hpp"
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/spelling.hpp"
 #include "sim/scene/region_reader.hpp"
 #include "sim/scene/toml_guard.hpp"
-#include "sim/spelling.hpp"
 
 namespace spillway {
 namespace {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 
 namespace spillway {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/failure.hpp"
-#include "sim/text.hpp"
+#include "base/failure.hpp"
+#include "base/text.hpp"
 
 namespace spillway {
 namespace {

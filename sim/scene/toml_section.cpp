@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/failure.hpp"
-#include "sim/spelling.hpp"
+#include "base/failure.hpp"
+#include "base/spelling.hpp"
 
 namespace spillway {
 namespace {

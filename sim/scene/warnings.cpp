@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "sim/failure.hpp"
+#include "base/failure.hpp"
 #include "sim/scene/mesh_solid.hpp"
 
 namespace spillway {

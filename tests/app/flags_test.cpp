@@ -1,5 +1,5 @@
 // A flag is read exactly or refused, and the advice of a refusal can be followed.
-#include "sim/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/command.hpp"
 
 namespace spillway::test {

@@ -1,9 +1,9 @@
 // A run's folder: who may write to it, what may be removed, and whether its files agree.
 #include <csignal>
 
+#include "base/text.hpp"
 #include "sim/io/results.hpp"
 #include "sim/io/vtk.hpp"
-#include "sim/text.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/folders.hpp"
 

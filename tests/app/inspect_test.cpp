@@ -4,8 +4,8 @@
 #include <map>
 #include <regex>
 
-#include "sim/gpu/inspect/toolkit.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
+#include "device/compile/toolkit.hpp"
 #include "tests/support/inspection.hpp"
 
 namespace spillway::test {

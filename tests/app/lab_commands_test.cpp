@@ -1,9 +1,9 @@
 // The lab's other commands.
 #include <algorithm>
 
-#include "sim/gpu/faults.hpp"
-#include "sim/gpu/versions.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
+#include "device/faults.hpp"
+#include "device/runtime/versions.hpp"
 #include "tests/support/edits.hpp"
 
 namespace spillway::test {

@@ -1,7 +1,7 @@
 // The lab in the real window. Each part is worked the same way with a GPU and without.
-#include "sim/gpu/device.hpp"
-#include "sim/gpu/faults.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
+#include "device/faults.hpp"
+#include "device/runtime/device.hpp"
 #include "tests/support/edits.hpp"
 #include "tests/support/window_driver.hpp"
 

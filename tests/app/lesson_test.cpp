@@ -1,7 +1,7 @@
 // The lesson command. tests/tutorials/ has what each lesson's check accepts.
 #include <fmt/format.h>
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/window_driver.hpp"
 
 namespace spillway::test {

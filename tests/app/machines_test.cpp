@@ -1,9 +1,9 @@
 // Desktops, graphics drivers and tools as they differ from one machine to the next.
 #include <thread>
 
-#include "sim/io/process.hpp"
-#include "sim/kernel_files.hpp"
-#include "sim/text.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "device/compile/kernel_files.hpp"
 #include "tests/support/edits.hpp"
 
 namespace spillway::test {

@@ -1,5 +1,5 @@
 // Which of a student's files is marked, and how the result is printed.
-#include "sim/course/marking.hpp"
+#include "tutorials/grader/marking.hpp"
 
 #include "tests/support/command.hpp"
 

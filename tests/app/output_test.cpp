@@ -3,9 +3,9 @@
 #include <random>
 #include <thread>
 
+#include "base/text.hpp"
 #include "sim/io/results.hpp"
 #include "sim/measure/verify/verify.hpp"
-#include "sim/text.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/folders.hpp"
 

@@ -1,6 +1,6 @@
 
-#include "sim/io/process.hpp"
-#include "sim/text.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
 #include "tests/support/command.hpp"
 
 namespace spillway::test {

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "sim/io/bytes.hpp"
+#include "base/bytes.hpp"
 #include "sim/io/checkpoint.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/folders.hpp"

@@ -1,5 +1,5 @@
-#include "sim/gpu/device.hpp"
-#include "sim/gpu/versions.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/versions.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/window_driver.hpp"
 

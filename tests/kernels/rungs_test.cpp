@@ -1,7 +1,7 @@
 // Every rung, under every setting, against the reference.
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
-#include "sim/gpu/resources.hpp"
+#include "sim/gpu/plan_resources.hpp"
 #include "sim/measure/sweep.hpp"
 #include "sim/measure/validate.hpp"
 #include "sim/scene/particles.hpp"

@@ -1,7 +1,7 @@
 #include <map>
 #include <set>
 
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 #include "sim/gpu/shares.hpp"
 #include "tests/support/every_backend.hpp"

@@ -1,7 +1,7 @@
 #include "tests/support/command.hpp"
 
-#include "sim/embedded.hpp"
-#include "sim/io/files.hpp"
+#include "base/embedded.hpp"
+#include "base/files.hpp"
 
 namespace spillway {
 std::span<const EmbeddedFile> embedded_samples();

@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/command.hpp"
 
 namespace spillway::test {

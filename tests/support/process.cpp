@@ -10,7 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 
 namespace spillway::test {
 

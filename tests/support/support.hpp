@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "sim/measure/check.hpp"
+#include "base/check.hpp"
 #include "sim/solver.hpp"
 
 // Skips visibly, or fails where the named environment variable is 1.

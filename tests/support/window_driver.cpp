@@ -3,7 +3,7 @@
 #include <fstream>
 #include <thread>
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace spillway::test {

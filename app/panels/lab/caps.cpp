@@ -2,8 +2,8 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
-#include "sim/gpu/inspect/register_limit.hpp"
-#include "sim/gpu/versions.hpp"
+#include "device/inspect/register_limit.hpp"
+#include "device/runtime/versions.hpp"
 
 namespace spillway::app {
 namespace {

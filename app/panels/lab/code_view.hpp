@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/panels/widgets.hpp"
-#include "sim/gpu/inspect/listing_diff.hpp"
+#include "device/inspect/listing_diff.hpp"
 
 namespace spillway::app {
 

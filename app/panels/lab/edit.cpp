@@ -2,7 +2,7 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
 
 namespace spillway::app {
 namespace {

@@ -1,8 +1,8 @@
 // The error gallery. Each fault is provoked in a child process, so none can touch the water.
 #include <array>
 
-#include "app/children.hpp"
 #include "app/panels/lab/lab.hpp"
+#include "app/session/children.hpp"
 
 namespace spillway::app {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "sim/text.hpp"
+#include "base/text.hpp"
 
 namespace spillway::app {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "app/options.hpp"
+#include "app/cli/options.hpp"
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {

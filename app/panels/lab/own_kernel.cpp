@@ -2,9 +2,9 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
-#include "sim/gpu/inspect/inspection.hpp"
-#include "sim/gpu/inspect/nvcc_flags.hpp"
-#include "sim/text.hpp"
+#include "base/text.hpp"
+#include "device/compile/nvcc_flags.hpp"
+#include "device/inspect/inspection.hpp"
 
 namespace spillway::app {
 namespace {

@@ -1,7 +1,7 @@
 // One SM: its warp slots, register file and shared memory, filling block by block.
 #pragma once
 
-#include "sim/gpu/occupancy.hpp"
+#include "device/inspect/occupancy.hpp"
 
 namespace spillway::app {
 

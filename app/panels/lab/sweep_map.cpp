@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/panels/lab/lab.hpp"
-#include "sim/io/files.hpp"
+#include "base/files.hpp"
 #include "sim/io/sweep_csv.hpp"
 
 namespace spillway::app {

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <map>
 
-#include "sim/io/files.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "sim/measure/probes.hpp"
 #include "sim/measure/verify/verify.hpp"
-#include "sim/text.hpp"
 
 namespace spillway {
 namespace {

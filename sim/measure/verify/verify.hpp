@@ -5,8 +5,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "sim/io/svg_plot.hpp"
-#include "sim/measure/check.hpp"
+#include "base/check.hpp"
+#include "base/svg_plot.hpp"
 #include "sim/measure/drive.hpp"
 
 namespace spillway {

@@ -4,12 +4,12 @@
 
 #include <regex>
 
-#include "sim/gpu/guarded_ptx.hpp"
-#include "sim/gpu/inspect/toolkit.hpp"
+#include "base/text.hpp"
+#include "device/compile/toolkit.hpp"
+#include "device/runtime/guarded_ptx.hpp"
+#include "device/runtime/versions.hpp"
 #include "sim/gpu/plan.hpp"
-#include "sim/gpu/versions.hpp"
 #include "sim/measure/sweep.hpp"
-#include "sim/text.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/support.hpp"
 

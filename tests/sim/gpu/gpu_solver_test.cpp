@@ -1,7 +1,7 @@
 #include "sim/gpu/gpu_solver.hpp"
 
-#include "sim/gpu/device.hpp"
-#include "sim/gpu/resources.hpp"
+#include "device/runtime/device.hpp"
+#include "sim/gpu/plan_resources.hpp"
 #include "sim/gpu/sizes.hpp"
 #include "sim/measure/step_check.hpp"
 #include "sim/measure/sweep.hpp"

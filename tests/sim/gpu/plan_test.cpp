@@ -1,7 +1,7 @@
 #include "sim/gpu/plan.hpp"
 
 #include "sim/gpu/admission.hpp"
-#include "sim/gpu/resources.hpp"
+#include "sim/gpu/plan_resources.hpp"
 #include "sim/gpu/sizes.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,6 +1,6 @@
 #include "sim/gpu/timeline.hpp"
 
-#include "sim/gpu/device.hpp"
+#include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 #include "sim/measure/step_check.hpp"
 #include "sim/measure/sweep.hpp"

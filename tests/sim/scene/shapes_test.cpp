@@ -2,7 +2,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "sim/io/bytes.hpp"
+#include "base/bytes.hpp"
 #include "sim/scene/particles.hpp"
 #include "sim/scene/walls.hpp"
 #include "tests/support/process.hpp"

@@ -1,0 +1,126 @@
+// Tries each thing that Spillway needs, rather than looking for its files.
+#include <array>
+#include <cstdlib>
+
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/report.hpp"
+#include "base/files.hpp"
+#include "device/compile/toolkit.hpp"
+#include "device/inspect/listing.hpp"
+#include "device/runtime/device.hpp"
+#include "device/runtime/versions.hpp"
+#include "render/surface.hpp"
+#include "sim/cpu/cpu_solver.hpp"
+#include "sim/host_memory.hpp"
+#include "sim/measure/step_check.hpp"
+
+namespace spillway::app {
+namespace {
+
+void require_correct_step(Backend backend) {
+  const auto solver = make_solver(make_model(load_scene("dam-break-400")), backend, {});
+  require(solver->advance({.step = 10}));
+  if (!all_passed(check_next_step(*solver).checks)) {
+    throw Error({Cause::kCheckFailed, "A step disagrees with the reference."});
+  }
+}
+
+std::string try_cpu() {
+  require_correct_step(Backend::kCpu);
+  return fmt::format("{} threads, {}, {} of memory free; a step agrees with the reference",
+                     cpu::thread_count(), cpu::supported_pair_loops().front().instruction_set,
+                     format_bytes(available_host_bytes()));
+}
+
+std::string try_compiler() {
+  const gpu::Card& card = gpu::default_card();
+  const double seconds = gpu::request_program({.arch = card.arch}).get()->compile_seconds;
+  return fmt::format("{} compiled the kernels for {} in {:.1f} s", gpu::compiler_version(),
+                     card.arch_name(), seconds);
+}
+
+std::string try_nvdisasm() {
+  const auto program = gpu::request_program({.arch = gpu::default_card().arch}).get();
+  const gpu::Listing listing = gpu::make_listing(*program, program->kernels.front());
+  return fmt::format("{} read {} instructions", gpu::require_tool("nvdisasm").string(),
+                     listing.total.instructions);
+}
+
+std::string try_nvcc() {
+  const std::filesystem::path nvcc = gpu::require_tool("nvcc");
+  const TemporaryFolder folder;
+  write_file(folder / "host.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n");
+  return fmt::format("{} ({}) compiled host code",
+                     gpu::compile_file(folder / "host.cu", gpu::default_card().arch, {}).compiler,
+                     nvcc.string());
+}
+
+std::string try_gpu() {
+  const gpu::Device& device = gpu::require_device();
+  require_correct_step(Backend::kGpu);
+  return fmt::format("{} ({}, {} SMs, {}), driver {}, {}; a step agrees with the reference",
+                     device.card.name, device.card.arch_name(), device.card.sm_count,
+                     format_bytes(static_cast<double>(device.memory_bytes)), device.driver,
+                     device.has_watchdog ? "with a display watchdog" : "no watchdog");
+}
+
+std::string try_window() {
+  const auto surface = render::open_window({640, 360}, false);
+  return render::describe(*surface);
+}
+
+std::string try_offscreen() {
+  const auto surface = render::open_offscreen({64, 64});
+  return render::describe(*surface);
+}
+
+const char* window_advice() {
+  if (std::getenv("DISPLAY") != nullptr)
+    return "Check that DISPLAY names a running X server, and try --software-gl.";
+  if (std::getenv("WAYLAND_DISPLAY") != nullptr)
+    return "On Wayland, install your system's Mesa with EGL, or turn on XWayland.";
+  return "Start Spillway on a desktop, or over 'ssh -X'. Without a display it saves a picture.";
+}
+
+struct Need {
+  const char* name;
+  std::string (*attempt)();
+  std::string advice;
+};
+
+}  // namespace
+
+void doctor_command(const Options& /*options*/, Report& report) {
+  const std::array<Need, 7> needs = {{
+      {"cpu", try_cpu, "Please report this, with the output of 'spillway validate dam-break-400'."},
+      {"compiler", try_compiler, "NVRTC and its builtins library come with './run build'."},
+      {"gpu", try_gpu,
+       fmt::format("Everything but GPU timings works without one. This build has {}, for cards "
+                   "from sm_{} on with NVIDIA's driver {} or newer.",
+                   gpu::cuda_name(), gpu::kOldestCompilableArch, gpu::kOldestDriver)},
+      {"window", try_window, window_advice()},
+      {"off screen", try_offscreen, "Only pictures made without a display need this."},
+      {"nvdisasm", try_nvdisasm, "Only 'disassemble' and the lab's Code tab need this."},
+      {"nvcc", try_nvcc,
+       "Only files with host code or toolkit headers, given to 'inspect', need this."},
+  }};
+  report["default_backend"] = name(default_backend());
+  report["cuda"] = gpu::cuda_name();
+  report["checks"] = Json::array();
+  for (const Need& need : needs) {
+    Json row = {{"name", need.name}, {"ok", true}};
+    try {
+      const std::string found = need.attempt();
+      row["detail"] = found;
+      report.say("{:<11}ok       {}", need.name, found);
+    } catch (const std::runtime_error& error) {
+      row.update({{"ok", false}, {"detail", error.what()}, {"advice", need.advice}});
+      report.say("{:<11}missing  {}\n{:<20}{}", need.name, error.what(), "", need.advice);
+    }
+    report["checks"].push_back(row);
+  }
+  report.say("\nWith no --backend, simulations run on the {}.",
+             default_backend() == Backend::kGpu ? "GPU" : "CPU");
+}
+
+}  // namespace spillway::app

@@ -1,0 +1,61 @@
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/report.hpp"
+#include "app/session/children.hpp"
+#include "device/runtime/device.hpp"
+
+namespace spillway::app {
+namespace {
+
+void list_faults(Report& report) {
+  report.say("'spillway fault NAME' makes one of these mistakes, and explains it:\n");
+  for (const gpu::Fault& fault : gpu::known_faults()) {
+    report["faults"].push_back({{"name", fault.name}, {"title", fault.title}});
+    report.say("  {:<25}{}", fault.name, fault.title);
+  }
+}
+
+void report_run(const gpu::FaultRun& run, Report& report) {
+  report["provoked"] = run.provoked;
+  report["cuda_error"] = run.cuda_error.empty() ? Json() : Json(run.cuda_error);
+  for (const gpu::FaultRun::Step& step : run.steps) {
+    report["steps"].push_back({{"call", step.call}, {"result", step.result}});
+    report.say("  {}{}{}", step.call, step.result.empty() ? "" : "  ->  ", step.result);
+  }
+}
+
+}  // namespace
+
+void fault_command(const Options& options, Report& report) {
+  if (!options.fault) {
+    list_faults(report);
+    return;
+  }
+  const gpu::Fault& fault = gpu::fault_named(*options.fault);
+  report["name"] = fault.name;
+  report["explanation"] = fault.explanation;
+  report["remedy"] = fault.remedy;
+  report["provoked"] = false;
+  report.say("{}\n", fault.title);
+
+  std::optional<gpu::FaultRun> run;
+  if (gpu::find_device().device) {
+    const bool here = options.in_this_process || !fault.ruins_the_process;
+    if (!here && gpu::default_card().fault_stops_graphics()) {
+      report.note(
+          fmt::format("{} Afterwards, open the window with --software-gl.", gpu::kGraphicsWarning));
+    }
+    run = here ? fault.provoke() : provoke_in_child(fault);
+    report_run(*run, report);
+  } else {
+    report.say("  (not provoked: that takes a GPU)");
+  }
+  report.say("\n{}\n\nWhat to do: {}", fault.explanation, fault.remedy);
+
+  if (!run) throw Error(gpu::find_device().absence);
+  if (!run->provoked) {
+    throw Error(
+        {Cause::kCheckFailed, "On this GPU, the calls did not go as the explanation says."});
+  }
+}
+
+}  // namespace spillway::app

@@ -1,0 +1,210 @@
+#include <fmt/ranges.h>
+
+#include "app/cli/command_line.hpp"
+#include "app/cli/report.hpp"
+#include "app/panels/lesson.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "device/runtime/device.hpp"
+#include "tutorials/grader/marking.hpp"
+
+namespace spillway::app {
+namespace {
+
+void list_lessons(Report& report) {
+  constexpr std::array kWithoutGpu = {"all of it", "its compiled code",
+                                      "its compiled code, and some results"};
+  report.say("{:<32}Checked with no GPU", "Lesson");
+  report["lessons"] = Json::array();
+  for (const course::Lesson& lesson : course::lessons()) {
+    const bool needs_gpu = lesson.runs_on != course::RunsOn::kCpu;
+    const bool only_compiles = needs_gpu && lesson.rules.empty();
+    report.say("{:>2}  {:<28}{}", lesson.number, lesson.title,
+               only_compiles ? "that it compiles"
+                             : kWithoutGpu.at(static_cast<std::size_t>(lesson.runs_on)));
+    report["lessons"].push_back(
+        {{"number", lesson.number}, {"title", lesson.title}, {"needs_gpu", needs_gpu}});
+  }
+  report.say(
+      "\n'spillway lesson 1' opens the first. 'spillway lesson 1 --copy lesson1' hands out its "
+      "files.");
+}
+
+void copy_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+  const std::filesystem::path folder = options.copy.value_or("");
+  const std::vector<std::string> names =
+      course::hand_out(lesson, folder, options.solution, options.force);
+  report["folder"] = folder;
+  report["files"] = names;
+  const std::vector<std::string> check = {
+      "spillway", "lesson", std::to_string(lesson.number), "--check",
+      folder / (options.solution ? "solution.cu" : "starter.cu")};
+  report.say("Lesson {} is in {}; its text is README.md. To check the exercise:\n  {}",
+             lesson.number, folder.string(), shell_line(check));
+}
+
+void require_new(const std::filesystem::path& file, const Options& options) {
+  std::error_code ignored;
+  if (!options.force && std::filesystem::is_regular_file(file, ignored))
+    throw bad_input("'{}' is there already. Name another file, or replace it with --force.",
+                    file.string());
+  require_writable(file);
+}
+
+Json json_of_grade(const course::Grade& grade) {
+  Json checks = Json::array();
+  for (const course::Finding& finding : grade.findings) {
+    Json& row = checks.emplace_back(json_of(finding.check()));
+    row["value"] = finding.value;
+    row[finding.is_minimum ? "at_least" : "at_most"] = finding.limit;
+    row["hint"] = finding.passed() ? Json() : Json(finding.hint);
+  }
+  return {{"passed", grade.result == course::Result::kPassed},
+          {"result", grade.result_name()},
+          {"hint", grade.hint().empty() ? Json() : Json(grade.hint())},
+          {"checks", checks},
+          {"not_run", grade.not_run}};
+}
+
+course::Answer answer_from(const course::Lesson& lesson, const Options& options, Report& report) {
+  if (options.file && options.solution)
+    throw bad_input("Check either '{}' or --solution.", *options.file);
+  if (options.file) return course::read_answer(*options.file);
+  if (!options.solution)
+    report.note(
+        "No file is named, so this checks the built-in starter. For yours: --check starter.cu");
+  const std::string name = options.solution ? "solution.cu" : "starter.cu";
+  return {name, std::string(lesson.text_of(name))};
+}
+
+void say_hint(const std::string& hint, Report& report) {
+  constexpr std::size_t kWidth = 80;
+  for (std::string_view rest = hint; !rest.empty();) {
+    const std::size_t cut =
+        rest.size() <= kWidth ? kWidth : std::min(rest.rfind(' ', kWidth), kWidth);
+    report.say("{:8}{}", "", rest.substr(0, cut));
+    rest = trimmed(rest.substr(std::min(cut, rest.size())));
+  }
+}
+
+void check_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+  report["passed"] = false;
+  const course::Answer answer = answer_from(lesson, options, report);
+  if (options.plot) require_new(*options.plot, options);
+  const course::Grade grade = course::grade(lesson, answer, options.time_limit);
+  const Json json = json_of_grade(grade);
+  for (const auto& [key, value] : json.items()) report[key.c_str()] = value;
+
+  for (const course::Finding& finding : grade.findings) {
+    report.say("{:<8}{}", finding.passed() ? "ok" : "FAILED", line_of(finding));
+    if (!finding.passed()) say_hint(finding.hint, report);
+  }
+  for (const std::string& name : grade.not_run) report.say("not run {} (needs a GPU)", name);
+  const auto& device = gpu::find_device().device;
+  if (options.plot && device && !grade.plots.empty()) {
+    write_file(
+        *options.plot,
+        svg_of(grade.plots, fmt::format("Lines: {}, measured on an {}. Dots: the exact solution.",
+                                        answer.name, device->card.name)));
+  } else if (options.plot) {
+    report.note("Nothing is plotted: that takes lesson 2, and a run on a GPU.");
+  }
+  require(grade.failure());
+  report.say("Passed.");
+}
+
+void mark_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+  const std::string csv = options.csv.value_or("marks.csv");
+  std::vector<course::Submission> submissions =
+      course::submissions_in(options.mark.value_or(""), lesson);
+  require_new(csv, options);
+  std::vector<course::Mark> marks;
+  report["marks"] = Json::array();
+  report["csv"] = csv;
+  std::size_t width = 22;
+  for (const course::Submission& submission : submissions)
+    width = std::max(width, submission.student.size());
+  for (const course::Submission& submission : submissions) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(
+            std::filesystem::path(options.mark.value_or("")) / submission.student, csv, ignored))
+      continue;
+    const course::Mark& mark =
+        marks.emplace_back(course::mark(lesson, submission, options.time_limit));
+    write_file(csv, course::csv_of(
+                        lesson, marks));  // after each, so that an interruption loses one at most
+    report.say("{:<{}}  {}", submission.student, width, mark.result_name());
+    Json row = {{"student", submission.student},
+                {"passed", false},
+                {"result", mark.result_name()},
+                {"hint", mark.hint()},
+                {"file", submission.file}};
+    if (mark.grade) row.update(json_of_grade(*mark.grade));
+    report["marks"].push_back(row);
+  }
+  report.say("The marks are in {}.", csv);
+  const auto open = std::ranges::count(marks, "not_run", &course::Mark::result_name);
+  if (open > 0) {
+    throw Error({Cause::kNoGpu,
+                 fmt::format("{} of them can be settled only on a machine with a GPU.", open)});
+  }
+}
+
+void open_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+  const std::vector<course::Step> steps = course::steps_of(lesson.text_of("README.md"));
+  const int step = options.step.value_or(1);
+  if (step < 1 || step > std::ssize(steps))
+    throw bad_input("Lesson {} has steps 1 to {}, and no step {}.", lesson.number, steps.size(),
+                    step);
+
+  // The step's first settings, or else the last ones before it.
+  std::string flags;
+  for (int k = 0; k < step; ++k) {
+    for (const course::Block& block : steps[k].blocks) {
+      if (block.kind != course::Block::Kind::kWindow) continue;
+      flags = block.text;
+      if (k + 1 == step) break;
+    }
+  }
+  Options opened = window_options_of(flags);
+  for (const auto text : {&Options::lesson, &Options::backend, &Options::screenshot,
+                          &Options::status_file, &Options::size})
+    opened.*text = options.*text;
+  opened.step = step;
+  opened.arch = options.arch;
+  opened.frames = options.frames;
+  opened.scale = options.scale;
+  opened.software_gl = options.software_gl;
+  opened.no_interop = options.no_interop;
+  report.note(
+      fmt::format("The text is also the README.md that 'spillway lesson {} --copy {}' hands out.",
+                  lesson.number, lesson.usual_folder()));
+  show_command(opened, report);
+}
+
+}  // namespace
+
+void lesson_command(const Options& options, Report& report) {
+  const bool has_task = options.check || options.copy || options.mark;
+  if (!options.lesson && (has_task || options.solution))
+    throw bad_input("Name the lesson first, as in: spillway lesson 3 --check starter.cu");
+  if (!options.lesson) {
+    list_lessons(report);
+    return;
+  }
+  const course::Lesson& lesson = course::lesson_numbered(*options.lesson);
+  report["lesson"] = lesson.number;
+  if (options.solution && !has_task)
+    throw bad_input("--solution goes with --check, or with --copy DIR.");
+  if (has_task && options.backend)
+    throw bad_input(
+        "--backend is for the window. To check as if there were no GPU, set CUDA_VISIBLE_DEVICES "
+        "to nothing.");
+  auto* task = open_lesson;
+  if (options.copy) task = copy_lesson;
+  if (options.check) task = check_lesson;
+  if (options.mark) task = mark_lesson;
+  task(lesson, options, report);
+}
+
+}  // namespace spillway::app

@@ -1,0 +1,89 @@
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/report.hpp"
+#include "device/runtime/device.hpp"
+#include "sim/gpu/gpu_solver.hpp"
+
+namespace spillway::app {
+namespace {
+
+Json summary_json(const gpu::Timeline& timeline) {
+  Json json = json_of(timeline.kernel);
+  json.update({{"duration_us", timeline.duration},
+               {"tail_us", timeline.tail},
+               {"waves", timeline.waves},
+               {"sms_used", timeline.sms_used},
+               {"sms_idle", timeline.sm_count - timeline.sms_used},
+               {"achieved_occupancy", timeline.achieved_occupancy},
+               {"card_occupancy", timeline.card_occupancy}});
+  return json;
+}
+
+void draw(const gpu::Timeline& timeline, Report& report) {
+  constexpr int kColumns = 80;
+  constexpr int kRows = 8;
+  const double places = timeline.kernel.occupancy.blocks_per_sm * timeline.sm_count;
+  const std::vector<double> running = timeline.blocks_running(kColumns);
+  report.say("\nBlocks of {} on the card, over its {:.1f} us:", timeline.kernel.launch.kernel,
+             timeline.duration);
+  for (int row = kRows; row > 0; --row) {
+    std::string line;
+    for (const double blocks : running) {
+      const double fill = blocks / places * kRows - (row - 1);
+      line += fill > 0 ? "._#"[std::min(static_cast<int>(2.5 * fill), 2)] : ' ';
+    }
+    report.say("{:>6.0f} |{}", places * row / kRows, line);
+  }
+}
+
+}  // namespace
+
+void timeline_command(const Options& options, Report& report) {
+  const Settings settings = settings_from(options);
+  const auto developed = developed_solver(options, report);
+  auto& solver = dynamic_cast<gpu::GpuSolver&>(*developed);
+  solver.configure(settings);
+  report.stamp(solver);
+  const std::vector<gpu::Timeline> timelines = solver.record_timelines();
+
+  report.say("\n{:<26}{:>8}{:>7}{:>9}{:>9}{:>10}{:>12}{:>10}{:>12}", "Kernel", "Blocks", "Waves",
+             "us", "Tail", "SMs used", "Calculated", "Achieved", "Whole card");
+  std::vector<std::string> names;
+  for (const gpu::Timeline& t : timelines) {
+    names.push_back(t.kernel.launch.kernel);
+    report["kernels"].push_back(summary_json(t));
+    report.say("{:<26}{:>8}{:>7}{:>9.1f}{:>9.1f}{:>10}{:>11.1f}%{:>9.1f}%{:>11.1f}%", names.back(),
+               t.blocks.size(), t.waves, t.duration, t.tail, t.sms_used,
+               100 * t.kernel.occupancy.fraction, 100 * t.achieved_occupancy,
+               100 * t.card_occupancy);
+  }
+  report.say(
+      "The last three are occupancy. All but 'Calculated' is measured by the blocks themselves.");
+
+  const std::string wanted = options.kernel.value_or(solver.plan().force_launch().kernel);
+  const auto found = std::ranges::find(names, wanted);
+  if (found == names.end()) {
+    throw bad_input("These settings launch no '{}'. Choose from: {}.", wanted,
+                    fmt::join(names, ", "));
+  }
+  const gpu::Timeline& chosen = timelines[found - names.begin()];
+  report["timer_tick_us"] = chosen.timer_tick;
+  report.say("The card's timer ticks every {:.0f} ns (measured).", 1e3 * chosen.timer_tick);
+  if (chosen.is_coarse()) {
+    report.warn(
+        fmt::format("The blocks of {} last only a few ticks of the timer, so their times and the "
+                    "achieved occupancy are rough.",
+                    wanted));
+  }
+  draw(chosen, report);
+  report["kernel"] = summary_json(chosen);
+  for (const gpu::BlockRun& block : chosen.blocks) {
+    report["timeline"].push_back(
+        {{"sm", block.sm}, {"wave", block.wave}, {"start_us", block.start}, {"end_us", block.end}});
+  }
+}
+
+}  // namespace spillway::app

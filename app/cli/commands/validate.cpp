@@ -1,0 +1,42 @@
+#include "sim/measure/validate.hpp"
+
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/report.hpp"
+
+namespace spillway::app {
+
+void validate_command(const Options& options, Report& report) {
+  report["passed"] = false;  // until shown otherwise
+  (void)goal_from(options, {});
+  const Scene scene = scene_from(options);
+  const auto solver = start_solver(options, make_model(scene), report);
+  const Model& model = solver->model();
+  const Goal developed = goal_from(options, developed_flow(model, solver->backend()));
+  require(set_in_motion(*solver));  // a refusal should not wait for the reference
+
+  // The coarse copy must run the same kernels, whatever "auto" would choose at its size.
+  const Settings settings = solver->settings_in_use();
+  const SolverFactory factory = [&](const Model& coarse) {
+    return make_solver(coarse, solver->backend(), settings);
+  };
+  const ReferenceRun reference = run_reference(scene, developed.step, report.progress());
+  const std::vector<Check> checks =
+      validate(*solver, developed, reference, factory, report.progress());
+
+  const Progress end = solver->progress();
+  const bool sampled = std::cmp_greater(model.fluid_count, kMostCheckedInFull);
+  report["sampled"] = sampled;
+  report["developed_step"] = end.step - 1;
+  report["developed_seconds"] = end.time - end.previous_dt;
+  report["run_particles"] = reference.model.fluid_count;
+  report["run_steps"] = reference.steps;
+  report["device_bytes"] = solver->device_bytes();
+  report.say("Single steps, on {}: at the start, and at t = {:.3g} s",
+             sampled ? fmt::format("a random {} particles", kSampleSize) : "every particle",
+             end.time);
+  report.say("A run beside the reference: {} steps of {} particles", reference.steps,
+             reference.model.fluid_count);
+  report.add_checks(checks);
+}
+
+}  // namespace spillway::app

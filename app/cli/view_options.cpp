@@ -1,0 +1,114 @@
+#include "app/cli/view_options.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/cli/flag_values.hpp"
+#include "app/session/staging.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+
+namespace spillway::app {
+namespace {
+
+// Empty unless all are small enough for a float to hold.
+std::vector<double> numbers_in(std::string_view flag, std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view item : items_of(flag, text)) {
+    if (std::abs(numbers.emplace_back(number_of(flag, item))) >= 1e9) return {};
+  }
+  return numbers;
+}
+
+Cut parse_cut(std::string_view text) {
+  const std::size_t axis = std::string_view("xyz").find(text.substr(0, 1));
+  const bool has_place = text.find('=') == 1;
+  const double at = has_place ? number_of("--cut", text.substr(2)) : 0.5;
+  if (axis > 2 || (!has_place && text.size() != 1) || at < 0 || at > 1)
+    throw bad_input("--cut takes an axis and a place from 0 to 1, such as y=0.5, not '{}'.", text);
+  return {static_cast<int>(axis), static_cast<float>(at)};
+}
+
+}  // namespace
+
+glm::ivec2 parse_size(std::string_view text, glm::ivec2 smallest) {
+  constexpr int kLargest = 8192;
+  const std::string expected =
+      fmt::format("--size takes WIDTHxHEIGHT in whole pixels, from {0}x{1} to {2}x{2}", smallest.x,
+                  smallest.y, kLargest);
+  const std::vector<std::string_view> sides = split(text, 'x');
+  if (sides.size() != 2) throw bad_input("{}, not '{}'.", expected, text);
+  return {parse_int(sides[0], smallest.x, kLargest, expected),
+          parse_int(sides[1], smallest.y, kLargest, expected)};
+}
+
+Look look_from(const Options& options, Backend backend) {
+  Look look;
+  const std::string view =
+      options.view == "neighbors" ? "neighbours" : options.view.value_or("water");
+  const auto* const found = std::ranges::find(kViewNames, view);
+  if (found == kViewNames.end()) {
+    throw bad_input("There is no view '{}'.{} Choose from: {}.", view,
+                    did_you_mean(view, kViewNames), fmt::join(kViewNames, ", "));
+  }
+  look.show(found - kViewNames.begin());
+  if (look.paint == Paint::kSm && backend != Backend::kGpu)
+    throw Error({Cause::kNoGpu,
+                 "Only a launch on a GPU can tell which SM ran a block. --view block needs none."});
+  if (options.cut) look.cut = parse_cut(*options.cut);
+  look.cells = options.cells;
+  return look;
+}
+
+render::Camera camera_from(const Options& options, const Model& model) {
+  render::Camera camera(tank_of(model));
+  if (!options.camera) return camera;
+  const std::vector<double> pose = numbers_in("--camera", *options.camera);
+  if (pose.size() != 3 || pose[2] <= 0)
+    throw bad_input(
+        "--camera takes yaw and pitch in degrees and a zoom, such as 26,26,1, not '{}'.",
+        *options.camera);
+  camera.set_pose({pose[0], pose[1], pose[2]});
+  return camera;
+}
+
+Tuning tuning_from(const Options& options, const Scene& scene) {
+  Tuning tuning{{}, options.viscosity};
+  if (options.viscosity && !(*options.viscosity >= 0 && *options.viscosity <= 1e3))
+    throw bad_input("--viscosity takes 0 to 1000 m^2/s, not {}.", *options.viscosity);
+  if (!options.tilt) return tuning;
+  const std::vector<double> degrees = numbers_in("--tilt", *options.tilt);
+  if (degrees.empty() || std::ssize(degrees) >= scene.dimension ||
+      std::ranges::any_of(degrees, [](double d) { return std::abs(d) > kSteepestTilt; })) {
+    throw bad_input(
+        "--tilt takes up to {} degrees either way, and in 3D a second angle after a comma, not "
+        "'{}'.",
+        kSteepestTilt, *options.tilt);
+  }
+  if (!can_tilt(scene)) throw bad_input("--tilt needs a scene with gravity and no periodic axis.");
+  tuning.tilt = {degrees[0], degrees.size() == 2 ? degrees[1] : 0};
+  return tuning;
+}
+
+std::vector<std::string> view_words(const Look& look, const render::Camera& camera,
+                                    const Tuning& tuning, const Model& model) {
+  std::vector<std::string> words = {"--view", std::string(kViewNames.at(look.view()))};
+  if (look.cut && model.dimension == 3)
+    words.insert(words.end(),
+                 {"--cut", fmt::format("{}={:.3g}", "xyz"[look.cut->axis], look.cut->at)});
+  if (look.cells) words.emplace_back("--cells");
+  // With "=", since a value may start with a minus.
+  if (const glm::vec3 pose = camera.pose(); pose != render::Camera(tank_of(model)).pose())
+    words.push_back(fmt::format("--camera={:.0f},{:.0f},{:.3g}", pose.x, pose.y, pose.z));
+  if (tuning.tilt != glm::dvec2()) {
+    words.push_back(fmt::format("--tilt={}", tuning.tilt.x) +
+                    (tuning.tilt.y != 0 ? fmt::format(",{}", tuning.tilt.y) : ""));
+  }
+  if (tuning.viscosity)
+    words.insert(words.end(), {"--viscosity", fmt::format("{:.3g}", *tuning.viscosity)});
+  return words;
+}
+
+}  // namespace spillway::app

@@ -1,0 +1,68 @@
+// One frame of the window: the panels, the steps, the transfer and the drawing.
+#pragma once
+
+#include <optional>
+
+#include "app/panels/lab/lab.hpp"
+#include "app/panels/lesson.hpp"
+#include "app/panels/window/gui.hpp"
+#include "app/panels/window/picture.hpp"
+
+namespace spillway::app {
+
+struct DemoOptions {
+  std::optional<float> scale;
+  bool allow_interop = true;
+  bool scripted = false;  // every frame waits for its steps, and for any change of settings
+};
+
+class Demo {
+ public:
+  Demo(Session& session, render::Surface& surface, const DemoOptions& options);
+
+  // Draws a frame, and leaves presenting it to the caller.
+  FrameRequests frame();
+
+  void open_lesson(const course::Lesson& lesson, int step) { lesson_.emplace(lesson, step); }
+
+  [[nodiscard]] const std::optional<LessonPanel>& lesson() const { return lesson_; }
+  [[nodiscard]] std::int64_t frames() const { return desk_.frames; }
+  [[nodiscard]] const render::Surface& surface() const { return surface_; }
+  [[nodiscard]] const Desk& desk() const { return desk_; }
+  [[nodiscard]] Desk& desk() { return desk_; }
+
+ private:
+  // In layout.cpp. Each returns the place of the view.
+  [[nodiscard]] Rect lay_out();
+  [[nodiscard]] Rect lay_out_panels();
+  [[nodiscard]] Rect lay_out_lab();
+  [[nodiscard]] Rect lay_out_few();
+  [[nodiscard]] float scaled(float length) const;
+  [[nodiscard]] glm::vec2 screen_size() const;  // without the lesson
+  [[nodiscard]] glm::vec2 column_edges() const;
+
+  void work();
+  Solver* solver_to_picture();
+  void follow_scene();
+  void transfer(Solver& solver);
+  void draw_water(const Rect& view);
+
+  render::Surface& surface_;
+  Gui gui_;
+  Desk desk_;
+  std::optional<render::WaterView> water_;
+  std::unique_ptr<Picture> picture_;
+  int pictured_scene_ = 0;
+  int pictured_plan_ = 0;
+  double transfer_ms_ = 0;
+  bool owes_transfer_ = false;
+  std::string framed_scene_;
+  float scale_ = 1;
+  Lab lab_;
+  std::optional<LessonPanel> lesson_;
+  bool scripted_;
+  Stopwatch since_frame_;
+  int request_ = 0;
+};
+
+}  // namespace spillway::app

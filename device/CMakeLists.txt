@@ -1,0 +1,9 @@
+find_package(CUDAToolkit 12.9 REQUIRED)
+
+add_library(spillway_device STATIC)
+spillway_sources(spillway_device . compile inspect runtime)
+# With the static runtime, the program starts on a machine that has no NVIDIA driver. Of the kernels,
+# this layer has only the text, which it hands to the compiler.
+target_link_libraries(spillway_device
+  PUBLIC spillway_base CUDA::cudart_static
+  PRIVATE spillway_kernels CUDA::nvrtc ${CMAKE_DL_LIBS})

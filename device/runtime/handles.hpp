@@ -1,0 +1,86 @@
+// Owners for CUDA's handles and memory.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include "base/failure.hpp"
+
+namespace spillway::gpu {
+
+// `doing` completes "CUDA failed to ...".
+Failure cuda_failure(cudaError_t error, std::string_view doing);
+
+// For calls that have no business failing. Throws Error.
+void check(cudaError_t error, std::string_view doing);
+
+template <auto Destroy>
+struct Destroyer {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    (void)Destroy(handle);
+  }
+};
+
+template <class Handle, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
+
+using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
+using Event = Owned<cudaEvent_t, cudaEventDestroy>;
+using Library = Owned<cudaLibrary_t, cudaLibraryUnload>;
+using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
+using GraphExec = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
+
+Stream make_stream();
+Event make_event();
+
+// Host memory is pinned and mapped: one pointer to it works on both sides.
+enum class Place : std::uint8_t { kDevice, kHost };
+
+class Buffer {
+ public:
+  Buffer() = default;
+  // Throws Error, as bad input if there is not enough memory.
+  Buffer(std::size_t bytes, Place place);
+
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return static_cast<T*>(memory_.get());
+  }
+  [[nodiscard]] std::size_t bytes() const { return memory_ ? bytes_ : 0; }
+  [[nodiscard]] std::size_t device_bytes() const { return place() == Place::kDevice ? bytes() : 0; }
+  [[nodiscard]] Place place() const { return memory_.get_deleter().place; }
+
+ private:
+  struct Release {
+    Place place;
+    void operator()(void* memory) const;
+  };
+
+  std::unique_ptr<void, Release> memory_{nullptr, Release{Place::kDevice}};
+  std::size_t bytes_ = 0;
+};
+
+// Copies between any two places, after the stream's earlier work, and waits for the copy.
+void copy(void* to, const void* from, std::size_t bytes, cudaStream_t stream);
+
+// A texture object over a buffer of float4s.
+class Texture {
+ public:
+  explicit Texture(const Buffer& float4s);
+  Texture(const Texture&) = delete;
+  Texture& operator=(const Texture&) = delete;
+  ~Texture() { (void)cudaDestroyTextureObject(object_); }
+
+  [[nodiscard]] cudaTextureObject_t get() const { return object_; }
+
+ private:
+  cudaTextureObject_t object_ = 0;
+};
+
+}  // namespace spillway::gpu

@@ -1,0 +1,46 @@
+// Grading a student's file: nvcc compiles it with the lesson's check.cu, the rules are judged on
+// the compiled code, and the program is run in a child process. That is no sandbox: the file's code
+// runs with this user's rights.
+#pragma once
+
+#include <stop_token>
+
+#include "base/failure.hpp"
+#include "base/svg_plot.hpp"
+#include "tutorials/grader/lesson.hpp"
+
+namespace spillway::course {
+
+enum class Result : std::uint8_t { kPassed, kFailed, kNotRun, kDoesNotCompile, kCrashed, kTooSlow };
+constexpr std::array<std::string_view, 6> kResultNames = {
+    "passed", "failed", "not_run", "does_not_compile", "crashed", "too_slow"};
+
+struct Grade {
+  Result result = Result::kFailed;
+  std::vector<Finding> findings = {};
+  std::vector<std::string> not_run = {};  // checks that need a GPU, where there is none
+  std::string trouble = {};               // why it did not compile, or did not come to its end
+  std::vector<Plot> plots = {};
+
+  [[nodiscard]] std::string_view result_name() const {
+    return kResultNames.at(static_cast<std::size_t>(result));
+  }
+  // What to try next: for the first thing that went wrong. Empty if nothing did.
+  [[nodiscard]] std::string hint() const;
+  // Empty only if every check ran and passed.
+  [[nodiscard]] Status failure() const;
+};
+
+struct Answer {
+  std::string name;  // for the compiler's messages
+  std::string text;
+};
+
+// Throws Error.
+Answer read_answer(const std::filesystem::path& file);
+
+// Whatever is wrong with the answer is in the grade. Throws Error only if the tools are missing.
+Grade grade(const Lesson& lesson, const Answer& answer, double most_seconds,
+            const std::stop_token& stop = {});
+
+}  // namespace spillway::course

@@ -1,0 +1,65 @@
+#include "tutorials/grader/rule.hpp"
+
+#include <regex>
+
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "device/compile/ptx.hpp"
+#include "device/inspect/listing.hpp"
+#include "device/inspect/occupancy.hpp"
+
+namespace spillway::course {
+namespace {
+
+// In the kernel and in the functions that were not inlined into it.
+int lines_matching(const gpu::Program& program, const gpu::KernelReport& kernel,
+                   const std::string& expression) {
+  const std::regex pattern(expression);
+  int count = 0;
+  for (const std::string_view symbol : gpu::call_tree(program.ptx, kernel.symbol)) {
+    for (const std::string_view line : lines_of(gpu::ptx_function(program.ptx, symbol))) {
+      const std::string code(trimmed(line.substr(0, line.find("//"))));
+      count += !code.starts_with('.') && std::regex_search(code, pattern) ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+int measured(const Rule& rule, const gpu::Program& program, const gpu::KernelReport& kernel) {
+  switch (rule.measure) {
+    case Measure::kSpillBytes:
+      return kernel.spill_store_bytes;
+    case Measure::kStackBytes:
+      return kernel.stack_bytes;
+    case Measure::kSharedBytes:
+      return kernel.shared_bytes;
+    case Measure::kBlocksPerSm:
+      return gpu::calculate_occupancy(gpu::card_named(std::to_string(kGradedArch)),
+                                      {rule.block_size, kernel.registers, kernel.shared_bytes,
+                                       kernel.barriers, kernel.attribute.threads.value_or(0)})
+          .blocks_per_sm;
+    case Measure::kBarriers:
+      return lines_matching(program, kernel, R"(\b(bar|barrier)\.(sync|red))");
+    case Measure::kPtx:
+      return lines_matching(program, kernel, rule.matching);
+    case Measure::kInstructions:
+      break;
+  }
+  return gpu::make_listing(program, kernel).total.instructions;
+}
+
+}  // namespace
+
+Finding judge(const Rule& rule, const gpu::Program& program) {
+  const auto kernel = std::ranges::find_if(program.kernels, [&](const gpu::KernelReport& report) {
+    return report.name.substr(0, report.name.find('(')) == rule.kernel;
+  });
+  if (kernel == program.kernels.end()) {
+    return {fmt::format("kernels named `{}`", rule.kernel), 0, 1, true,
+            fmt::format("The exercise asks for a __global__ function named `{}`.", rule.kernel)};
+  }
+  return {rule.name, static_cast<double>(measured(rule, program, *kernel)),
+          static_cast<double>(rule.limit), rule.is_minimum, rule.hint};
+}
+
+}  // namespace spillway::course

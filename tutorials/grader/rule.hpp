@@ -1,0 +1,59 @@
+// A demand on a compiled kernel, such as "no spills". Judging one needs no GPU.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "base/check.hpp"
+#include "device/compile/program.hpp"
+
+namespace spillway::course {
+
+// Rules are judged for this card whichever is here, so that a mark is the same on every machine.
+constexpr int kGradedArch = 90;
+
+enum class Measure : std::uint8_t {
+  kSpillBytes,
+  kStackBytes,
+  kSharedBytes,
+  kBlocksPerSm,
+  kBarriers,
+  kPtx,  // the lines that match
+  kInstructions
+};
+constexpr std::array<std::string_view, 7> kMeasureNames = {
+    "spill_bytes", "stack_bytes", "shared_bytes", "blocks_per_sm",
+    "barriers",    "ptx",         "instructions"};
+
+struct Rule {
+  std::string name;
+  std::string kernel;
+  Measure measure = Measure::kSpillBytes;
+  std::string matching;  // a regular expression, for kPtx
+  int block_size = 0;    // for kBlocksPerSm
+  bool is_minimum = false;
+  int limit = 0;
+  std::string hint;
+};
+
+// One line of a student's result.
+struct Finding {
+  std::string name;
+  double value = 0;
+  double limit = 0;
+  bool is_minimum = false;
+  std::string hint;
+
+  // Of a minimum, the error is the shortfall.
+  [[nodiscard]] Check check() const {
+    return is_minimum ? Check{name, value >= limit ? 0 : limit - value, 0}
+                      : Check{name, value, limit};
+  }
+  [[nodiscard]] bool passed() const { return check().passed(); }
+};
+
+// Throws Error if nvdisasm is needed and missing.
+Finding judge(const Rule& rule, const gpu::Program& program);
+
+}  // namespace spillway::course
