@@ -4,6 +4,7 @@
 
 #include "app/cli/options.hpp"
 #include "app/session/look.hpp"
+#include "render/camera.hpp"
 #include "sim/touch.hpp"
 
 namespace spillway::app {
@@ -14,9 +15,5 @@ glm::ivec2 parse_size(std::string_view text, glm::ivec2 smallest);
 Look look_from(const Options& options, Backend backend);
 render::Camera camera_from(const Options& options, const Model& model);
 Tuning tuning_from(const Options& options, const Scene& scene);
-
-// The reverse, without what is at its default.
-std::vector<std::string> view_words(const Look& look, const render::Camera& camera,
-                                    const Tuning& tuning, const Model& model);
 
 }  // namespace spillway::app

@@ -1,26 +1,20 @@
 #include "app/panels/lesson.hpp"
 
-#include "app/cli/command_line.hpp"
-#include "app/cli/view_options.hpp"
-#include "app/panels/lab/lab.hpp"
+#include <cmath>
 
 namespace spillway::app {
 namespace {
 
-void set_up(Desk& desk, const std::string& flags) {
+void set_up(Desk& desk, const std::string& flags, FlagReader read_flags) {
   Session& session = desk.session;
   session.attempt([&] {
-    const Options options = window_options_of(flags);
-    desk.look = look_from(options, session.backend());
+    const WindowSetUp asked = read_flags(flags, session.backend());
+    desk.look = asked.look;
     desk.look.surface = desk.look.surface && desk.can_show(0);
-    desk.asked_tab = tab_from(options);
+    desk.asked_tab = asked.tab;
     desk.lab_is_open = desk.asked_tab.has_value();
     session.paused = false;
-    session.open_with(
-        [options, backend = session.backend()] {
-          return fluent_scene(scene_from(options), backend);
-        },
-        settings_from(options));
+    session.open_with(asked.make_scene, asked.settings);
   });
 }
 
@@ -34,10 +28,11 @@ std::string line_of(const course::Finding& finding) {
                      finding.is_minimum ? "least" : "most", shown(finding.limit));
 }
 
-LessonPanel::LessonPanel(const course::Lesson& lesson, int step)
+LessonPanel::LessonPanel(const course::Lesson& lesson, int step, FlagReader read_flags)
     : lesson_(lesson),
       steps_(course::steps_of(lesson.text_of("README.md"))),
       step_(step),
+      read_flags_(read_flags),
       // The text has the student change into the lesson's folder.
       file_(std::filesystem::current_path().filename() == lesson.usual_folder()
                 ? "starter.cu"
@@ -63,7 +58,7 @@ void LessonPanel::draw(Desk& desk) {
     } else {
       if (desk.ui.button("Set the window up",
                          ("As if started with: spillway " + block.text).c_str()))
-        set_up(desk, block.text);
+        set_up(desk, block.text, read_flags_);
       desk.ui.note_control(fmt::format("Set-up {}", ++set_ups));
     }
     ImGui::Spacing();
@@ -98,7 +93,7 @@ void LessonPanel::draw_exercise(Desk& desk) {
                      !grade_.running())) {
     message_.clear();
     grade_.start([&lesson = lesson_, file = file_](const std::stop_token& stop) {
-      return course::grade(lesson, course::read_answer(file), Options{}.time_limit, stop);
+      return course::grade(lesson, course::read_answer(file), kSecondsForAnswer, stop);
     });
   }
   if (!message_.empty()) wrapped(kQuietColour, message_);

@@ -1,15 +1,31 @@
 // A lesson's text, a step at a time, with buttons for its settings and its exercise.
 #pragma once
 
+#include <functional>
+
 #include "app/panels/panels.hpp"
 #include "tutorials/grader/grader.hpp"
 #include "tutorials/grader/steps.hpp"
 
 namespace spillway::app {
 
+// How long a student's program may run, unless --time-limit says otherwise.
+constexpr double kSecondsForAnswer = 20;
+
+// What a line of flags in a lesson's text asks of the window.
+struct WindowSetUp {
+  std::function<Scene()> make_scene;  // it can be slow, so the session calls it in the background
+  Settings settings;
+  Look look;
+  std::optional<std::size_t> tab;
+};
+
+// The command line knows the flags, and so provides this function. It throws Error.
+using FlagReader = WindowSetUp (*)(const std::string& flags, Backend backend);
+
 class LessonPanel {
  public:
-  LessonPanel(const course::Lesson& lesson, int step);
+  LessonPanel(const course::Lesson& lesson, int step, FlagReader read_flags);
 
   void draw(Desk& desk);
 
@@ -30,6 +46,7 @@ class LessonPanel {
   const course::Lesson& lesson_;
   std::vector<course::Step> steps_;
   std::size_t step_;
+  FlagReader read_flags_;
   bool is_wide_ = false;
   std::string file_;
   std::string message_;

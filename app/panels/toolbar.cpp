@@ -1,8 +1,8 @@
 // The row of buttons over the water, and the menu that one of them opens.
 #include <cmath>
 
-#include "app/cli/view_options.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/view_words.hpp"
 #include "base/text.hpp"
 #include "device/runtime/device.hpp"
 

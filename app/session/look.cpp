@@ -1,46 +1,8 @@
 #include "app/session/look.hpp"
 
-#include <fmt/format.h>
-#include <implot.h>
-
-#include <cmath>
-#include <memory>
+#include <glm/common.hpp>
 
 namespace spillway::app {
-namespace {
-
-// Viridis and plasma rise evenly in lightness, so they read the same to any eye, and in grey. Their
-// darkest colours would vanish against the background.
-std::vector<glm::vec3> palette_of(ImPlotColormap map) {
-  const std::unique_ptr<ImPlotContext, void (*)(ImPlotContext*)> own(
-      ImPlot::GetCurrentContext() == nullptr ? ImPlot::CreateContext() : nullptr,
-      ImPlot::DestroyContext);
-  std::vector<glm::vec3> palette;
-  for (int k = 2; k < ImPlot::GetColormapSize(map); ++k) {
-    const ImVec4 colour = ImPlot::GetColormapColor(k, map);
-    palette.emplace_back(colour.x, colour.y, colour.z);
-  }
-  return palette;
-}
-
-Legend scale(std::string title, const char* help, ImPlotColormap map, double low, double high,
-             int digits) {
-  return {std::move(title),
-          help,
-          fmt::format("{:.{}f}", low, digits),
-          high < 1 ? fmt::format("{:.2g}", high) : fmt::format("{:.{}f}", high, digits),
-          {palette_of(map), false, {low, high}}};
-}
-
-// Okabe and Ito's (2008) colours, which stay apart under each kind of colour blindness.
-Legend categories(std::string title, const char* help) {
-  std::vector<glm::vec3> palette = {{230, 159, 0}, {86, 180, 233}, {0, 158, 115},  {240, 228, 66},
-                                    {0, 114, 178}, {213, 94, 0},   {204, 121, 167}};
-  for (glm::vec3& colour : palette) colour /= 255;
-  return {std::move(title), help, "0", "6, then again", {std::move(palette), true}};
-}
-
-}  // namespace
 
 void Look::show(std::size_t view) {
   surface = view == 0;
@@ -56,56 +18,6 @@ glm::vec4 Look::plane(const Model& model) const {
   plane.w =
       -sign * static_cast<float>(glm::mix(model.tank.min[axis], model.tank.max[axis], cut->at));
   return plane;
-}
-
-Legend error_legend() {
-  return {"Error of acceleration",
-          "Each particle's error, over the rms acceleration. The scale is logarithmic.",
-          "1e-8",
-          "1e-4",
-          {palette_of(ImPlotColormap_Plasma), false, {-8, -4}}};
-}
-
-Legend legend_of(const Model& model, Paint paint) {
-  const double head = std::max(0.5 * model.top_speed * model.top_speed, 1e-10);
-  const double pressure = model.density * head;
-  switch (paint) {
-    case Paint::kPressure:
-      return scale("Pressure, Pa",
-                   "The scale ends at the pressure under the whole depth of still water.",
-                   ImPlotColormap_Plasma, 0, pressure, 0);
-    case Paint::kDensity:
-      return scale("Density, kg/m^3",
-                   "The scale ends at the density under the whole depth of still water.",
-                   ImPlotColormap_Plasma, model.density,
-                   model.density + model.density_offset_at(pressure), 1);
-    case Paint::kBlock:
-      return categories("Block", "The block of threads that computes each particle's forces.");
-    case Paint::kWarp:
-      return categories(
-          "Warp",
-          "The 32 threads that compute these particles' forces in lockstep. The closer "
-          "together its particles lie, the more of their neighbours they share.");
-    case Paint::kSm:
-      return categories(
-          "SM",
-          "Measured: the multiprocessor that each block was given in one more launch of the "
-          "force kernel. It differs from launch to launch. Grey is not known yet.");
-    case Paint::kMemory:
-      return scale("Place in memory",
-                   "Each particle's index in the arrays. A sort keeps neighbours close in memory; "
-                   "with all pairs there is none, and the colours mix.",
-                   ImPlotColormap_Viridis, 0, static_cast<double>(model.fluid_count), 0);
-    case Paint::kNeighbors:
-      return scale(
-          "Neighbours",
-          "Fluid and wall particles within reach. A warp takes as long as its busiest thread.",
-          ImPlotColormap_Plasma, 0, 1.15 * model.particles_within(model.support()), 0);
-    default:
-      return scale("Speed, m/s",
-                   "The scale ends at the speed of the scene's longest fall, or of what drives it.",
-                   ImPlotColormap_Viridis, 0, std::sqrt(2 * head), 1);
-  }
 }
 
 }  // namespace spillway::app

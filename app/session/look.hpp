@@ -1,9 +1,10 @@
 // How the water is shown. Flags and panels both edit it.
 #pragma once
 
-#include <string>
+#include <array>
+#include <optional>
+#include <string_view>
 
-#include "render/stage.hpp"
 #include "sim/paint.hpp"
 
 namespace spillway::app {
@@ -30,17 +31,5 @@ struct Look {
   void show(std::size_t view);
   [[nodiscard]] glm::vec4 plane(const Model& model) const;  // for render::Posture
 };
-
-struct Legend {
-  std::string title;
-  const char* help;
-  std::string low;
-  std::string high;
-  render::Colouring colouring;
-};
-
-// The scales are fixed by the scene, so that a colour means the same from one frame to the next.
-Legend legend_of(const Model& model, Paint paint);
-Legend error_legend();
 
 }  // namespace spillway::app

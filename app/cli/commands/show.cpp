@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "app/cli/commands/commands.hpp"
+#include "app/cli/command_line.hpp"
 #include "app/cli/report.hpp"
 #include "app/cli/view_options.hpp"
 #include "app/panels/window/demo.hpp"
@@ -18,6 +18,25 @@ namespace spillway::app {
 namespace {
 
 constexpr std::int64_t kMostHeadlessFrames = 150;
+
+WindowOptions window_of(const Options& o) {
+  return {{o.size, o.software_gl, o.no_interop},
+          o.scale,
+          o.frames,
+          o.screenshot,
+          o.status_file,
+          o.lost_context};
+}
+
+std::optional<std::size_t> tab_from(const Options& options) {
+  return options.tab ? std::optional(tab_named(*options.tab)) : std::nullopt;
+}
+
+WindowSetUp set_up_from(const std::string& flags, Backend backend) {
+  const Options options = window_options_of(flags);
+  return {[options, backend] { return fluent_scene(scene_from(options), backend); },
+          settings_from(options), look_from(options, backend), tab_from(options)};
+}
 
 // Whoever names a size, a checkpoint or a launch setting gets the scene that the lessons use.
 std::optional<Scene> asked_scene(const Options& options, const Settings& settings) {
@@ -138,7 +157,7 @@ void show_frames(const Options& options, render::Surface& surface, Demo& demo, R
     const FrameRequests requests = demo.frame();
     if (session.loss()) {
       report.note("The GPU's context was lost. Restarting from the last snapshot.");
-      restart(options, demo.desk(), report.as_json());
+      restart(window_of(options), demo.desk(), report.as_json());
     }
     const bool has_enough =
         options.frames
@@ -194,7 +213,7 @@ void show_command(const Options& options, Report& report) {
   const std::unique_ptr<render::Surface> surface =
       open_surface(options, size, remembered.size(), report);
   const bool scripted = options.frames || surface->window() == nullptr;
-  Demo demo(session, *surface, {options.scale, !options.no_interop, scripted});
+  Demo demo(session, *surface, window_of(options), scripted);
   Desk& desk = demo.desk();
   desk.watch = std::move(watch);
   desk.camera = camera;
@@ -204,7 +223,8 @@ void show_command(const Options& options, Report& report) {
   desk.lab_is_open = desk.lab_is_open || options.lab || tab;
   desk.asked_tab = tab;
   if (options.lesson)
-    demo.open_lesson(course::lesson_numbered(*options.lesson), options.step.value_or(1) - 1);
+    demo.open_lesson(course::lesson_numbered(*options.lesson), options.step.value_or(1) - 1,
+                     set_up_from);
   desk.projector = desk.projector || options.projector;
   if (desk.look.surface && !render::can_compute()) {
     report.note(

@@ -28,19 +28,17 @@ constexpr std::array<TabEntry, 8> kTabs = {{
 
 }  // namespace
 
-std::optional<std::size_t> tab_from(const Options& options) {
-  if (!options.tab) return std::nullopt;
+std::size_t tab_named(const std::string& name) {
   const auto plain = [](std::string title) {
     std::ranges::replace(title, ' ', '-');
     return lowered(title);
   };
   std::vector<std::string> names;
   for (const TabEntry& entry : kTabs) {
-    if (plain(entry.title) == plain(*options.tab)) return names.size();
+    if (plain(entry.title) == plain(name)) return names.size();
     names.push_back(plain(entry.title));
   }
-  throw bad_input("The lab has no tab '{}'. Choose from: {}.", *options.tab,
-                  fmt::join(names, ", "));
+  throw bad_input("The lab has no tab '{}'. Choose from: {}.", name, fmt::join(names, ", "));
 }
 
 void Lab::draw(Desk& desk) {

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "app/cli/options.hpp"
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {
@@ -24,8 +23,8 @@ std::unique_ptr<Tab> edit_tab();
 std::unique_ptr<Tab> own_kernel_tab();
 std::unique_ptr<Tab> faults_tab();
 
-// The one that --tab names. Throws Error.
-std::optional<std::size_t> tab_from(const Options& options);
+// The index of a tab. Case does not matter, and a hyphen stands for a space. Throws Error.
+std::size_t tab_named(const std::string& name);
 
 class Lab {
  public:

@@ -8,12 +8,12 @@
 
 namespace spillway::app {
 
-Demo::Demo(Session& session, render::Surface& surface, const DemoOptions& options)
+Demo::Demo(Session& session, render::Surface& surface, const WindowOptions& options, bool scripted)
     : surface_(surface),
       gui_(surface, options.scale),
-      desk_{.session = session, .allow_interop = options.allow_interop},
+      desk_{.session = session, .allow_interop = !options.graphics.no_interop},
       framed_scene_(session.scene().name),
-      scripted_(options.scripted) {
+      scripted_(scripted) {
   if (render::can_compute()) water_.emplace();
   desk_.fault_stops_drawing = session.on_gpu() && session.card().fault_stops_graphics() &&
                               has(render::renderer_name(), "NVIDIA");

@@ -7,23 +7,21 @@
 #include "app/panels/lesson.hpp"
 #include "app/panels/window/gui.hpp"
 #include "app/panels/window/picture.hpp"
+#include "app/panels/window/window_options.hpp"
 
 namespace spillway::app {
 
-struct DemoOptions {
-  std::optional<float> scale;
-  bool allow_interop = true;
-  bool scripted = false;  // every frame waits for its steps, and for any change of settings
-};
-
 class Demo {
  public:
-  Demo(Session& session, render::Surface& surface, const DemoOptions& options);
+  // In a scripted window, every frame waits for its steps, and for any change of settings.
+  Demo(Session& session, render::Surface& surface, const WindowOptions& options, bool scripted);
 
   // Draws a frame, and leaves presenting it to the caller.
   FrameRequests frame();
 
-  void open_lesson(const course::Lesson& lesson, int step) { lesson_.emplace(lesson, step); }
+  void open_lesson(const course::Lesson& lesson, int step, FlagReader read_flags) {
+    lesson_.emplace(lesson, step, read_flags);
+  }
 
   [[nodiscard]] const std::optional<LessonPanel>& lesson() const { return lesson_; }
   [[nodiscard]] std::int64_t frames() const { return desk_.frames; }

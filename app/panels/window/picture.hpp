@@ -1,6 +1,7 @@
 // The water's way from a solver into OpenGL, for one scene.
 #pragma once
 
+#include "app/panels/legend.hpp"
 #include "app/session/look.hpp"
 #include "render/water_view.hpp"
 #include "sim/gpu/gpu_solver.hpp"

@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-#include "app/cli/view_options.hpp"
+#include "app/panels/view_words.hpp"
 #include "app/session/children.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -15,7 +15,8 @@ namespace spillway::app {
 
 namespace {
 
-std::vector<std::string> prepare_restart(const Options& options, const Desk& desk, bool as_json) {
+std::vector<std::string> prepare_restart(const WindowOptions& options, const Desk& desk,
+                                         bool as_json) {
   const Session& session = desk.session;
   Failure loss = session.loss().value_or(Failure{});
   const std::filesystem::path snapshot = new_temporary_folder() / "snapshot.checkpoint";
@@ -39,15 +40,15 @@ std::vector<std::string> prepare_restart(const Options& options, const Desk& des
   add("--backend", "gpu");
   add("--resume", snapshot.string());
   add("--lost-context", loss.cuda_error.empty() ? "an error" : loss.cuda_error);
-  if (options.size) add("--size", *options.size);
-  add("--time-limit", options.time_limit);
+  if (options.graphics.size) add("--size", *options.graphics.size);
+  add("--time-limit", session.trial_seconds);
   if (desk.watch) add("--kernels", desk.watch->folder().string());
   if (options.scale) add("--scale", *options.scale);
   if (options.frames) add("--frames", std::max<std::int64_t>(*options.frames - desk.frames, 1));
   if (options.screenshot) add("--screenshot", *options.screenshot);
   if (options.status_file) add("--status", *options.status_file);
   if (!desk.allow_interop) words.emplace_back("--no-interop");
-  if (options.software_gl || desk.fault_stops_drawing) words.emplace_back("--software-gl");
+  if (options.graphics.software_gl || desk.fault_stops_drawing) words.emplace_back("--software-gl");
   if (desk.lab_is_open) words.emplace_back("--lab");
   std::ranges::copy(view_words(desk.look, desk.camera, session.tuning, session.model()),
                     std::back_inserter(words));
@@ -57,7 +58,7 @@ std::vector<std::string> prepare_restart(const Options& options, const Desk& des
 
 }  // namespace
 
-void restart(const Options& options, const Desk& desk, bool as_json) {
+void restart(const WindowOptions& options, const Desk& desk, bool as_json) {
   std::vector<std::string> command = prepare_restart(options, desk, as_json);
   std::vector<char*> arguments(command.size() + 1);
   for (std::size_t k = 0; k < command.size(); ++k) arguments[k] = command[k].data();

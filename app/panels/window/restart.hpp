@@ -1,13 +1,13 @@
-// After a fault inside a kernel, only a new process can use the GPU. So the window becomes one.
+// After a fault inside a kernel, only a new process can use the GPU. So the program restarts.
 #pragma once
 
-#include "app/cli/options.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/window/window_options.hpp"
 
 namespace spillway::app {
 
-// Saves the session's snapshot, and opens the same window on it. Nothing is torn down first, since
-// the driver may not answer. Throws Error if that fails, or would only go round in circles.
-[[noreturn]] void restart(const Options& options, const Desk& desk, bool as_json);
+// Saves the session's snapshot, and opens the same window on it. No destructor runs first, since
+// the driver may not answer. Throws Error if that fails, or if the same fault would happen again.
+[[noreturn]] void restart(const WindowOptions& options, const Desk& desk, bool as_json);
 
 }  // namespace spillway::app

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/report.hpp"
 #include "app/panels/window/demo.hpp"
+#include "app/session/json.hpp"
 
 namespace spillway::app {
 
