@@ -1,18 +1,9 @@
+// Reads the command line, runs the command that it names, and prints the result.
 #pragma once
-
-#include "app/cli/commands/commands.hpp"
 
 namespace spillway::app {
 
-struct Invocation {
-  Command command = nullptr;  // null if --help or --version has been answered
-  Options options;
-};
-
-// Throws Error.
-Invocation parse_command_line(int argc, const char* const* argv);
-
-// What `spillway FLAGS` would open the window with. Throws Error.
-Options window_options_of(std::string_view flags);
+// Returns the exit code. It throws only if the report itself cannot be written.
+int run_command_line(int argc, const char* const* argv);
 
 }  // namespace spillway::app

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/cli/flag_values.hpp"
 #include "app/session/staging.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
@@ -33,6 +32,39 @@ Cut parse_cut(std::string_view text) {
 
 }  // namespace
 
+void add_tuning_flags(CLI::App& app, TuningOptions& options, const char* group) {
+  app.add_option("--tilt", options.tilt, "Tilt the tank along x, and along y")
+      ->type_name("DEG[,DEG]")
+      ->group(group);
+  add_number<double>(app, "--viscosity", options.viscosity, "NU",
+                     "In place of the scene's kinematic_viscosity")
+      ->group(group);
+}
+
+void add_view_flags(CLI::App& app, ViewOptions& options) {
+  const auto add = [&](const char* flag, auto& value, const char* type, const std::string& help) {
+    return app.add_option(flag, value, help)->type_name(type)->group(kPictureGroup);
+  };
+  add("--view", options.name, "NAME",
+      "water, or particles by speed, pressure, density, block, warp, sm, memory or neighbours");
+  add("--cut", options.cut, "AXIS=AT", "Cut 3D water open: y=0.5");
+  add("--camera", options.camera, "Y,P,Z", "Yaw and pitch in degrees, and zoom [26,26,1]");
+  add_tuning_flags(app, options.tuning, kPictureGroup);
+  add_number<double>(app, "--speed", options.speed, "X", "Against real time [1]", 1e-6, 1e3)
+      ->group(kPictureGroup);
+}
+
+void add_graphics_flags(CLI::App& app, GraphicsOptions& options, std::string_view usual_size) {
+  app.add_option("--size", options.size, fmt::format("In pixels [{}]", usual_size))
+      ->type_name("WxH")
+      ->group(kPictureGroup);
+  app.add_flag("--software-gl", options.software_gl,
+               "Draw on the CPU, with Mesa; the water stays on the GPU")
+      ->group(kPictureGroup);
+  app.add_flag("--no-interop", options.no_interop, "Bring GPU data to OpenGL through the host")
+      ->group(kPictureGroup);
+}
+
 glm::ivec2 parse_size(std::string_view text, glm::ivec2 smallest) {
   constexpr int kLargest = 8192;
   const std::string expected =
@@ -44,10 +76,10 @@ glm::ivec2 parse_size(std::string_view text, glm::ivec2 smallest) {
           parse_int(sides[1], smallest.y, kLargest, expected)};
 }
 
-Look look_from(const Options& options, Backend backend) {
+Look look_from(const ViewOptions& options, Backend backend) {
   Look look;
   const std::string view =
-      options.view == "neighbors" ? "neighbours" : options.view.value_or("water");
+      options.name == "neighbors" ? "neighbours" : options.name.value_or("water");
   const auto* const found = std::ranges::find(kViewNames, view);
   if (found == kViewNames.end()) {
     throw bad_input("There is no view '{}'.{} Choose from: {}.", view,
@@ -58,11 +90,10 @@ Look look_from(const Options& options, Backend backend) {
     throw Error({Cause::kNoGpu,
                  "Only a launch on a GPU can tell which SM ran a block. --view block needs none."});
   if (options.cut) look.cut = parse_cut(*options.cut);
-  look.cells = options.cells;
   return look;
 }
 
-render::Camera camera_from(const Options& options, const Model& model) {
+render::Camera camera_from(const ViewOptions& options, const Model& model) {
   render::Camera camera(tank_of(model));
   if (!options.camera) return camera;
   const std::vector<double> pose = numbers_in("--camera", *options.camera);
@@ -74,7 +105,7 @@ render::Camera camera_from(const Options& options, const Model& model) {
   return camera;
 }
 
-Tuning tuning_from(const Options& options, const Scene& scene) {
+Tuning tuning_from(const TuningOptions& options, const Scene& scene) {
   Tuning tuning{{}, options.viscosity};
   if (options.viscosity && !(*options.viscosity >= 0 && *options.viscosity <= 1e3))
     throw bad_input("--viscosity takes 0 to 1000 m^2/s, not {}.", *options.viscosity);

@@ -1,13 +1,24 @@
+// `spillway bench`: times whole steps, and then each kernel.
 #include "sim/measure/bench.hpp"
 
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/simulation_options.hpp"
 #include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 #include "sim/host_memory.hpp"
 
 namespace spillway::app {
 namespace {
+
+struct BenchOptions {
+  SimulationOptions simulation;
+  GoalOptions goal;
+};
+
+void add_bench_flags(CLI::App& app, BenchOptions& options) {
+  add_simulation_flags(app, options.simulation);
+  add_goal_flags(app, options.goal, "Time", "1000 steps; fewer on the CPU");
+}
 
 // Adds what the compiler and the driver say of a kernel to its row, and returns the same as text.
 std::string add_resources(const gpu::GpuSolver& solver, const std::string& name, Json& row) {
@@ -22,18 +33,19 @@ std::string add_resources(const gpu::GpuSolver& solver, const std::string& name,
   return "";
 }
 
-}  // namespace
-
-void bench_command(const Options& options, Report& report) {
-  if (goal_from(options, {}).reached({})) throw bad_input("There is nothing to time in no steps.");
-  const auto solver = start_solver(options, make_model(scene_from(options)), report);
+void run_bench(const BenchOptions& options, Report& report) {
+  if (goal_from(options.goal, {}).reached({}))
+    throw bad_input("There is nothing to time in no steps.");
+  const auto solver =
+      start_solver(options.simulation, make_model(scene_from(options.simulation.scene)), report);
   const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(solver.get());
   const std::int64_t steps =
       on_gpu != nullptr
           ? 1000
           : std::min<std::int64_t>(1000, affordable_steps(solver->model(), solver->backend(), 5));
 
-  const Benchmark result = bench(*solver, goal_from(options, {.step = steps}), report.progress());
+  const Benchmark result =
+      bench(*solver, goal_from(options.goal, {.step = steps}), report.progress());
   report.add_run(*solver, result.steps, result.simulated_seconds, result.wall_seconds);
   report["readback_ms"] = result.readback_ms;
   report["kernels"] = Json::array();
@@ -62,6 +74,18 @@ void bench_command(const Options& options, Report& report) {
       "\nGPU memory: {}, or {:.0f} bytes a particle. A picture reaches the host in {:.3f} ms.",
       format_bytes(bytes), bytes / static_cast<double>(solver->model().total_count()),
       result.readback_ms);
+}
+
+}  // namespace
+
+Command bench_command() {
+  return make_command<BenchOptions>({
+      .name = "bench",
+      .summary = "Measure the time per step and per kernel",
+      .examples = {"bench dam-break-3d --particles 2M --neighbors grid"},
+      .add_flags = add_bench_flags,
+      .run = run_bench,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,29 +1,37 @@
-// The subcommands. Each writes to the report, and throws Error to fail.
+// The list of commands. Each is described in the file of its name, in this folder.
 #pragma once
 
-#include "app/cli/options.hpp"
+#include <vector>
+
+#include "app/cli/command.hpp"
 
 namespace spillway::app {
 
-using Command = void (*)(const Options&, Report&);
+Command run_command();
+Command verify_command();
+Command validate_command();
+Command bench_command();
+Command sweep_command();
+Command tune_command();
+Command render_command();
+Command map_command();
+Command compare_command();
+Command timeline_command();
+Command inspect_command();
+Command disassemble_command();
+Command occupancy_command();
+Command try_command();
+Command fault_command();
+Command lesson_command();
+Command doctor_command();
 
-void show_command(const Options& options, Report& report);
-void run_command(const Options& options, Report& report);
-void render_command(const Options& options, Report& report);
-void validate_command(const Options& options, Report& report);
-void verify_command(const Options& options, Report& report);
-void bench_command(const Options& options, Report& report);
-void sweep_command(const Options& options, Report& report);
-void tune_command(const Options& options, Report& report);
-void inspect_command(const Options& options, Report& report);
-void map_command(const Options& options, Report& report);
-void compare_command(const Options& options, Report& report);
-void timeline_command(const Options& options, Report& report);
-void disassemble_command(const Options& options, Report& report);
-void try_command(const Options& options, Report& report);
-void fault_command(const Options& options, Report& report);
-void occupancy_command(const Options& options, Report& report);
-void lesson_command(const Options& options, Report& report);
-void doctor_command(const Options& options, Report& report);
+// In the order of `spillway --help`.
+inline std::vector<Command> all_commands() {
+  return {run_command(),       verify_command(),   validate_command(), bench_command(),
+          sweep_command(),     tune_command(),     render_command(),   map_command(),
+          compare_command(),   timeline_command(), inspect_command(),  disassemble_command(),
+          occupancy_command(), try_command(),      fault_command(),    lesson_command(),
+          doctor_command()};
+}
 
 }  // namespace spillway::app

@@ -1,7 +1,8 @@
+// `spillway disassemble`: shows a kernel's source, PTX and SASS, or what a change of flags does.
 #include <fmt/ranges.h>
 
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/compile_options.hpp"
 #include "base/text.hpp"
 #include "device/inspect/inspection.hpp"
 #include "device/inspect/listing_diff.hpp"
@@ -9,6 +10,24 @@
 
 namespace spillway::app {
 namespace {
+
+struct DisassembleOptions {
+  CompileOptions compile;
+  std::optional<std::string> kernel;
+  std::string show = "source,sass";
+  std::optional<std::string> against;
+};
+
+void add_disassemble_flags(CLI::App& app, DisassembleOptions& options) {
+  add_compile_flags(app, options.compile);
+  app.add_option("--kernel", options.kernel,
+                 "Part of its name [the force kernel, or a file's first]")
+      ->type_name("NAME");
+  app.add_option("--show", options.show, "Any of source, ptx, sass")
+      ->type_name("NAME,...")
+      ->capture_default_str();
+  add_against_flag(app, options.against, "Show what these flags change in the SASS");
+}
 
 struct Compiled {
   gpu::Listing listing;
@@ -32,23 +51,25 @@ gpu::KernelReport kernel_like(const gpu::Program& program, const std::string& wa
 }
 
 // An nvcc command may name several cards, and then the first is shown.
-gpu::Card card_from(const Options& options) {
-  const std::string arch = options.arch.empty() ? archs_from(options).front() : options.arch;
-  return options.file ? gpu::card_to_compile_for(arch) : gpu::chosen_card(arch);
+gpu::Card card_from(const DisassembleOptions& options) {
+  const std::string arch =
+      options.compile.arch.empty() ? archs_from(options.compile).front() : options.compile.arch;
+  return options.compile.file.path ? gpu::card_to_compile_for(arch) : gpu::chosen_card(arch);
 }
 
-Compiled compile(const Options& options, const Settings& settings, Report& report) {
+Compiled compile(const DisassembleOptions& options, const Settings& settings, Report& report) {
   const gpu::Card card = card_from(options);
   std::shared_ptr<const gpu::Program> program;
   std::string usual;
-  if (options.file) {
-    const gpu::Inspection inspection =
-        gpu::inspect_file(*options.file, compiler_options_from(options), settings, card);
+  if (options.compile.file.path) {
+    const gpu::Inspection inspection = gpu::inspect_file(
+        *options.compile.file.path, compiler_words_from(options.compile.file), settings, card);
     for (const std::string& warning : inspection.warnings) report.warn(warning);
     program = inspection.program;
     usual = program->kernels.back().symbol;  // ptxas goes through a file backwards
   } else {
-    const gpu::Plan plan = gpu::make_plan(make_model(scene_from(options)), settings, card);
+    const gpu::Plan plan =
+        gpu::make_plan(make_model(scene_from(options.compile.scene)), settings, card);
     program = gpu::request_program(plan.variant).get();
     usual = plan.force_launch().kernel;
   }
@@ -147,16 +168,14 @@ void report_diff(const gpu::Listing& a, const gpu::Listing& b, Report& report) {
   }
 }
 
-}  // namespace
-
-void disassemble_command(const Options& options, Report& report) {
+void run_disassemble(const DisassembleOptions& options, Report& report) {
   const std::vector<std::string_view> views = split(options.show, ',');
   for (const std::string_view view : views) {
     if (view != "source" && view != "ptx" && view != "sass") {
       throw bad_input("--show takes any of source, ptx and sass, not '{}'.", view);
     }
   }
-  const Settings settings = settings_from(options);
+  const Settings settings = settings_from(options.compile.settings);
   const Settings other = with_flags(settings, options.against.value_or(""));
   report["settings"] = json_of(settings);
   report["arch"] = card_from(options).arch_name();
@@ -176,6 +195,25 @@ void disassemble_command(const Options& options, Report& report) {
     if (view == "ptx") say_code("PTX", a.listing, a.listing.ptx, report);
     if (view == "sass") say_code("SASS, with live registers", a.listing, a.listing.sass, report);
   }
+}
+
+void take_disassemble_nvcc_flags(DisassembleOptions& options,
+                                 const std::vector<std::string>& words) {
+  store_nvcc_flags(options.compile.file, words, /*may_name_file=*/true);
+}
+
+}  // namespace
+
+Command disassemble_command() {
+  return make_command<DisassembleOptions>({
+      .name = "disassemble",
+      .summary = "Source, PTX and SASS; needs no GPU",
+      .examples = {"disassemble my.cu --show source,ptx,sass",
+                   "disassemble --scene dam-break-3d --against '--max-registers 32'"},
+      .add_flags = add_disassemble_flags,
+      .run = run_disassemble,
+      .take_nvcc_flags = take_disassemble_nvcc_flags,
+  });
 }
 
 }  // namespace spillway::app

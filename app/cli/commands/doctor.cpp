@@ -1,9 +1,8 @@
-// Tries each thing that Spillway needs, rather than looking for its files.
+// `spillway doctor`: tries each thing that Spillway needs, rather than looking for its files.
 #include <array>
 #include <cstdlib>
 
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
 #include "base/files.hpp"
 #include "device/compile/toolkit.hpp"
 #include "device/inspect/listing.hpp"
@@ -16,6 +15,8 @@
 
 namespace spillway::app {
 namespace {
+
+struct DoctorOptions {};
 
 void require_correct_step(Backend backend) {
   const auto solver = make_solver(make_model(load_scene("dam-break-400")), backend, {});
@@ -88,9 +89,7 @@ struct Need {
   std::string advice;
 };
 
-}  // namespace
-
-void doctor_command(const Options& /*options*/, Report& report) {
+void run_doctor(const DoctorOptions& /*options*/, Report& report) {
   const std::array<Need, 7> needs = {{
       {"cpu", try_cpu, "Please report this, with the output of 'spillway validate dam-break-400'."},
       {"compiler", try_compiler, "NVRTC and its builtins library come with './run build'."},
@@ -121,6 +120,18 @@ void doctor_command(const Options& /*options*/, Report& report) {
   }
   report.say("\nWith no --backend, simulations run on the {}.",
              default_backend() == Backend::kGpu ? "GPU" : "CPU");
+}
+
+}  // namespace
+
+Command doctor_command() {
+  return make_command<DoctorOptions>({
+      .name = "doctor",
+      .summary = "What this machine has, and what is missing",
+      .examples = {"doctor --json"},
+      .add_flags = [](CLI::App&, DoctorOptions&) {},
+      .run = run_doctor,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,10 +1,21 @@
+// `spillway fault`: provokes a classic CUDA error, and explains it.
+#include "app/cli/child_options.hpp"
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
 #include "app/session/children.hpp"
 #include "device/runtime/device.hpp"
 
 namespace spillway::app {
 namespace {
+
+struct FaultOptions {
+  std::optional<std::string> name;
+  bool is_child = false;
+};
+
+void add_fault_flags(CLI::App& app, FaultOptions& options) {
+  app.add_option("name", options.name, "Which [list them]")->type_name("");
+  add_child_flag(app, options.is_child);
+}
 
 void list_faults(Report& report) {
   report.say("'spillway fault NAME' makes one of these mistakes, and explains it:\n");
@@ -23,14 +34,12 @@ void report_run(const gpu::FaultRun& run, Report& report) {
   }
 }
 
-}  // namespace
-
-void fault_command(const Options& options, Report& report) {
-  if (!options.fault) {
+void run_fault(const FaultOptions& options, Report& report) {
+  if (!options.name) {
     list_faults(report);
     return;
   }
-  const gpu::Fault& fault = gpu::fault_named(*options.fault);
+  const gpu::Fault& fault = gpu::fault_named(*options.name);
   report["name"] = fault.name;
   report["explanation"] = fault.explanation;
   report["remedy"] = fault.remedy;
@@ -39,7 +48,7 @@ void fault_command(const Options& options, Report& report) {
 
   std::optional<gpu::FaultRun> run;
   if (gpu::find_device().device) {
-    const bool here = options.in_this_process || !fault.ruins_the_process;
+    const bool here = options.is_child || !fault.ruins_the_process;
     if (!here && gpu::default_card().fault_stops_graphics()) {
       report.note(
           fmt::format("{} Afterwards, open the window with --software-gl.", gpu::kGraphicsWarning));
@@ -56,6 +65,23 @@ void fault_command(const Options& options, Report& report) {
     throw Error(
         {Cause::kCheckFailed, "On this GPU, the calls did not go as the explanation says."});
   }
+}
+
+std::string fault_advice_without_gpu(const FaultOptions& /*options*/) {
+  return "Without one, a fault is explained but not provoked.";
+}
+
+}  // namespace
+
+Command fault_command() {
+  return make_command<FaultOptions>({
+      .name = "fault",
+      .summary = "Provoke a classic CUDA error, and explain it",
+      .examples = {"fault unchecked-launch"},
+      .add_flags = add_fault_flags,
+      .run = run_fault,
+      .advice_without_gpu = fault_advice_without_gpu,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,6 +1,6 @@
+// `spillway inspect`: shows the compiler's report on each kernel, with occupancy and advice.
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/flag_values.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/compile_options.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "device/inspect/inspection.hpp"
@@ -9,6 +9,21 @@
 
 namespace spillway::app {
 namespace {
+
+struct InspectOptions {
+  CompileOptions compile;
+  std::optional<std::string> log;
+};
+
+void add_inspect_flags(CLI::App& app, InspectOptions& options) {
+  add_compile_flags(app, options.compile);
+  app.get_option("--arch")
+      ->description("Cards, with a cap for each in --max-registers [this machine's, else sm_90]")
+      ->type_name("sm_NN,...");
+  app.add_option("--log", options.log, "Read a saved 'ptxas -v' log instead; - is standard input")
+      ->type_name("FILE")
+      ->excludes("file");
+}
 
 // A longer name gets a line to itself.
 constexpr std::size_t kWidestName = 40;
@@ -116,16 +131,17 @@ struct Target {
 };
 
 // Each card, with its own cap if --max-registers has as many.
-std::vector<Target> targets_from(const Options& options) {
-  const std::vector<std::string> archs = archs_from(options);
-  const std::vector<std::string_view> caps = items_of("--max-registers", options.max_registers);
+std::vector<Target> targets_from(const InspectOptions& options) {
+  const std::vector<std::string> archs = archs_from(options.compile);
+  const std::vector<std::string_view> caps =
+      items_of("--max-registers", options.compile.settings.max_registers);
   if (caps.size() != 1 && caps.size() != archs.size()) {
     throw bad_input("--max-registers takes one cap, or one for each card in --arch: {}, not {}.",
                     archs.size(), caps.size());
   }
   std::vector<Target> targets;
   for (std::size_t k = 0; k < archs.size(); ++k) {
-    Options one = options;
+    SettingsOptions one = options.compile.settings;
     one.max_registers = caps[k % caps.size()];
     (void)gpu::chosen_card(archs[k]);  // an unknown card is refused before anything is compiled
     targets.push_back({archs[k], settings_from(one)});
@@ -133,12 +149,10 @@ std::vector<Target> targets_from(const Options& options) {
   return targets;
 }
 
-}  // namespace
-
-void inspect_command(const Options& options, Report& report) {
+void run_inspect(const InspectOptions& options, Report& report) {
   const std::vector<Target> targets = targets_from(options);
-  const std::vector<std::string> compiler_options = compiler_options_from(options);
-  if (!options.file && !compiler_options.empty())
+  const std::vector<std::string> compiler_words = compiler_words_from(options.compile.file);
+  if (!options.compile.file.path && !compiler_words.empty())
     throw bad_input("-I and -D need a file to compile.");
   const std::string log =
       options.log ? read_text(*options.log == "-" ? "/dev/stdin" : *options.log, 64 << 20) : "";
@@ -155,15 +169,35 @@ void inspect_command(const Options& options, Report& report) {
       }
       continue;
     }
-    if (options.file) {
-      add(gpu::inspect_file(*options.file, compiler_options, settings,
+    if (options.compile.file.path) {
+      add(gpu::inspect_file(*options.compile.file.path, compiler_words, settings,
                             gpu::card_to_compile_for(arch)),
           report);
     } else {
-      inspect_solver(make_model(scene_from(options)), card, settings, report);
+      inspect_solver(make_model(scene_from(options.compile.scene)), card, settings, report);
     }
     report["architectures"].back()["max_registers"] = or_null(settings.max_registers);
   }
+}
+
+void take_inspect_nvcc_flags(InspectOptions& options, const std::vector<std::string>& words) {
+  store_nvcc_flags(options.compile.file, words, /*may_name_file=*/!options.log);
+}
+
+}  // namespace
+
+Command inspect_command() {
+  return make_command<InspectOptions>({
+      .name = "inspect",
+      .summary = "The compiler's report; needs no GPU",
+      .examples = {"inspect --neighbor-batch 32 --max-registers 128",
+                   "inspect my.cu --block-size 400 -I include -D N=64",
+                   "inspect my.cu -- -rdc=true -std=c++17",
+                   "inspect --log ptxas.txt --block-size 256"},
+      .add_flags = add_inspect_flags,
+      .run = run_inspect,
+      .take_nvcc_flags = take_inspect_nvcc_flags,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,7 +1,8 @@
+// `spillway lesson`: lists the course, opens a lesson, hands out its files, or grades answers.
 #include <fmt/ranges.h>
 
-#include "app/cli/command_line.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/commands/show.hpp"
 #include "app/panels/lesson.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -10,6 +11,66 @@
 
 namespace spillway::app {
 namespace {
+
+struct LessonOptions {
+  std::optional<std::string> number;
+  bool check = false;
+  std::optional<std::string> file;  // to check
+  std::optional<std::string> copy;
+  std::optional<std::string> mark;
+  bool solution = false;
+  std::optional<std::string> csv;
+  std::optional<std::string> plot;
+  double time_limit = kSecondsForAnswer;
+  bool force = false;
+
+  // These are for opening the lesson in the window.
+  int step = 1;
+  BackendOptions backend;
+  std::string arch;
+  WindowOptions window;
+};
+
+void add_lesson_flags(CLI::App& app, LessonOptions& options) {
+  auto* number = app.add_option("number", options.number, "Which [list them]")->type_name("");
+  const auto take_file = [&options](const std::vector<std::string>& files) {
+    options.check = true;
+    if (!files.empty() && !files.back().empty()) options.file = files.back();
+  };
+  auto* check = app.add_option_function<std::vector<std::string>>(
+                       "--check", take_file, "Grade this file [the built-in starter]")
+                    ->type_name("[FILE]")
+                    ->expected(0, 1)
+                    ->allow_extra_args(false)
+                    ->default_str("");
+  auto* copy =
+      app.add_option("--copy", options.copy, "Hand out the starter and the lesson's other files")
+          ->type_name("DIR")
+          ->excludes(check);
+  auto* mark = app.add_option("--mark", options.mark, "Grade every submission in this folder")
+                   ->type_name("DIR")
+                   ->excludes(check, copy);
+  app.add_flag("--solution", options.solution, "Check, or hand out, the worked solution")
+      ->excludes(mark);
+  app.add_option("--csv", options.csv, "Where the marks go [marks.csv]")
+      ->type_name("F.csv")
+      ->needs(mark);
+  app.add_option("--plot", options.plot, "Draw the checked results, in lesson 2")
+      ->type_name("F.svg")
+      ->needs(check);
+  add_number<double>(app, "--time-limit", options.time_limit, "S",
+                     "Seconds that a checked program may run", 0.01, 1e6)
+      ->capture_default_str();
+  app.add_flag("--force", options.force, "Replace files that are there");
+  add_number<int>(app, "--step", options.step, "N",
+                  "Open the window at this step of the lesson [1]")
+      ->needs(number)
+      ->excludes(check, copy, mark);
+  add_backend_flag(app, options.backend);
+  add_arch_flag(app, options.arch);
+  add_window_flags(app, options.window);
+  add_graphics_flags(app, options.window.graphics, kLessonWindowSize);
+}
 
 void list_lessons(Report& report) {
   constexpr std::array kWithoutGpu = {"all of it", "its compiled code",
@@ -30,7 +91,7 @@ void list_lessons(Report& report) {
       "files.");
 }
 
-void copy_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+void copy_lesson(const course::Lesson& lesson, const LessonOptions& options, Report& report) {
   const std::filesystem::path folder = options.copy.value_or("");
   const std::vector<std::string> names =
       course::hand_out(lesson, folder, options.solution, options.force);
@@ -43,7 +104,7 @@ void copy_lesson(const course::Lesson& lesson, const Options& options, Report& r
              lesson.number, folder.string(), shell_line(check));
 }
 
-void require_new(const std::filesystem::path& file, const Options& options) {
+void require_new(const std::filesystem::path& file, const LessonOptions& options) {
   std::error_code ignored;
   if (!options.force && std::filesystem::is_regular_file(file, ignored))
     throw bad_input("'{}' is there already. Name another file, or replace it with --force.",
@@ -66,7 +127,8 @@ Json json_of_grade(const course::Grade& grade) {
           {"not_run", grade.not_run}};
 }
 
-course::Answer answer_from(const course::Lesson& lesson, const Options& options, Report& report) {
+course::Answer answer_from(const course::Lesson& lesson, const LessonOptions& options,
+                           Report& report) {
   if (options.file && options.solution)
     throw bad_input("Check either '{}' or --solution.", *options.file);
   if (options.file) return course::read_answer(*options.file);
@@ -87,7 +149,7 @@ void say_hint(const std::string& hint, Report& report) {
   }
 }
 
-void check_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+void check_lesson(const course::Lesson& lesson, const LessonOptions& options, Report& report) {
   report["passed"] = false;
   const course::Answer answer = answer_from(lesson, options, report);
   if (options.plot) require_new(*options.plot, options);
@@ -113,7 +175,7 @@ void check_lesson(const course::Lesson& lesson, const Options& options, Report& 
   report.say("Passed.");
 }
 
-void mark_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+void mark_lesson(const course::Lesson& lesson, const LessonOptions& options, Report& report) {
   const std::string csv = options.csv.value_or("marks.csv");
   std::vector<course::Submission> submissions =
       course::submissions_in(options.mark.value_or(""), lesson);
@@ -150,9 +212,9 @@ void mark_lesson(const course::Lesson& lesson, const Options& options, Report& r
   }
 }
 
-void open_lesson(const course::Lesson& lesson, const Options& options, Report& report) {
+void open_lesson(const course::Lesson& lesson, const LessonOptions& options, Report& report) {
   const std::vector<course::Step> steps = course::steps_of(lesson.text_of("README.md"));
-  const int step = options.step.value_or(1);
+  const int step = options.step;
   if (step < 1 || step > std::ssize(steps))
     throw bad_input("Lesson {} has steps 1 to {}, and no step {}.", lesson.number, steps.size(),
                     step);
@@ -166,37 +228,31 @@ void open_lesson(const course::Lesson& lesson, const Options& options, Report& r
       if (k + 1 == step) break;
     }
   }
-  Options opened = window_options_of(flags);
-  for (const auto text : {&Options::lesson, &Options::backend, &Options::screenshot,
-                          &Options::status_file, &Options::size})
-    opened.*text = options.*text;
-  opened.step = step;
+  ShowOptions opened = show_options_of(flags);
+  opened.simulation.backend = options.backend;
   opened.arch = options.arch;
-  opened.frames = options.frames;
-  opened.scale = options.scale;
-  opened.software_gl = options.software_gl;
-  opened.no_interop = options.no_interop;
+  opened.window = options.window;
+  opened.lesson = &lesson;
+  opened.lesson_step = step;
   report.note(
       fmt::format("The text is also the README.md that 'spillway lesson {} --copy {}' hands out.",
                   lesson.number, lesson.usual_folder()));
-  show_command(opened, report);
+  show(opened, report);
 }
 
-}  // namespace
-
-void lesson_command(const Options& options, Report& report) {
+void run_lesson(const LessonOptions& options, Report& report) {
   const bool has_task = options.check || options.copy || options.mark;
-  if (!options.lesson && (has_task || options.solution))
+  if (!options.number && (has_task || options.solution))
     throw bad_input("Name the lesson first, as in: spillway lesson 3 --check starter.cu");
-  if (!options.lesson) {
+  if (!options.number) {
     list_lessons(report);
     return;
   }
-  const course::Lesson& lesson = course::lesson_numbered(*options.lesson);
+  const course::Lesson& lesson = course::lesson_numbered(*options.number);
   report["lesson"] = lesson.number;
   if (options.solution && !has_task)
     throw bad_input("--solution goes with --check, or with --copy DIR.");
-  if (has_task && options.backend)
+  if (has_task && options.backend.name)
     throw bad_input(
         "--backend is for the window. To check as if there were no GPU, set CUDA_VISIBLE_DEVICES "
         "to nothing.");
@@ -205,6 +261,19 @@ void lesson_command(const Options& options, Report& report) {
   if (options.check) task = check_lesson;
   if (options.mark) task = mark_lesson;
   task(lesson, options, report);
+}
+
+}  // namespace
+
+Command lesson_command() {
+  return make_command<LessonOptions>({
+      .name = "lesson",
+      .summary = "List, open, hand out or grade a lesson",
+      .examples = {"lesson 3", "lesson 3 --copy lesson3", "lesson 3 --check lesson3/starter.cu",
+                   "lesson 3 --mark submissions --csv marks.csv"},
+      .add_flags = add_lesson_flags,
+      .run = run_lesson,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,10 +1,30 @@
+// `spillway occupancy`: calculates how many blocks fit on an SM, and which resource limits them.
+#include "app/cli/backend_options.hpp"
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
 #include "device/inspect/advice.hpp"
 #include "device/runtime/device.hpp"
 
 namespace spillway::app {
 namespace {
+
+struct OccupancyOptions {
+  std::string arch;
+  std::string block_size;
+  int registers = 32;
+  std::int64_t shared_bytes = 0;
+  bool curves = false;
+};
+
+void add_occupancy_flags(CLI::App& app, OccupancyOptions& options) {
+  add_arch_flag(app, options.arch);
+  app.add_option("--block-size", options.block_size, "Threads in a block")
+      ->type_name("N")
+      ->required();
+  add_number<int>(app, "--registers", options.registers, "N", "Registers of each thread [32]");
+  add_number<std::int64_t>(app, "--shared-bytes", options.shared_bytes, "N",
+                           "Shared memory of each block [0]");
+  app.add_flag("--curves", options.curves, "Vary each of the three in turn");
+}
 
 // The text has a line for each step of a curve; the JSON has every point.
 void report_curves(const gpu::Card& card, const gpu::Demand& demand, Report& report) {
@@ -58,9 +78,7 @@ void say_verdict(const gpu::Card& card, const gpu::Demand& demand, const gpu::Oc
   }
 }
 
-}  // namespace
-
-void occupancy_command(const Options& options, Report& report) {
+void run_occupancy(const OccupancyOptions& options, Report& report) {
   const gpu::Card& card = gpu::chosen_card(options.arch);
   const std::optional<int> threads = parse_block_size(options.block_size);
   if (!threads) throw bad_input("occupancy needs a number for --block-size.");
@@ -85,6 +103,18 @@ void occupancy_command(const Options& options, Report& report) {
   if (demand.shared_bytes <= std::numeric_limits<int>::max())
     report_allotment(card, demand, report);
   if (options.curves) report_curves(card, demand, report);
+}
+
+}  // namespace
+
+Command occupancy_command() {
+  return make_command<OccupancyOptions>({
+      .name = "occupancy",
+      .summary = "Blocks per SM; needs no GPU",
+      .examples = {"occupancy --arch sm_90 --block-size 400 --registers 129"},
+      .add_flags = add_occupancy_flags,
+      .run = run_occupancy,
+  });
 }
 
 }  // namespace spillway::app

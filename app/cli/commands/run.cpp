@@ -1,14 +1,49 @@
+// `spillway run`: simulates with no window, and can record the results.
 #include <bit>
 #include <csignal>
 
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/simulation_options.hpp"
 #include "base/files.hpp"
 #include "sim/io/recorder.hpp"
 #include "sim/measure/validate.hpp"
 
 namespace spillway::app {
 namespace {
+
+struct RunOptions {
+  SimulationOptions simulation;
+  GoalOptions goal;
+  bool validate = false;
+  std::optional<std::string> output;
+  std::optional<double> every;        // simulated seconds
+  std::optional<double> probe_every;  // simulated seconds
+  double checkpoint_every = 60;       // seconds of the wall clock
+  bool force = false;
+};
+
+void add_run_flags(CLI::App& app, RunOptions& options) {
+  add_simulation_flags(app, options.simulation);
+  add_goal_flags(app, options.goal, "Run", "1");
+  app.add_flag("--validate", options.validate, "Check the final state against the reference");
+
+  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return app.add_option(flag, value, help)->type_name(type)->group("Results");
+  };
+  const auto add_time = [&](const char* flag, auto& value, const char* type, const char* help) {
+    add_number<double>(app, flag, value, type, help, 1e-12, 1e12)->group("Results");
+  };
+  add("--output", options.output, "DIR",
+      "Write a series for ParaView, the probes and a checkpoint here");
+  add_time("--every", options.every, "T", "Simulated seconds between frames [0.05]");
+  add_time("--probe-every", options.probe_every, "T",
+           "Simulated seconds between rows of probes [a tenth of that]");
+  add_time("--checkpoint-every", options.checkpoint_every, "S",
+           "Seconds of the wall clock between checkpoints [60]");
+  add("--resume", options.simulation.scene.resume, "PATH",
+      "Go on from a checkpoint or its folder, and continue the files there");
+  app.add_flag("--force", options.force, "Replace earlier results")->group("Results");
+}
 
 // FNV-1a over the bits of every position, velocity and density: equal hashes mean equal runs.
 std::string hash_of(const State& state) {
@@ -43,7 +78,7 @@ void report_water(const Solver& solver, const Totals& start, Report& report) {
 // The signal that asked the run to stop, or zero. A second one ends the program at once.
 volatile std::sig_atomic_t stop_signal = 0;
 
-void stop_gently_on(int signal) {
+void request_stop_on(int signal) {
   (void)std::signal(signal, [](int received) {
     stop_signal = received;
     (void)std::signal(received, SIG_DFL);
@@ -52,15 +87,17 @@ void stop_gently_on(int signal) {
 
 // A terminal that closes sends SIGHUP twice, so the second must not end the program. Under nohup
 // the signal is ignored, and stays so.
-void stop_gently_on_hangup() {
+void request_stop_on_hangup() {
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
     (void)std::signal(SIGHUP, [](int received) { stop_signal = received; });
 }
 
-// A run's own checkpoint goes on in its folder. Empty for any other run.
-std::filesystem::path continued_folder(const Options& options) {
-  if (!options.resume) return {};
-  const std::filesystem::path checkpoint = checkpoint_at(*options.resume);
+// A run that resumes from its own checkpoint continues the files in that checkpoint's folder. For
+// any other run, the result is empty.
+std::filesystem::path continued_folder(const RunOptions& options) {
+  const std::optional<std::string>& resume = options.simulation.scene.resume;
+  if (!resume) return {};
+  const std::filesystem::path checkpoint = checkpoint_at(*resume);
   if (checkpoint.filename() != kCheckpointName) return {};
   const std::filesystem::path home = std::filesystem::absolute(checkpoint).parent_path();
   std::error_code absent;
@@ -83,19 +120,19 @@ Schedule resume_solver(const std::filesystem::path& path, bool continues_files, 
   return checkpoint.schedule;
 }
 
-Schedule schedule_from(const Options& options, const Schedule& before) {
+Schedule schedule_from(const RunOptions& options, const Schedule& before) {
   constexpr double kUsualInterval = 0.05;
   const double every = options.every.value_or(before.every > 0 ? before.every : kUsualInterval);
-  return {goal_from(options, before.every > 0 ? before.goal : Goal{.time = 1}), every,
+  return {goal_from(options.goal, before.every > 0 ? before.goal : Goal{.time = 1}), every,
           options.probe_every.value_or(before.probe_every > 0 ? before.probe_every : every / 10)};
 }
 
-void record(const Options& options, Solver& solver, const std::filesystem::path& folder,
+void record(const RunOptions& options, Solver& solver, const std::filesystem::path& folder,
             const Schedule& schedule, Report& report) {
   Recorder recorder(solver, folder, schedule);
-  stop_gently_on(SIGINT);
-  stop_gently_on(SIGTERM);
-  stop_gently_on_hangup();
+  request_stop_on(SIGINT);
+  request_stop_on(SIGTERM);
+  request_stop_on_hangup();
   const auto show_progress = [show = report.progress()](std::string_view task, double fraction) {
     try {
       show(task, fraction);
@@ -118,20 +155,19 @@ void record(const Options& options, Solver& solver, const std::filesystem::path&
   }
 }
 
-}  // namespace
-
-void run_command(const Options& options, Report& report) {
-  (void)goal_from(options, {});
+void run_simulation(const RunOptions& options, Report& report) {
+  check_goal(options.goal);
+  const std::optional<std::string>& resume = options.simulation.scene.resume;
   const Stopwatch setup;
-  const auto solver = start_solver(options, make_model(scene_from(options)), report);
+  const auto solver =
+      start_solver(options.simulation, make_model(scene_from(options.simulation.scene)), report);
   const Totals initial = options.validate ? totals_of(solver->model(), solver->state()) : Totals{};
   // Locked before its checkpoint is read, which another run could otherwise replace meanwhile.
   std::filesystem::path folder = continued_folder(options);
   std::optional<FolderLock> lock;
   if (!folder.empty()) lock.emplace(folder);
   const Schedule schedule = schedule_from(
-      options,
-      options.resume ? resume_solver(*options.resume, !folder.empty(), *solver) : Schedule{});
+      options, resume ? resume_solver(*resume, !folder.empty(), *solver) : Schedule{});
   if (folder.empty() && options.output) {
     // Only now, when the run is known to be possible, may earlier results be removed.
     folder = *options.output;
@@ -141,7 +177,7 @@ void run_command(const Options& options, Report& report) {
   }
   if (folder.empty() && (options.every || options.probe_every))
     throw bad_input("--every and --probe-every need --output DIR.");
-  if (options.resume && schedule.goal.reached(solver->progress())) {
+  if (resume && schedule.goal.reached(solver->progress())) {
     report.note(
         fmt::format("The checkpoint is already at step {} and t = {:.5g} s. --steps and --until "
                     "count from the start of the first run.",
@@ -161,6 +197,19 @@ void run_command(const Options& options, Report& report) {
                  start.step);
   report_water(*solver, at_start, report);
   if (options.validate) report.add_checks(check_state(*solver, initial, "final"));
+}
+
+}  // namespace
+
+Command run_command() {
+  return make_command<RunOptions>({
+      .name = "run",
+      .summary = "Simulate, with no window",
+      .examples = {"run dam-break-3d --until 0.5 --json",
+                   "run wave-tank --until 8 --output waves --every 0.05"},
+      .add_flags = add_run_flags,
+      .run = run_simulation,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,14 +1,28 @@
+// `spillway timeline`: shows on which SM, and when, each block of a kernel ran.
 #include <fmt/ranges.h>
 
 #include <array>
 
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/simulation_options.hpp"
 #include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 
 namespace spillway::app {
 namespace {
+
+struct TimelineOptions {
+  SimulationOptions simulation;
+  GoalOptions goal;
+  std::optional<std::string> kernel;
+};
+
+void add_timeline_flags(CLI::App& app, TimelineOptions& options) {
+  add_simulation_flags(app, options.simulation);
+  add_goal_flags(app, options.goal, "Run first", "until the water has fallen");
+  app.add_option("--kernel", options.kernel, "The kernel to draw [the force kernel]")
+      ->type_name("NAME");
+}
 
 Json summary_json(const gpu::Timeline& timeline) {
   Json json = json_of(timeline.kernel);
@@ -39,11 +53,9 @@ void draw(const gpu::Timeline& timeline, Report& report) {
   }
 }
 
-}  // namespace
-
-void timeline_command(const Options& options, Report& report) {
-  const Settings settings = settings_from(options);
-  const auto developed = developed_solver(options, report);
+void run_timeline(const TimelineOptions& options, Report& report) {
+  const Settings settings = settings_from(options.simulation.settings);
+  const auto developed = developed_solver(options.simulation, options.goal, report);
   auto& solver = dynamic_cast<gpu::GpuSolver&>(*developed);
   solver.configure(settings);
   report.stamp(solver);
@@ -84,6 +96,24 @@ void timeline_command(const Options& options, Report& report) {
     report["timeline"].push_back(
         {{"sm", block.sm}, {"wave", block.wave}, {"start_us", block.start}, {"end_us", block.end}});
   }
+}
+
+std::string timeline_advice_without_gpu(const TimelineOptions& options) {
+  return "Without one, the window shows the calculated waves of blocks:" +
+         suggested_command({options.simulation.scene.name, "--tab", "timeline"});
+}
+
+}  // namespace
+
+Command timeline_command() {
+  return make_command<TimelineOptions>({
+      .name = "timeline",
+      .summary = "Where and when each block ran",
+      .examples = {"timeline dam-break-400"},
+      .add_flags = add_timeline_flags,
+      .run = run_timeline,
+      .advice_without_gpu = timeline_advice_without_gpu,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,5 +1,7 @@
+// `spillway try`: runs edited kernels in a child process, and checks their results.
+#include "app/cli/child_options.hpp"
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/simulation_options.hpp"
 #include "app/cli/view_options.hpp"
 #include "app/session/children.hpp"
 #include "device/runtime/device.hpp"
@@ -8,40 +10,57 @@
 namespace spillway::app {
 namespace {
 
+struct TryOptions {
+  SimulationOptions simulation;
+  GoalOptions goal;
+  TrialOptions trial;
+  TuningOptions tuning;
+  bool is_child = false;
+};
+
+void add_try_flags(CLI::App& app, TryOptions& options) {
+  add_simulation_flags(app, options.simulation);
+  add_goal_flags(app, options.goal, "Develop the flow", "until the water has fallen");
+  add_trial_flags(app, options.trial);
+  add_resume_flag(app, options.simulation.scene);
+  add_tuning_flags(app, options.tuning, "The water");
+  add_child_flag(app, options.is_child);
+}
+
 // Compiling needs no GPU, so a file that does not compile gets the same answer anywhere.
-Trial judge(const Options& options, const Scene& scene, const Settings& settings, Report& report) {
-  const Tuning tuning = tuning_from(options, scene);
+Trial judge(const TryOptions& options, const Scene& scene, const Settings& settings,
+            Report& report) {
+  const std::optional<std::string>& resume = options.simulation.scene.resume;
+  const Tuning tuning = tuning_from(options.tuning, scene);
   const Model as_written = make_model(scene);
   Model model = as_written;
   model.gravity = tilt_of(tuning.tilt) * model.gravity;
   model.kinematic_viscosity = tuning.viscosity.value_or(model.kinematic_viscosity);
-  if (options.in_this_process) {
+  if (options.is_child) {
     end_with_parent();
-    State state = read_checkpoint(options.resume.value_or(""), as_written);
+    State state = read_checkpoint(resume.value_or(""), as_written);
     // More viscous water needs a shorter time step.
     state.progress.dt = std::min(state.progress.dt, static_cast<float>(model.longest_step()));
     return try_settings(model, state, settings);
   }
   const gpu::Plan plan = gpu::make_plan(model, settings, gpu::default_card());
-  if (std::optional<Trial> hopeless = judge_unlaunched(gpu::default_card(), plan)) return *hopeless;
+  if (std::optional<Trial> failed = judge_unlaunched(gpu::default_card(), plan)) return *failed;
 
   gpu::require_device();
-  const State state = options.resume ? read_checkpoint(*options.resume, as_written)
-                                     : developed_solver(options, report)->state();
+  const State state = resume ? read_checkpoint(*resume, as_written)
+                             : developed_solver(options.simulation, options.goal, report)->state();
   report.stamp(model, settings);
-  return try_in_child(scene, tuning, state, settings, options.time_limit);
+  return try_in_child(scene, tuning, state, settings, options.trial.time_limit);
 }
 
-}  // namespace
-
-void try_command(const Options& options, Report& report) {
+void run_trial(const TryOptions& options, Report& report) {
   report["passed"] = false;  // until shown otherwise
-  const Settings settings = settings_from(options);
+  const Settings settings = settings_from(options.simulation.settings);
   report["settings"] = json_of(settings);
   if (!settings.kernels)
     report.note("No kernel file has been edited, so this tries the built-in ones.");
 
-  const Trial trial = judge(options, scene_from(options), settings, report);
+  const Trial trial = judge(options, scene_from(options.simulation.scene), settings, report);
   report["verdict"] = name(trial.verdict);
   report["checks"] = json_of(trial.checks);
   report["compile_errors"] = Json::array();
@@ -53,6 +72,27 @@ void try_command(const Options& options, Report& report) {
   }
   require(trial.failure);
   report.add_checks(trial.checks);
+}
+
+std::string try_advice_without_gpu(const TryOptions& options) {
+  std::vector<std::string> words = {"inspect", "--scene", options.simulation.scene.name};
+  if (const auto& kernels = options.simulation.settings.kernels)
+    words.insert(words.end(), {"--kernels", *kernels});
+  return "The kernels compile, but only a GPU can try them. This gives their report:" +
+         suggested_command(words);
+}
+
+}  // namespace
+
+Command try_command() {
+  return make_command<TryOptions>({
+      .name = "try",
+      .summary = "Try edited kernels in a child process",
+      .examples = {"try dam-break-400 --kernels my-kernels"},
+      .add_flags = add_try_flags,
+      .run = run_trial,
+      .advice_without_gpu = try_advice_without_gpu,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,17 +1,29 @@
+// `spillway validate`: compares a back end with the double-precision reference.
 #include "sim/measure/validate.hpp"
 
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/simulation_options.hpp"
 
 namespace spillway::app {
+namespace {
 
-void validate_command(const Options& options, Report& report) {
+struct ValidateOptions {
+  SimulationOptions simulation;
+  GoalOptions goal;
+};
+
+void add_validate_flags(CLI::App& app, ValidateOptions& options) {
+  add_simulation_flags(app, options.simulation);
+  add_goal_flags(app, options.goal, "Develop the flow", "until the water has fallen");
+}
+
+void run_validate(const ValidateOptions& options, Report& report) {
   report["passed"] = false;  // until shown otherwise
-  (void)goal_from(options, {});
-  const Scene scene = scene_from(options);
-  const auto solver = start_solver(options, make_model(scene), report);
+  check_goal(options.goal);
+  const Scene scene = scene_from(options.simulation.scene);
+  const auto solver = start_solver(options.simulation, make_model(scene), report);
   const Model& model = solver->model();
-  const Goal developed = goal_from(options, developed_flow(model, solver->backend()));
+  const Goal developed = goal_from(options.goal, developed_flow(model, solver->backend()));
   require(set_in_motion(*solver));  // a refusal should not wait for the reference
 
   // The coarse copy must run the same kernels, whatever "auto" would choose at its size.
@@ -37,6 +49,18 @@ void validate_command(const Options& options, Report& report) {
   report.say("A run beside the reference: {} steps of {} particles", reference.steps,
              reference.model.fluid_count);
   report.add_checks(checks);
+}
+
+}  // namespace
+
+Command validate_command() {
+  return make_command<ValidateOptions>({
+      .name = "validate",
+      .summary = "Check a back end against the reference",
+      .examples = {"validate dam-break-400 --block-size 33 --memory zero-copy"},
+      .add_flags = add_validate_flags,
+      .run = run_validate,
+  });
 }
 
 }  // namespace spillway::app

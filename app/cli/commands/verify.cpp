@@ -1,23 +1,51 @@
+// `spillway verify`: runs the cases that have published results, and plots the comparison.
 #include "sim/measure/verify/verify.hpp"
 
 #include <fmt/ranges.h>
 
+#include "app/cli/backend_options.hpp"
 #include "app/cli/commands/commands.hpp"
-#include "app/cli/report.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/settings_options.hpp"
 #include "base/files.hpp"
 #include "base/spelling.hpp"
 
 namespace spillway::app {
 namespace {
 
-std::vector<VerifyCase> cases_from(const Options& options) {
+struct VerifyCommandOptions {
+  std::optional<std::string> case_name;
+  ResolutionOptions resolution;
+  BackendOptions backend;
+  SettingsOptions settings;
+  std::optional<std::string> reference;
+  std::optional<std::string> output;
+  bool force = false;
+};
+
+void add_verify_flags(CLI::App& app, VerifyCommandOptions& options) {
+  app.add_option("case", options.case_name,
+                 "hydrostatic, poiseuille, taylor-green, cavity, martin-moyce or spheric2 [all]")
+      ->type_name("");
+  add_resolution_flags(app, options.resolution);
+  add_backend_flag(app, options.backend);
+  add_settings_flags(app, options.settings);
+  app.add_option("--reference", options.reference,
+                 "A folder with spheric2_height.csv and spheric2_pressure.csv")
+      ->type_name("DIR");
+  app.add_option("--output", options.output, "Save the plots here [a new folder, spillway-verify]")
+      ->type_name("DIR");
+  app.add_flag("--force", options.force, "Replace earlier plots");
+}
+
+std::vector<VerifyCase> cases_from(const VerifyCommandOptions& options) {
   std::vector<VerifyCase> chosen;
   std::vector<std::string_view> names;
   for (const VerifyCase& each : verify_cases()) {
     names.push_back(each.name);
-    if (!options.verify_case || each.name == *options.verify_case) chosen.push_back(each);
+    if (!options.case_name || each.name == *options.case_name) chosen.push_back(each);
   }
-  const std::string wanted = options.verify_case.value_or("");
+  const std::string wanted = options.case_name.value_or("");
   if (chosen.empty())
     throw bad_input("There is no case '{}'.{} Choose from: {}.", wanted,
                     did_you_mean(wanted, names), fmt::join(names, ", "));
@@ -43,19 +71,18 @@ Json case_json(std::string_view name, const CaseResult& result) {
   return json;
 }
 
-}  // namespace
-
-void verify_command(const Options& options, Report& report) {
+void run_verify(const VerifyCommandOptions& options, Report& report) {
   report["passed"] = false;  // until shown otherwise
   report["cases"] = Json::array();
   const std::vector<VerifyCase> cases = cases_from(options);
-  VerifyOptions how{backend_from(options, report),
-                    settings_from(options),
+  VerifyOptions how{usable_backend_from(options.backend, report),
+                    settings_from(options.settings),
                     {},
-                    options.spacing,
+                    options.resolution.spacing,
                     options.reference,
                     report.progress()};
-  if (options.particles) how.particles = parse_particle_count(*options.particles);
+  if (options.resolution.particles)
+    how.particles = parse_particle_count(*options.resolution.particles);
   if (options.reference && !std::filesystem::is_directory(*options.reference))
     throw bad_input("--reference: there is no folder '{}'.", *options.reference);
   report["backend"] = name(how.backend);
@@ -93,6 +120,18 @@ void verify_command(const Options& options, Report& report) {
     throw Error(
         {Cause::kCheckFailed, fmt::format("These cases failed: {}.", fmt::join(failed, ", "))});
   report["passed"] = true;
+}
+
+}  // namespace
+
+Command verify_command() {
+  return make_command<VerifyCommandOptions>({
+      .name = "verify",
+      .summary = "Check the physics against published results",
+      .examples = {"verify poiseuille"},
+      .add_flags = add_verify_flags,
+      .run = run_verify,
+  });
 }
 
 }  // namespace spillway::app

@@ -1,0 +1,32 @@
+// The flags that choose a scene and its resolution.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/cli/flags.hpp"
+#include "sim/scene/model.hpp"
+
+namespace spillway::app {
+
+struct ResolutionOptions {
+  std::optional<std::string> particles;
+  std::optional<double> spacing;  // metres
+};
+
+struct SceneOptions {
+  std::string name = "dam-break-400";  // or the path of a scene file
+  bool is_named = false;               // by the user, in the positional argument
+  ResolutionOptions resolution;
+  std::optional<std::string> resume;  // a checkpoint, whose resolution is then the default
+};
+
+void add_resolution_flags(CLI::App& app, ResolutionOptions& options);
+// The scene as a positional argument, and its resolution.
+void add_scene_flags(CLI::App& app, SceneOptions& options);
+void add_resume_flag(CLI::App& app, SceneOptions& options);
+
+// Throws Error.
+Scene scene_from(const SceneOptions& options);
+
+}  // namespace spillway::app
