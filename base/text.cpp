@@ -4,6 +4,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "base/failure.hpp"
+
 namespace spillway {
 namespace {
 
@@ -66,6 +68,15 @@ int leading_int(std::string_view text) {
   text = trimmed(text);
   int value = 0;
   (void)std::from_chars(text.begin(), text.end(), value);
+  return value;
+}
+
+int parse_int(std::string_view text, int low, int high, std::string_view expected) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || value < low || value > high) {
+    throw bad_input("{}, not '{}'.", expected, text);
+  }
   return value;
 }
 

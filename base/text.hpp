@@ -26,6 +26,9 @@ std::string_view text_after(std::string_view text, std::string_view label);
 // The whole number that the text starts with, after any blanks; zero if there is none.
 int leading_int(std::string_view text);
 
+// The whole text as a number from `low` to `high`. Else throws Error, which starts with `expected`.
+int parse_int(std::string_view text, int low, int high, std::string_view expected);
+
 // Splits at blanks outside quotes, as a shell would. Nothing is expanded.
 std::vector<std::string> split_words(std::string_view text);
 

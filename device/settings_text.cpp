@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <span>
 
@@ -34,15 +33,6 @@ std::string_view name(Neighbors neighbors) {
 }
 
 std::string_view name(CapMethod method) { return kCapMethodNames.at(static_cast<size_t>(method)); }
-
-int parse_int(std::string_view text, int low, int high, std::string_view expected) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end() || value < low || value > high) {
-    throw bad_input("{}, not '{}'.", expected, text);
-  }
-  return value;
-}
 
 Backend parse_backend(std::string_view text) {
   return parse_name<Backend>(text, kBackendNames, "back end");

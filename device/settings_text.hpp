@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/settings.hpp"
+#include "base/text.hpp"
 #include "device/compile/kernel_files.hpp"
 
 namespace spillway {
@@ -17,7 +18,6 @@ std::string_view name(Memory memory);
 std::string_view name(CapMethod method);
 
 // These throw Error, listing what is allowed.
-int parse_int(std::string_view text, int low, int high, std::string_view expected);
 Backend parse_backend(std::string_view text);
 Neighbors parse_neighbors(std::string_view text);
 Memory parse_memory(std::string_view text);

@@ -17,6 +17,10 @@
 
 namespace spillway {
 
+namespace gpu {
+class GpuControl;
+}
+
 // Where to stop: at whichever comes first. Both count from the start of the simulation. Steps are
 // never shortened, so the time may be passed by less than one step.
 struct Goal {
@@ -53,6 +57,9 @@ class Solver {
   // With every "auto" decided.
   [[nodiscard]] virtual Settings settings_in_use() const { return {}; }
   [[nodiscard]] virtual std::size_t device_bytes() const { return 0; }
+  // Null unless the solver runs on a GPU.
+  [[nodiscard]] virtual gpu::GpuControl* gpu_control() { return nullptr; }
+  [[nodiscard]] virtual const gpu::GpuControl* gpu_control() const { return nullptr; }
 
   // The particles in any of the boxes, in the state's order, and without their rates.
   [[nodiscard]] virtual std::vector<Particle> particles_in(std::span<const Box> boxes);

@@ -7,7 +7,7 @@
 
 #include "device/runtime/device.hpp"
 #include "sim/cpu/cpu_solver.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/host_memory.hpp"
 
 namespace spillway::app {
@@ -82,7 +82,7 @@ void Report::stamp(const Model& model, const Settings& settings) {
 
 void Report::stamp(const Solver& solver) {
   json_["backend"] = name(solver.backend());
-  if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver)) {
+  if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Plan& plan = on_gpu->plan();
     json_["settings"] = json_of(plan.chosen);
     json_["rung"] = name(plan.variant.rung);
@@ -100,7 +100,7 @@ void Report::say_what_runs(const Solver& solver) {
       model.wall_count, model.dimension, model.spacing);
   say("Sound speed {:.4g} m/s, smoothing length {:.4g} m", model.sound_speed,
       model.smoothing_length);
-  if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver)) {
+  if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Launch& launch = on_gpu->plan().force_launch();
     say("On the GPU, {}, in {}: {}<<<{}, {}>>> ({})", gpu::require_device().card.name,
         format_bytes(static_cast<double>(solver.device_bytes())), launch.kernel, launch.blocks,

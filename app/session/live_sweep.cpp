@@ -62,7 +62,7 @@ void LiveSweep::take_snapshot(Session& session) {
       solver->load(water.state());
       require(set_in_motion(*solver));
       const double time = solver->progress().time;
-      Sweep sweep(dynamic_cast<gpu::GpuSolver&>(*solver), {.seconds = 0.01});
+      Sweep sweep(gpu::control_of(*solver), {.seconds = 0.01});
       const auto bench = std::make_shared<Bench>(std::move(solver), std::move(sweep), time);
       return [=, this] {
         if (round == round_) bench_ = bench;

@@ -16,7 +16,7 @@ double budget_ms(double overhead_ms) {
 }
 
 std::int64_t list_builds(const Solver& solver) {
-  const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver);
+  const auto* on_gpu = solver.gpu_control();
   return on_gpu != nullptr ? on_gpu->list_builds() : 0;
 }
 

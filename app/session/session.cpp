@@ -75,7 +75,7 @@ void Session::catch_up() {
   check_context();
   progress_ = solver_->progress();
   // Lists that outgrow the memory give way to the grid.
-  const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(solver_.get());
+  const auto* on_gpu = solver_->gpu_control();
   if (on_gpu != nullptr && on_gpu->plan().chosen != plan_.chosen) adopt(on_gpu->plan());
 }
 
@@ -87,7 +87,7 @@ Worker::Finish Session::load(const Scene& scene, const Settings& settings, const
   const std::int64_t most =
       std::max(spillway::most_particles(scene, model, backend_), model.fluid_count);
   const std::shared_ptr<Solver> solver = make_solver(model, backend_, safe);
-  const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(solver.get());
+  const auto* on_gpu = solver->gpu_control();
   const gpu::Plan plan = on_gpu != nullptr ? on_gpu->plan() : gpu::make_plan(model, safe, card);
   (void)gpu::request_program(plan.variant).get();
 

@@ -6,7 +6,7 @@
 
 #include "app/session/background.hpp"
 #include "app/session/worker.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/measure/trial.hpp"
 #include "sim/touch.hpp"
 

@@ -51,7 +51,7 @@ void Session::request(const Settings& settings, const gpu::Card& card) {
 
   changing_ = post([this, needs_verdict, settings = wish_, card = wished_card_,
                     request = ++requests_](Solver& solver) {
-    const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(&solver);
+    const auto* on_gpu = solver.gpu_control();
     const gpu::Plan plan = on_gpu != nullptr ? on_gpu->plan_for(settings)
                                              : gpu::make_plan(solver.model(), settings, card);
     const Pending pending{plan, gpu::request_program(plan.variant), needs_verdict};
@@ -102,7 +102,7 @@ void Session::move_change_along() {
 void Session::put_in_force(const gpu::Plan& plan) {
   changing_ = post([this, plan, card = wished_card_](Solver& solver) {
     (void)gpu::request_program(plan.variant).get();  // throws if the compiler refused
-    auto* on_gpu = dynamic_cast<gpu::GpuSolver*>(&solver);
+    auto* on_gpu = solver.gpu_control();
     if (on_gpu != nullptr) on_gpu->configure(plan.asked);
     return [this, card, in_force = on_gpu != nullptr ? on_gpu->plan() : plan] {
       card_ = card;

@@ -23,8 +23,7 @@ void Session::expect_grip() const {
 }
 
 void Session::take_up_kernels(const Settings& wanted) {
-  if (const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(solver_.get()))
-    adopt(on_gpu->plan());
+  if (const auto* on_gpu = solver_->gpu_control()) adopt(on_gpu->plan());
   if (!on_gpu() || wanted != plan_.asked) change(wanted);
 }
 

@@ -27,7 +27,8 @@ Model with_device(Model model) {
 
 }  // namespace
 
-GpuSolver::GpuSolver(const Model& model, const Settings& settings) : Solver(with_device(model)) {
+GpuSolver::GpuSolver(const Model& model, const Settings& settings)
+    : GpuControl(with_device(model)) {
   (void)plan_for(settings);  // so that a size too large for both is blamed on the GPU
   require_host_memory(model, static_cast<double>(model.fluid_count * sizeof(Particle)) +
                                  50.0 * static_cast<double>(model.wall_count));

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "device/runtime/launcher.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/gpu/scenery.hpp"
 #include "sim/gpu/search_store.hpp"
 #include "sim/gpu/timeline.hpp"
@@ -11,7 +12,7 @@
 
 namespace spillway::gpu {
 
-class GpuSolver final : public Solver {
+class GpuSolver final : public GpuControl {
  public:
   // Throws Error. A launch that will be refused is not yet an error: advance() attempts it.
   GpuSolver(const Model& model, const Settings& settings);
@@ -28,25 +29,17 @@ class GpuSolver final : public Solver {
 
   // On the host: copied there, or with the zero-copy strategies written there by the kernel.
   [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
-  // Into device memory of one float4 per fluid particle. Paint::kSm waits for the compiler, unless
-  // the plan's variant with timers is ready.
-  void paint_into(void* picture, Paint paint);
+  void paint_into(void* picture, Paint paint) override;
   void stir(const Hand& hand, float grip) override;
   void calm(float most_density_offset, float most_speed) override;
 
-  // What configure() would do. Throws Error if the settings cannot be used.
-  [[nodiscard]] Plan plan_for(const Settings& settings) const;
-  // Keeps the state. Waits for the compiler, unless request_program() has already finished with the
-  // plan's variant. If it throws Error, the old settings stay in force.
-  void configure(const Settings& settings);
+  [[nodiscard]] Plan plan_for(const Settings& settings) const override;
+  void configure(const Settings& settings) override;
+  [[nodiscard]] std::vector<Timeline> record_timelines() override;
 
-  // Takes three steps, and returns a timeline for each launch of the
-  // last, in which any lists are built too. Waits for the compiler. Throws Error.
-  [[nodiscard]] std::vector<Timeline> record_timelines();
-
-  [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const Module& module() const { return *module_; }
-  [[nodiscard]] std::int64_t list_builds() const { return clock_.list_builds; }
+  [[nodiscard]] const Plan& plan() const override { return plan_; }
+  [[nodiscard]] const Module& module() const override { return *module_; }
+  [[nodiscard]] std::int64_t list_builds() const override { return clock_.list_builds; }
 
  private:
   void replace_state(const State& state) override;

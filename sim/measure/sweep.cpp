@@ -55,7 +55,7 @@ std::string_view SweepRow::status() const {
 
 double SweepRow::median_ms() const { return median(ms_per_step); }
 
-Sweep::Sweep(gpu::GpuSolver& solver, SweepEffort effort)
+Sweep::Sweep(gpu::GpuControl& solver, SweepEffort effort)
     : solver_(solver),
       snapshot_(solver.state()),
       expected_(expect_step(solver.model(), snapshot_)),

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/gpu/plan_resources.hpp"
 #include "sim/measure/drive.hpp"
 #include "sim/measure/step_check.hpp"
@@ -52,7 +52,7 @@ struct SweepEffort {
 class Sweep {
  public:
   // Takes the solver's present state as the snapshot.
-  Sweep(gpu::GpuSolver& solver, SweepEffort effort);
+  Sweep(gpu::GpuControl& solver, SweepEffort effort);
 
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   [[nodiscard]] const Model& model() const { return solver_.model(); }
@@ -66,7 +66,7 @@ class Sweep {
  private:
   void start_compiling(const Settings& settings) const;
 
-  gpu::GpuSolver& solver_;
+  gpu::GpuControl& solver_;
   State snapshot_;
   Expectation expected_;
   int repeats_;

@@ -3,14 +3,14 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/report.hpp"
 #include "device/runtime/device.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/host_memory.hpp"
 
 namespace spillway::app {
 namespace {
 
 // Adds what the compiler and the driver say of a kernel to its row, and returns the same as text.
-std::string add_resources(const gpu::GpuSolver& solver, const std::string& name, Json& row) {
+std::string add_resources(const gpu::GpuControl& solver, const std::string& name, Json& row) {
   for (const gpu::KernelResources& kernel :
        gpu::resources_of(gpu::require_device().card, solver.plan(), solver.module().program())) {
     if (kernel.launch.kernel != name) continue;
@@ -27,7 +27,7 @@ std::string add_resources(const gpu::GpuSolver& solver, const std::string& name,
 void bench_command(const Options& options, Report& report) {
   if (goal_from(options, {}).reached({})) throw bad_input("There is nothing to time in no steps.");
   const auto solver = start_solver(options, make_model(scene_from(options)), report);
-  const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(solver.get());
+  const auto* on_gpu = solver->gpu_control();
   const std::int64_t steps =
       on_gpu != nullptr
           ? 1000

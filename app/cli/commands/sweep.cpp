@@ -79,7 +79,7 @@ void say_map(const std::vector<SweepRow>& rows, Report& report) {
 }
 
 Sweep start_sweep(const Options& options, Solver& solver, Report& report) {
-  Sweep sweep(dynamic_cast<gpu::GpuSolver&>(solver), {options.repeats, options.timed_steps});
+  Sweep sweep(gpu::control_of(solver), {options.repeats, options.timed_steps});
   report["timed_steps"] = sweep.steps();
   report["repeats"] = options.repeats;
   report.say("Medians of {} timings of {} steps, in ms a step; each point was validated first.\n",

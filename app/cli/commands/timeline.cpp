@@ -5,7 +5,7 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/report.hpp"
 #include "device/runtime/device.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 
 namespace spillway::app {
 namespace {
@@ -44,7 +44,7 @@ void draw(const gpu::Timeline& timeline, Report& report) {
 void timeline_command(const Options& options, Report& report) {
   const Settings settings = settings_from(options);
   const auto developed = developed_solver(options, report);
-  auto& solver = dynamic_cast<gpu::GpuSolver&>(*developed);
+  auto& solver = gpu::control_of(*developed);
   solver.configure(settings);
   report.stamp(solver);
   const std::vector<gpu::Timeline> timelines = solver.record_timelines();

@@ -96,7 +96,7 @@ class TimelineTab final : public Tab {
   void record(Session& session) {
     wanted_ = false;
     job_ = session.post([this, &session](Solver& solver) {
-      auto& on_gpu = dynamic_cast<gpu::GpuSolver&>(solver);
+      auto& on_gpu = gpu::control_of(solver);
       auto recordings = std::make_shared<std::vector<Recording>>();
       for (gpu::Timeline& timeline : on_gpu.record_timelines()) {
         recordings->push_back({{}, bars_by_wave(timeline), timeline.blocks_running(400)});

@@ -19,7 +19,7 @@ std::string_view name(Route route) {
 
 Picture::Picture(const Scene& scene, const Model& model) : view_(stage_of(scene, model)) {}
 
-bool Picture::fetch_by_interop(gpu::GpuSolver& solver, Paint paint) {
+bool Picture::fetch_by_interop(gpu::GpuControl& solver, Paint paint) {
   if (interop_failed_) return false;
   cudaGraphicsResource_t resource = shared_buffer_.get();
   if (resource == nullptr &&
@@ -49,7 +49,7 @@ bool Picture::fetch_by_interop(gpu::GpuSolver& solver, Paint paint) {
 }
 
 void Picture::fetch(Solver& solver, const gpu::Plan& plan, const Look& look, bool allow_interop) {
-  auto* on_gpu = dynamic_cast<gpu::GpuSolver*>(&solver);
+  auto* on_gpu = solver.gpu_control();
   const Paint paint = look.surface ? Paint::kFoam : look.paint;
   colouring_.reset();
   if (!look.surface) colouring_ = legend_of(solver.model(), paint).colouring;

@@ -3,7 +3,7 @@
 
 #include "app/session/look.hpp"
 #include "render/water_view.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 
 namespace spillway::app {
 
@@ -30,7 +30,7 @@ class Picture {
   render::Posture posture;
 
  private:
-  [[nodiscard]] bool fetch_by_interop(gpu::GpuSolver& solver, Paint paint);
+  [[nodiscard]] bool fetch_by_interop(gpu::GpuControl& solver, Paint paint);
 
   render::ParticleView view_;
   gpu::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> shared_buffer_;
