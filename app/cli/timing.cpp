@@ -59,7 +59,7 @@ std::unique_ptr<Solver> solver_at_snapshot(const TimingOptions& options, Report&
 }
 
 Sweep start_sweep(const TimingOptions& options, Solver& solver, Report& report) {
-  Sweep sweep(dynamic_cast<gpu::GpuSolver&>(solver), {options.repeats, options.timed_steps});
+  Sweep sweep(gpu::control_of(solver), {options.repeats, options.timed_steps});
   report["timed_steps"] = sweep.steps();
   report["repeats"] = options.repeats;
   report.say("Medians of {} timings of {} steps, in ms a step; each point was validated first.\n",

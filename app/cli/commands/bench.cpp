@@ -4,7 +4,7 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/simulation_options.hpp"
 #include "device/runtime/device.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/host_memory.hpp"
 
 namespace spillway::app {
@@ -21,7 +21,7 @@ void add_bench_flags(CLI::App& app, BenchOptions& options) {
 }
 
 // Adds what the compiler and the driver say of a kernel to its row, and returns the same as text.
-std::string add_resources(const gpu::GpuSolver& solver, const std::string& name, Json& row) {
+std::string add_resources(const gpu::GpuControl& solver, const std::string& name, Json& row) {
   for (const gpu::KernelResources& kernel :
        gpu::resources_of(gpu::require_device().card, solver.plan(), solver.module().program())) {
     if (kernel.launch.kernel != name) continue;
@@ -38,7 +38,7 @@ void run_bench(const BenchOptions& options, Report& report) {
     throw bad_input("There is nothing to time in no steps.");
   const auto solver =
       start_solver(options.simulation, make_model(scene_from(options.simulation.scene)), report);
-  const auto* on_gpu = dynamic_cast<const gpu::GpuSolver*>(solver.get());
+  const auto* on_gpu = solver->gpu_control();
   const std::int64_t steps =
       on_gpu != nullptr
           ? 1000

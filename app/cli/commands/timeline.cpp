@@ -6,7 +6,7 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/simulation_options.hpp"
 #include "device/runtime/device.hpp"
-#include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/gpu_control.hpp"
 
 namespace spillway::app {
 namespace {
@@ -56,7 +56,7 @@ void draw(const gpu::Timeline& timeline, Report& report) {
 void run_timeline(const TimelineOptions& options, Report& report) {
   const Settings settings = settings_from(options.simulation.settings);
   const auto developed = developed_solver(options.simulation, options.goal, report);
-  auto& solver = dynamic_cast<gpu::GpuSolver&>(*developed);
+  auto& solver = gpu::control_of(*developed);
   solver.configure(settings);
   report.stamp(solver);
   const std::vector<gpu::Timeline> timelines = solver.record_timelines();
