@@ -9,6 +9,7 @@
 
 #include "app/cli/flags.hpp"
 #include "app/cli/report.hpp"
+#include "base/assert.hpp"
 #include "base/text.hpp"
 
 namespace spillway::app {
@@ -44,6 +45,7 @@ struct Command {
 
 template <class Options>
 Command make_command(const CommandDescription<Options>& description) {
+  SPILLWAY_ASSERT(description.add_flags != nullptr && description.run != nullptr);
   const auto options = std::make_shared<Options>();
   Command command{description.name, description.summary, description.examples,
                   [options, add = description.add_flags](CLI::App& app) { add(app, *options); },

@@ -96,8 +96,8 @@ void Film::start_encoder(glm::ivec2 size, double frames_per_second) {
                                     "-i",
                                     "pipe:0"};
   if (kind_ == Kind::kGif) {
-    // One palette for all frames, and an ordered dither, leave what is still unchanged, and so
-    // small.
+    // With one palette for all frames and an ordered dither, the parts that do not move keep their
+    // pixels, which keeps the file small.
     words.insert(words.end(), {"-vf",
                                "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_"
                                "scale=5:diff_mode=rectangle",

@@ -14,7 +14,8 @@ class Film {
  public:
   enum class Kind : std::uint8_t { kStill, kFolder, kMp4, kGif };
 
-  // It only checks that the film can be made. Earlier results stay until add() or finish().
+  // The constructor only checks that the output can be made. Earlier results stay until add() or
+  // finish().
   Film(std::filesystem::path path, bool force);
   Film(const Film&) = delete;
   Film& operator=(const Film&) = delete;
@@ -24,7 +25,7 @@ class Film {
   // The name of ffmpeg's encoder for an MP4, or nothing.
   [[nodiscard]] std::string codec() const { return codec_.empty() ? "" : codec_.front(); }
   void add(const render::Image& image, double frames_per_second);
-  // A video appears only now.
+  // A video is written under a temporary name, and gets its real name here.
   void finish();
 
  private:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/assert.hpp"
 #include "device/runtime/device.hpp"
 #include "sim/cpu/cpu_solver.hpp"
 #include "sim/gpu/gpu_control.hpp"
@@ -115,6 +116,7 @@ void Report::say_what_runs(const Solver& solver) {
 
 void Report::add_run(const Solver& solver, std::int64_t steps, double simulated_seconds,
                      double wall_seconds, std::int64_t steps_before) {
+  SPILLWAY_ASSERT(steps >= steps_before);
   const std::int64_t timed = steps - steps_before;
   const double ms_per_step = timed > 0 ? 1000 * wall_seconds / static_cast<double>(timed) : 0;
   stamp(solver);

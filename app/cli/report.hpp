@@ -23,6 +23,7 @@ class Report {
   void warn(const std::string& text);
   [[nodiscard]] Observer progress();
 
+  // These two add the JSON keys that say what was run.
   void stamp(const Model& model, const Settings& settings);
   void stamp(const Solver& solver);
   void say_what_runs(const Solver& solver);

@@ -5,12 +5,27 @@
 namespace spillway::test {
 namespace {
 
+std::string help_of(const std::string& command) {
+  Process help(spillway_command(command + " --help"));
+  EXPECT_EQ(help.wait(), 0) << command;
+  return help.output();
+}
+
+// The names that the program's own help lists, so that a new command is tested with no edit here.
+std::vector<std::string> listed_commands() {
+  const std::string help = help_of("");
+  std::vector<std::string> names;
+  for (const std::string_view line : lines_of(text_after(help, "SUBCOMMANDS:\n"))) {
+    if (!line.starts_with("  ")) break;
+    if (line[2] != ' ') names.emplace_back(line.substr(2, line.find(' ', 2) - 2));
+  }
+  return names;
+}
+
 // Each flag of the command whose value has one of these types in its help.
 std::vector<std::string> flags_taking(const std::string& command,
                                       const std::vector<std::string>& types) {
-  Process help(spillway_command(command + " --help"));
-  EXPECT_EQ(help.wait(), 0);
-  const std::string text = help.output();
+  const std::string text = help_of(command);
   std::vector<std::string> flags;
   for (const std::string_view line : lines_of(text)) {
     const std::vector<std::string> words = split_words(line);
@@ -22,6 +37,33 @@ std::vector<std::string> flags_taking(const std::string& command,
 
 void expect_refusal_naming(const std::string& flag, const std::string& arguments) {
   EXPECT_TRUE(contains(run(arguments, 2)["error"]["message"], flag)) << arguments;
+}
+
+TEST(Flags, EveryCommandsHelpHasExamplesThatItAccepts) {
+  const std::vector<std::string> commands = listed_commands();
+  EXPECT_GE(commands.size(), 17U);
+  for (const std::string& command : commands) {
+    const std::string text = help_of(command);
+    const std::vector<std::string_view> examples = lines_of(trimmed(text_after(text, "Examples:")));
+    EXPECT_FALSE(examples.empty()) << command;
+    for (const std::string_view example : examples) {
+      const std::vector<std::string> words = split_words(example);
+      EXPECT_EQ(words.at(1), command) << example;
+      for (const std::string& word : words) {
+        if (!word.starts_with("--") || has(word, " ")) continue;
+        EXPECT_TRUE(contains(text.substr(0, text.find("Examples:")), word + " ")) << example;
+      }
+    }
+  }
+}
+
+TEST(Flags, ACommandRefusesTheFlagsOfOtherCommands) {
+  for (const char* arguments :
+       {"run drop --fps", "bench drop --output", "tune drop --against", "render drop --cells",
+        "occupancy --block-size 32 --memory", "doctor --backend", "drop --steps"}) {
+    const std::string flag = split_words(arguments).back();
+    expect_refusal_naming(fmt::format("'{}' is not an option here", flag), arguments);
+  }
 }
 
 TEST(Flags, NoNumberLosesItsComma) {

@@ -106,24 +106,6 @@ TEST(Lesson, MarksAFolderInWhichEachBadSubmissionFailsAlone) {
   EXPECT_EQ(folder.read("marks.csv"), csv);
 }
 
-TEST(Lesson, EveryCommandsHelpHasExamplesThatItAccepts) {
-  for (const char* command :
-       {"run", "verify", "validate", "bench", "sweep", "tune", "render", "map", "compare",
-        "timeline", "inspect", "disassemble", "occupancy", "try", "fault", "lesson", "doctor"}) {
-    Process help(spillway_command(std::string(command) + " --help"));
-    ASSERT_EQ(help.wait(), 0);
-    const std::string text = help.output();
-    const std::vector<std::string_view> examples = lines_of(trimmed(text_after(text, "Examples:")));
-    EXPECT_FALSE(examples.empty()) << command;
-    for (const std::string_view example : examples) {
-      for (const std::string& word : split_words(example)) {
-        if (!word.starts_with("--") || has(word, " ")) continue;
-        EXPECT_TRUE(contains(text.substr(0, text.find("Examples:")), word + " ")) << example;
-      }
-    }
-  }
-}
-
 TEST(Lesson, APictureOfATabWaitsUntilItIsFilled) {
   const Json lab = run("dam-break-400 --backend cpu --tab code --frames 1", 0,
                        {"--unset=DISPLAY", "--unset=WAYLAND_DISPLAY"})["window"]["lab"];

@@ -1,6 +1,7 @@
 // `spillway compare`: times two settings, A and B, from one snapshot.
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/timing.hpp"
+#include "base/assert.hpp"
 
 namespace spillway::app {
 namespace {
@@ -21,6 +22,7 @@ void run_compare(const CompareOptions& options, Report& report) {
   const Settings a = settings_from(options.timing.simulation.settings);
   const std::vector<SweepRow> rows = measure_or_predict(
       options.timing, options.arch, {a, with_flags(a, options.against.value_or(""))}, report);
+  SPILLWAY_ASSERT(rows.size() == 2);
   say_rows(rows, report);
   const bool timed = rows[0].timed() && rows[1].timed();
   report["b_over_a"] = timed ? Json(rows[1].median_ms() / rows[0].median_ms()) : Json();

@@ -15,7 +15,7 @@ namespace {
 struct LessonOptions {
   std::optional<std::string> number;
   bool check = false;
-  std::optional<std::string> file;  // to check
+  std::optional<std::string> file;  // the answer to check
   std::optional<std::string> copy;
   std::optional<std::string> mark;
   bool solution = false;

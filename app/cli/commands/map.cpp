@@ -1,6 +1,7 @@
 // `spillway map`: times a fixed grid of block sizes and register caps.
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/timing.hpp"
+#include "base/assert.hpp"
 
 namespace spillway::app {
 namespace {
@@ -16,6 +17,7 @@ void add_map_flags(CLI::App& app, MapOptions& options) {
 }
 
 void say_map(const std::vector<SweepRow>& rows, Report& report) {
+  SPILLWAY_ASSERT(rows.size() % kMapBlockSizes.size() == 0);
   std::string line = "Cap \\ block";
   for (const int threads : kMapBlockSizes) line += fmt::format("{:>9}", threads);
   for (std::size_t k = 0; k < rows.size(); ++k) {

@@ -19,16 +19,17 @@ Demo::Demo(Session& session, render::Surface& surface, const WindowOptions& opti
                               has(render::renderer_name(), "NVIDIA");
 }
 
-// Work that outlasts the patience goes on behind the following frames, which show the last picture.
+// A frame waits only briefly for the solver. Longer work goes on during the following frames, which
+// show the last picture.
 void Demo::work() {
-  constexpr std::chrono::milliseconds kPatience(35);
+  constexpr std::chrono::milliseconds kLongestWait(35);
   Session& session = desk_.session;
   if (const std::string file = surface_.take_dropped_file(); !file.empty())
     session.open([file] { return load_scene(file); });
   if (desk_.watch) desk_.watch->update(session);
   session.update();
   while (scripted_ && (session.compiling() || session.awaits_kernels() || !session.idle())) {
-    session.work_for(kPatience);
+    session.work_for(kLongestWait);
     if (session.idle()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     session.update();
   }
@@ -39,20 +40,20 @@ void Demo::work() {
     desk_.sweep.update(session);
   }
   // Where a fault would hang the next OpenGL call, edited kernels get time to report theirs first.
-  const bool wary = desk_.fault_stops_drawing && session.plan().asked.kernels;
-  const std::chrono::milliseconds patience = wary ? std::chrono::seconds(2) : kPatience;
-  session.work_for(scripted_ ? std::chrono::hours(24) : patience);
+  const bool may_fault = desk_.fault_stops_drawing && session.plan().asked.kernels;
+  const std::chrono::milliseconds longest_wait = may_fault ? std::chrono::seconds(2) : kLongestWait;
+  session.work_for(scripted_ ? std::chrono::hours(24) : longest_wait);
 }
 
-// A slow transfer on top of a long wait would stall the window, so it gets a frame of its own. The
-// first after a change may take another route, and is taken to be slow.
+// A slow transfer after a long wait would stall the window, so the transfer gets a frame of its
+// own. The first transfer after a change of settings may take another route, so it counts as slow.
 Solver* Demo::solver_to_picture() {
   constexpr double kLongMs = 15;
   Solver* const solver = desk_.session.free_solver();
   const bool is_slow = transfer_ms_ > kLongMs || pictured_plan_ != desk_.session.plans_adopted();
-  owes_transfer_ =
-      solver != nullptr && is_slow && since_frame_.ms() > kLongMs && !owes_transfer_ && !scripted_;
-  if (solver == nullptr || owes_transfer_) return nullptr;
+  transfer_is_due_ = solver != nullptr && is_slow && since_frame_.ms() > kLongMs &&
+                     !transfer_is_due_ && !scripted_;
+  if (solver == nullptr || transfer_is_due_) return nullptr;
   pictured_plan_ = desk_.session.plans_adopted();
   return solver;
 }
@@ -100,7 +101,7 @@ FrameRequests Demo::frame() {
   if (request_ != desk_.session.requests()) desk_.longest_frame_ms = 0;
   request_ = desk_.session.requests();
   desk_.longest_frame_ms = std::max(desk_.longest_frame_ms, last_frame_ms);
-  if (!owes_transfer_) work();
+  if (!transfer_is_due_) work();
   if (desk_.session.loss()) return {};
 
   Solver* const solver = solver_to_picture();

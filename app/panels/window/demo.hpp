@@ -53,7 +53,7 @@ class Demo {
   int pictured_scene_ = 0;
   int pictured_plan_ = 0;
   double transfer_ms_ = 0;
-  bool owes_transfer_ = false;
+  bool transfer_is_due_ = false;  // the next frame transfers the particles, and takes no steps
   std::string framed_scene_;
   float scale_ = 1;
   Lab lab_;

@@ -7,6 +7,7 @@
 
 #include "app/panels/view_words.hpp"
 #include "app/session/children.hpp"
+#include "base/assert.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "sim/io/checkpoint.hpp"
@@ -18,11 +19,13 @@ namespace {
 std::vector<std::string> prepare_restart(const WindowOptions& options, const Desk& desk,
                                          bool as_json) {
   const Session& session = desk.session;
+  SPILLWAY_ASSERT(session.loss().has_value());
   Failure loss = session.loss().value_or(Failure{});
   const std::filesystem::path snapshot = new_temporary_folder() / "snapshot.checkpoint";
   write_checkpoint(snapshot, make_model(session.scene()), session.snapshot());
 
-  // The new window runs the built-in kernels. If those were at fault twice, they would be again.
+  // The new window runs the built-in kernels. If those have caused two faults, another restart will
+  // not help.
   Settings settings = session.plan().asked;
   if (options.lost_context && !settings.kernels) {
     loss.message += fmt::format(" It happened again after a restart. The water is saved in '{}'.",
