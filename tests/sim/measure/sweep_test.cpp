@@ -1,5 +1,6 @@
 #include "sim/measure/sweep.hpp"
 
+#include "sim/gpu/gpu_solver.hpp"
 #include "sim/io/sweep_csv.hpp"
 #include "tests/support/support.hpp"
 
