@@ -2,10 +2,10 @@
 //
 //   --maxrregcount=R          A compiler flag: at most R a thread, for every kernel in the file.
 //   __maxnreg__(R)            The same, for one kernel.
-//   __launch_bounds__(T, B)   A promise that blocks have at most T threads, and a wish for B of
-//                             them on an SM. The compiler works out the cap for each card.
+//   __launch_bounds__(T, B)   Blocks have at most T threads, and B of them should fit on an SM.
+//                             The compiler works out the cap for each card.
 //
-// Either attribute overrides the flag without a word, and a kernel cannot have both. Kernels that
+// Either attribute overrides the flag with no warning, and a kernel cannot have both. Kernels that
 // run with the user's block size are marked REGISTER_CAP.
 #pragma once
 

@@ -1,8 +1,8 @@
-// The cell grid: which stretches of the sorted particle arrays can hold a point's neighbours.
+// The cell grid: which ranges of the sorted particle arrays can hold a point's neighbours.
 //
-// Cells are numbered with x running fastest, so a row of cells along x is one stretch of memory.
-// A row is half the reach wide and high, so 5 x 5 rows (5 in 2D) cover the reach. Along x the cells
-// are thin, which lets each row be cut down to the chord of the sphere that crosses it:
+// Cells are numbered with x running fastest, so a row of cells along x is one range of memory.
+// The search radius is called `reach`. A row is half of it wide and high, so 5 x 5 rows (5 in 2D)
+// cover the sphere. Along x the cells are thin, so each row is read only where it is in the sphere:
 //
 //       . . . .|# # # #|. . . .
 //       . .|# # # # # # # #|. .        # is read: about twice the true neighbours,
@@ -19,11 +19,6 @@
 namespace spillway::kernels {
 
 constexpr int kRows = kIs3d ? 25 : 5;
-
-struct Range {
-  int begin;
-  int end;
-};
 
 __device__ inline int clamped_cell(float cells_from_origin, int count) {
   return min(max(__float2int_rd(cells_from_origin), 0), count - 1);
@@ -47,7 +42,8 @@ __device__ inline float gap(float low, float high, float other_low, float other_
 
 // The particles of one of the kRows rows that may be within `reach` of a box. The box, often a
 // single point, must lie in one row.
-__device__ inline Range row_range(const Cells& cells, const Box& box, float reach, int row) {
+__device__ inline ParticleRange row_range(const Cells& cells, const Box& box, float reach,
+                                          int row) {
   const int3 home = cell_of(cells, box.min);
   const int y = kIs3d ? home.y + row % 5 - 2 : 0;
   const int z = home.z + (kIs3d ? row / 5 : row) - 2;

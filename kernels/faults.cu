@@ -1,5 +1,4 @@
-// The error gallery's kernels. Nothing is wrong with them: each mistake is in how the host uses
-// one.
+// The kernels of `spillway fault`. They are correct: each mistake is in how the host uses one.
 #include "options.cuh"
 
 namespace spillway::kernels {

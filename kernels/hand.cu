@@ -1,32 +1,33 @@
-// The user's hand in the water. These are no part of a step: the host launches them in between.
+// What the user does to the water with the pointer, which is called the hand. The host launches
+// these kernels between steps.
 #include "particle.cuh"
 
 namespace spillway::kernels {
 
-// The hand reaches along the whole line of sight. It draws each velocity part of the way toward a
-// bounded one, instead of adding a force, so no amount of stirring can make the water too fast.
+// The hand acts on a cylinder around the line of sight. It adds no force. It moves each velocity
+// part of the way toward a bounded target, so stirring can never make the water too fast.
 extern "C" __global__ void stir(const World world) {
   const int i = thread_index();
-  if (i >= world.fluid_count) return;
+  if (i >= world.fluid_particles().end) return;
 
   const Hand& hand = world.request.hand;
   const Particle particle = load(world.particles, i);
   const float3 from_hand = particle.position - hand.point;
   const float3 outward = from_hand - dot(from_hand, hand.sight) * hand.sight;
-  const float near = 1.0F - length_squared(outward) / (hand.radius * hand.radius);
-  if (is_removed(particle.position) || near <= 0.0F) return;
+  const float falloff = 1.0F - length_squared(outward) / (hand.radius * hand.radius);
+  if (is_removed(particle.position) || falloff <= 0.0F) return;
 
   const float softened = sqrtf(length_squared(outward)) + 0.3F * hand.radius;
   const float3 wanted = hand.velocity - (hand.pull / softened) * outward;
-  const float3 velocity = particle.velocity + (hand.grip * near) * (wanted - particle.velocity);
+  const float3 velocity = particle.velocity + (hand.grip * falloff) * (wanted - particle.velocity);
   world.particles.velocity[i] = with_w(velocity, particle.pressure_term);
 }
 
-// A dragged obstacle can pinch a few particles in a crack, where real water would seep away. This
-// takes from them what would soon blow the simulation up.
+// A dragged obstacle can trap a few particles in a gap, from which real water would flow out. This
+// kernel limits their density and speed, so that the simulation does not diverge.
 extern "C" __global__ void calm(const World world) {
   const int i = thread_index();
-  if (i >= world.fluid_count) return;
+  if (i >= world.fluid_particles().end) return;
 
   Particle particle = load(world.particles, i);
   const float offset = world.request.most_density_offset;

@@ -1,17 +1,17 @@
-// Periodic axes, and searching cell tables that do not lie where their particles are.
+// Periodic axes and moving obstacles: both need a search around a shifted point.
 //
-// Near a periodic seam a particle searches twice: around itself, and around its image on the far
-// side. A moving obstacle is searched the same way. Its particles are sorted once, where they
-// started, and the searcher takes the obstacle's offset off its own position.
+// Near a periodic boundary a particle searches twice: around itself, and around its periodic image
+// on the far side. The particles of a moving obstacle are sorted once, where they started. A search
+// among them first subtracts the obstacle's offset from the point.
 #pragma once
 
 #include "moving.cuh"
 
 namespace spillway::kernels {
 
-// The tank is centred on zero, so this serves for positions and for offsets alike. It adds at most
-// one period, which leaves a particle at kFarAway far away.
-__device__ inline float3 wrapped(const Physics& physics, float3 v) {
+// The periodic image of v that is nearest to zero. The tank is centred on zero, so this serves for
+// positions and for offsets. It adds at most one period, so a removed particle stays removed.
+__device__ inline float3 nearest_image(const Physics& physics, float3 v) {
   if constexpr (!kPeriodic) return v;
   const auto wrap = [](float x, float period) {
     return fabsf(x) > 0.5F * period ? x - copysignf(period, x) : x;

@@ -6,19 +6,21 @@
 
 namespace spillway::kernels {
 
-// Moving, the equation of state, the time step's maxima and the lists' displacement test each need
-// little arithmetic and the same data. Fused, they read it once.
+// The move, the equation of state, the maxima for the time step and the displacement test for the
+// lists all need little arithmetic and the same data. Fused into one kernel, they read it once.
 extern "C" __global__ void REGISTER_CAP integrate(const World world) {
   const WarpTimer timer(world);
-  // This kernel waits for memory and little else, so all of its loads go out together, before any
-  // branch depends on one. Threads past the end read the last particle again.
-  const int i = min(thread_index(), world.fluid_count - 1);
-  const bool has_particle = thread_index() < world.fluid_count;
+  // This kernel is limited by memory, so all of its loads are issued together, before any branch
+  // depends on one. Threads past the end read the last particle again.
+  const ParticleRange fluid = world.fluid_particles();
+  const int i = min(thread_index(), fluid.end - 1);
+  const bool has_particle = thread_index() < fluid.end;
   const Particle before = load(world.particles, i);
   const float4 rates = world.spare.rates[i];
   const float4 previous_rates = world.particles.rates[i];
-  const float3 anchor =
-      xyz((world.lists.anchor != nullptr ? world.lists.anchor : world.particles.position)[i]);
+  const Lists& lists = world.lists;  // its pointers are null on a rung that has no lists
+  const float3 position_at_build = xyz(
+      (lists.position_at_build != nullptr ? lists.position_at_build : world.particles.position)[i]);
   const float3 shift = kShifting ? xyz(world.spare.velocity[i]) : float3{};
   const bool halted = world.clock->halt != Halt::kNone;
 
@@ -30,15 +32,16 @@ extern "C" __global__ void REGISTER_CAP integrate(const World world) {
     const Particle after = advanced(world, *world.clock, before, rates, previous_rates, shift);
     store(world.particles, i, after);
     world.particles.rates[i] = rates;
-    raise(block_extremes, extremes_of(world, after, rates, anchor));
+    take_maxima(block_extremes, extremes_of(world, after, rates, position_at_build));
   }
 
-  // Atomics on one address take turns, so only one thread a block goes to the global one.
+  // Atomics on one address run one after another, so only one thread of a block uses global memory.
   __syncthreads();
-  if (threadIdx.x == 0) raise(world.clock->extremes, block_extremes);
+  if (threadIdx.x == 0) take_maxima(world.clock->extremes, block_extremes);
 }
 
-// One thread. It is a kernel of its own because only a kernel's end waits for all of its blocks.
+// Advances the clock, in one thread. It is a separate kernel because it needs the maxima of all
+// blocks, and only the end of a kernel waits for all of them.
 extern "C" __global__ void tick(const World world) {
   const WarpTimer timer(world);
   if (world.clock->halt == Halt::kNone) end_step(world, *world.clock);

@@ -1,57 +1,45 @@
-// Rung 5: lists. Half of what the grid reads is out of reach, and threads with short rows wait for
-// those with long ones. A list holds only what was within the support plus a skin, and stays good
-// until some particle has moved half the skin. list_build.cu makes them.
+// Rung 5: neighbour lists. Half of the particles that the grid reads are outside the support, and
+// threads with short rows wait for those with long ones. A list holds only the particles that were
+// within the support plus a margin, called the skin. It stays valid until some particle has moved
+// half the skin. list_build.cu builds the lists.
 //
-// With no wasted arithmetic left, fetching becomes the limit. Two ideas cut it:
-//   - Several lanes share a list and take consecutive entries. Those are mostly neighbours in
-//     memory too, so a warp's load touches few cache lines.
-//   - Particles that lie side by side have nearly the same neighbours. A team of them shares one
-//     list, and each neighbour fetched is used for all of the team.
+// With little wasted arithmetic left, the loads become the limit. Two ideas reduce them:
+//   - Several lanes share a list and take consecutive entries. Those particles are mostly next to
+//     each other in memory too, so a warp's load touches few cache lines.
+//   - Particles that are close together have nearly the same neighbours. A cluster of them shares
+//     one list, and each neighbour that is loaded is used for the whole cluster.
 #include "cap.cuh"
+#include "clusters.cuh"
 #include "neighbors.cuh"
 #include "pair.cuh"
-#include "teams.cuh"
 #include "timeline.cuh"
+#include "wall_pressure.cuh"
 
 namespace spillway::kernels {
 
-// Lanes swap values with partners ever closer; at the end each holds the total.
-__device__ inline void total_over_lanes(float& value) {
+// A butterfly reduction: lanes exchange values with shuffles, and at the end each lane of the
+// cluster holds the total.
+struct TotalOverLanes {
+  __device__ void operator()(float& value) const {
 #pragma unroll
-  for (int distance = kTeamLanes / 2; distance > 0; distance /= 2) {
-    value += __shfl_xor_sync(kWholeWarp, value, distance);
+    for (int distance = kClusterLanes / 2; distance > 0; distance /= 2) {
+      value += __shfl_xor_sync(kWholeWarp, value, distance);
+    }
   }
-}
 
-__device__ inline void total_over_lanes(float3& vector) {
-  total_over_lanes(vector.x);
-  if constexpr (kIs3d) total_over_lanes(vector.y);
-  total_over_lanes(vector.z);
-}
-
-__device__ inline void total_over_lanes(ForceSum& sum) {
-  total_over_lanes(sum.push);
-  total_over_lanes(sum.expansion);
-  total_over_lanes(sum.smoothing);
-  if constexpr (kShifting) {
-    total_over_lanes(sum.shift.crowding);
-    total_over_lanes(sum.shift.thinning);
-    total_over_lanes(sum.shift.fullness);
+  __device__ void operator()(float3& vector) const {
+    (*this)(vector.x);
+    if constexpr (kIs3d) (*this)(vector.y);
+    (*this)(vector.z);
   }
-}
+};
 
-__device__ inline void total_over_lanes(WallSum& sum) {
-  total_over_lanes(sum.weighted_pressure);
-  total_over_lanes(sum.total_weight);
-  if constexpr (kWallVelocity) total_over_lanes(sum.weighted_velocity);
-}
-
-// Adds this lane's share of a list to every member of the team.
+// Adds this lane's share of a list to every member of the cluster.
 template <class Sum>
-__device__ void add_list(Sum (&members)[kTeamSize], const World& world, uint2 span, int lane) {
-  constexpr int kQuads = Sum::kFeelsWalls ? (kNeighborBatch + 3) / 4 : 1;  // int4s in a batch
+__device__ void add_list(Sum (&members)[kClusterSize], const World& world, uint2 span, int lane) {
+  constexpr int kQuads = Sum::kIncludesWalls ? (kNeighborBatch + 3) / 4 : 1;  // int4s in a batch
   const int4* list = world.lists.entries + span.x;
-  const int pad = world.total_count;
+  const int pad = world.all_particles().end;  // the index of the padding particle
 
   // Each entry is read once a step. __ldcs says so, and leaves the caches to the particles.
   const auto read = [&](unsigned at) {
@@ -62,67 +50,69 @@ __device__ void add_list(Sum (&members)[kTeamSize], const World& world, uint2 sp
   for (unsigned at = lane; at < span.y;) {
     int4 quad;
     const auto fetch = [&](int k) {
-      // Entries come all the way from DRAM. They are called into the L2 cache two turns before
-      // they are needed, which costs no register, and loaded one turn before.
+      // Entries come from DRAM. To hide that latency, they are prefetched into the L2 cache two
+      // iterations before their use, which costs no register, and loaded one iteration before.
       if (k % 4 == 0) {
         quad = next;
-        at += kTeamLanes;
+        at += kClusterLanes;
         next = read(at);
-        if (at + kTeamLanes < span.y)
-          asm volatile("prefetch.global.L2 [%0];" ::"l"(list + at + kTeamLanes));
+        if (at + kClusterLanes < span.y)
+          asm volatile("prefetch.global.L2 [%0];" ::"l"(list + at + kClusterLanes));
       }
       const int entries[] = {quad.x, quad.y, quad.z, quad.w};
       return FromArrays{world}(entries[k % 4]);
     };
     in_one_batch<4 * kQuads>(fetch, [&](const Particle& other) {
 #pragma unroll
-      for (Sum& member : members) member.add(world.physics, other);
+      for (Sum& member : members) member.add(world, other);
     });
   }
 }
 
 template <class Sum>
-__device__ void sum_over_list(const World& world, const League& league) {
-  // If the block size is no multiple of the lanes, its last few threads have no team.
-  const int teams_per_block = static_cast<int>(blockDim.x) / kTeamLanes;
-  const int team_in_block = static_cast<int>(threadIdx.x) / kTeamLanes;
-  const int lane = static_cast<int>(threadIdx.x) % kTeamLanes;
-  const int team = static_cast<int>(blockIdx.x) * teams_per_block + team_in_block;
-  const int first = league.first_particle + team * kTeamSize;
-  if (team_in_block == teams_per_block || first >= league.end_particle) return;
+__device__ void sum_over_list(const World& world, const Clusters& clusters) {
+  // If the block size is no multiple of the lanes, its last few threads have no cluster.
+  const int clusters_per_block = static_cast<int>(blockDim.x) / kClusterLanes;
+  const int cluster_in_block = static_cast<int>(threadIdx.x) / kClusterLanes;
+  const int lane = static_cast<int>(threadIdx.x) % kClusterLanes;
+  const int cluster = static_cast<int>(blockIdx.x) * clusters_per_block + cluster_in_block;
+  const int first = clusters.particles.begin + cluster * kClusterSize;
+  if (cluster_in_block == clusters_per_block || first >= clusters.particles.end) return;
   if (world.clock->halt != Halt::kNone) return;
 
-  // A dry wall particle stops here: no fluid will read its pressure. A fluid particle always has
-  // itself on its list, unless it was removed.
-  const uint2 span = world.lists.span[league.first_team + team];
+  // A wall particle far from the water stops here: no fluid reads its pressure. A fluid particle
+  // always has itself on its list, unless it was removed.
+  const uint2 span = world.lists.span[clusters.first + cluster];
   if (span.y == 0) return;
 
-  Sum members[kTeamSize];
+  Sum members[kClusterSize];
 #pragma unroll
-  for (int m = 0; m < kTeamSize; ++m) {
+  for (int m = 0; m < kClusterSize; ++m) {
     const int i = first + m;
-    members[m] = Sum(world, i < league.end_particle ? load(world.particles, i) : nobody(), i);
+    members[m] =
+        Sum(world, i < clusters.particles.end ? load(world.particles, i) : padding_particle(), i);
   }
   add_list(members, world, span, lane);
 
   // Each of the first lanes takes one member's result and writes it.
   Sum mine = members[0];
 #pragma unroll
-  for (int m = 0; m < kTeamSize; ++m) {
-    total_over_lanes(members[m]);
+  for (int m = 0; m < kClusterSize; ++m) {
+    members[m].for_each_accumulator(TotalOverLanes{});
     if (lane == m) mine = members[m];
   }
-  if (lane < kTeamSize && first + lane < league.end_particle) mine.finish(world, first + lane);
+  if (lane < kClusterSize && first + lane < clusters.particles.end)
+    mine.finish(world, first + lane);
 }
 
 extern "C" __global__ void REGISTER_CAP wall_pressure_list(const World world) {
   const WarpTimer timer(world);
-  sum_over_list<WallSum>(world, wall_league(world));
+  sum_over_list<WallSum>(world, wall_clusters(world));
 }
 
 extern "C" __global__ void REGISTER_CAP forces_list(const World world) {
   const WarpTimer timer(world);
-  sum_over_list<ForceSum>(world, fluid_league(world));
+  sum_over_list<ForceSum>(world, fluid_clusters(world));
 }
 
 }  // namespace spillway::kernels

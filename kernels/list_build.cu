@@ -1,9 +1,10 @@
-// Building the lists, just after a sort. A warp builds one team's list at a time: the lanes first
-// find the rows' ranges, a row each, and then test 32 candidates of one row at a time.
+// Building the lists, just after a sort. A warp builds one cluster's list at a time: the lanes
+// first find the rows' ranges, a row each, and then test 32 candidates of one row at a time.
 //
-// A warp's lists go back to back on its own shelf, where a long one can borrow room from a short
-// one and no atomics are needed. The warps of a block take turns along the particles, so that at
-// any moment they read nearly the same candidates, and the L1 cache serves all but the first.
+// Each warp has its own segment of the list memory, and stores its lists there one after another.
+// A long list can thus use the space that a short one leaves, and no atomics are needed. The warps
+// of a block take consecutive clusters, so they read nearly the same candidates at the same time,
+// and the L1 cache serves all but the first warp.
 #include "cells.cuh"
 #include "images.cuh"
 #include "list_writer.cuh"
@@ -13,8 +14,8 @@
 
 namespace spillway::kernels {
 
-struct Team {
-  float3 member[kTeamSize];
+struct Cluster {
+  float3 member[kClusterSize];
 
   [[nodiscard]] __device__ Box bounds() const {
     Box box = {member[0], member[0]};
@@ -31,9 +32,9 @@ struct Team {
                                         int end) const {
     bool reached = false;
 #pragma unroll
-    for (int m = 0; m < kTeamSize; ++m) {
-      reached |=
-          m >= first && m < end && length_squared(wrapped(physics, p - member[m])) < reach * reach;
+    for (int m = 0; m < kClusterSize; ++m) {
+      reached |= m >= first && m < end &&
+                 length_squared(nearest_image(physics, p - member[m])) < reach * reach;
     }
     return reached;
   }
@@ -45,12 +46,12 @@ __device__ void search_cells(ListWriter& writer, const World& world, const Cells
                              const Box& box, float reach, Wanted wanted) {
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
   // The highest lane takes the first row, because __clz finds the highest bit in one instruction.
-  Range mine = lane < kRows ? row_range(cells, box, reach, kRows - 1 - lane) : Range{};
+  ParticleRange mine =
+      lane < kRows ? row_range(cells, box, reach, kRows - 1 - lane) : ParticleRange{};
 
   // A round takes up to 32 candidates from each row that has any left. Few rows need a second.
-  for (; unsigned rows = __ballot_sync(kWholeWarp, mine.begin < mine.end);
-       mine.begin += kWarpSize) {
-    writer.make_room(__popc(rows) * kWarpSize);
+  for (; unsigned rows = __ballot_sync(kWholeWarp, !mine.empty()); mine.begin += kWarpSize) {
+    writer.reserve(__popc(rows) * kWarpSize);
 #pragma unroll 1
     do {
       const int row = kWarpSize - 1 - __clz(static_cast<int>(rows));
@@ -77,86 +78,89 @@ __device__ void search(ListWriter& writer, const World& world, const Box& box, f
   }
 }
 
-__device__ inline void build_list(ListWriter& writer, const World& world, const Team& team,
+__device__ inline void build_list(ListWriter& writer, const World& world, const Cluster& cluster,
                                   float reach, bool with_walls) {
-  const Box box = team.bounds();
+  const Box box = cluster.bounds();
   const int3 low = cell_of(world.fluid_cells, box.min);
   const int3 high = cell_of(world.fluid_cells, box.max);
 
   if (!kManyTables && low.y == high.y && low.z == high.z && box.max.x - box.min.x < reach &&
       !is_removed(box.max)) {
     search(writer, world, box, reach, with_walls,
-           [&](float3 p) { return team.reaches(world.physics, p, reach, 0, kTeamSize); });
+           [&](float3 p) { return cluster.reaches(world.physics, p, reach, 0, kClusterSize); });
   } else {
-    // The team straddles the end of a row, or a gap. Each member adds what those before it lack.
+    // The members are far apart, as at the end of a row. Each adds what those before it lack.
 #pragma unroll
-    for (int m = 0; m < kTeamSize; ++m) {
-      if (is_removed(team.member[m])) continue;
-      search(writer, world, {team.member[m], team.member[m]}, reach, with_walls, [&](float3 p) {
-        return team.reaches(world.physics, p, reach, m, m + 1) &&
-               !team.reaches(world.physics, p, reach, 0, m);
-      });
+    for (int m = 0; m < kClusterSize; ++m) {
+      if (is_removed(cluster.member[m])) continue;
+      search(writer, world, {cluster.member[m], cluster.member[m]}, reach, with_walls,
+             [&](float3 p) {
+               return cluster.reaches(world.physics, p, reach, m, m + 1) &&
+                      !cluster.reaches(world.physics, p, reach, 0, m);
+             });
     }
   }
-  writer.end_list(world.total_count);
+  writer.end_list(world.all_particles().end);
 }
 
-__device__ inline Team team_from_lanes(float3 position, int first_lane) {
-  Team team;
+__device__ inline Cluster cluster_from_lanes(float3 position, int first_lane) {
+  Cluster cluster;
 #pragma unroll
-  for (int m = 0; m < kTeamSize; ++m) {
-    team.member[m] = {__shfl_sync(kWholeWarp, position.x, first_lane + m),
-                      kIs3d ? __shfl_sync(kWholeWarp, position.y, first_lane + m) : 0.0F,
-                      __shfl_sync(kWholeWarp, position.z, first_lane + m)};
+  for (int m = 0; m < kClusterSize; ++m) {
+    cluster.member[m] = {__shfl_sync(kWholeWarp, position.x, first_lane + m),
+                         kIs3d ? __shfl_sync(kWholeWarp, position.y, first_lane + m) : 0.0F,
+                         __shfl_sync(kWholeWarp, position.z, first_lane + m)};
   }
-  return team;
+  return cluster;
 }
 
 extern "C" __global__ void build_lists(const World world) {
   const WarpTimer timer(world);
-  __shared__ int buffers[kShelvesPerBlock][ListWriter::kBuffer];
+  __shared__ int buffers[kSegmentsPerBlock][ListWriter::kBuffer];
   // The shuffle changes nothing, but it shows the compiler that all lanes hold the same value, and
-  // so take the same branches. It would otherwise guard every vote against a divided warp.
+  // so take the same branches. It would otherwise guard every vote against a divergent warp.
   const int warp = __shfl_sync(kWholeWarp, static_cast<int>(threadIdx.x) / kWarpSize, 0);
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
 
   const Lists& lists = world.lists;
   const float reach = world.physics.support + world.clock->skin;
-  const int shelf = static_cast<int>(blockIdx.x) * kShelvesPerBlock + warp;
-  const int fluid_shelves = shelves_for(world.fluid_count);
-  const bool is_fluid = shelf < fluid_shelves;
-  const League league = is_fluid ? fluid_league(world) : wall_league(world);
-  const auto team_number = [&](int turn) {
-    return (static_cast<int>(blockIdx.x) * kTeamsPerShelf + turn) * kShelvesPerBlock + warp;
+  const int segment = static_cast<int>(blockIdx.x) * kSegmentsPerBlock + warp;
+  const int fluid_segments = segments_for(world.fluid_particles().size());
+  const bool is_fluid = segment < fluid_segments;
+  const Clusters clusters = is_fluid ? fluid_clusters(world) : wall_clusters(world);
+  const auto cluster_number = [&](int round) {
+    return (static_cast<int>(blockIdx.x) * kListsPerSegment + round) * kSegmentsPerBlock + warp;
   };
 
-  // The first lanes each fetch one of the shelf's particles.
-  static_assert(kTeamSize * kTeamsPerShelf <= kWarpSize);
-  const int i = league.first_particle + lane % kTeamSize +
-                (team_number(lane / kTeamSize) - league.first_team) * kTeamSize;
-  const bool has_particle = lane < kTeamSize * kTeamsPerShelf && i < league.end_particle;
-  const float3 mine = has_particle ? xyz(world.particles.position[i]) : nobody().position;
-  if (has_particle && is_fluid) lists.anchor[i] = with_w(mine, 0.0F);
+  // The first lanes each fetch one of the segment's particles.
+  static_assert(kClusterSize * kListsPerSegment <= kWarpSize);
+  const int i = clusters.particles.begin + lane % kClusterSize +
+                (cluster_number(lane / kClusterSize) - clusters.first) * kClusterSize;
+  const bool has_particle = lane < kClusterSize * kListsPerSegment && i < clusters.particles.end;
+  const float3 mine = has_particle ? xyz(world.particles.position[i]) : padding_particle().position;
+  if (has_particle && is_fluid) lists.position_at_build[i] = with_w(mine, 0.0F);
   const unsigned near_wall = __ballot_sync(
       kWholeWarp, is_fluid && (kManyTables || touches_solid(world.tank, mine, reach)));
 
-  const unsigned room = is_fluid ? lists.fluid_room : lists.wall_room;
+  const unsigned capacity = is_fluid ? lists.fluid_capacity : lists.wall_capacity;
   const unsigned start =
-      is_fluid ? shelf * room : fluid_shelves * lists.fluid_room + (shelf - fluid_shelves) * room;
-  ListWriter writer(buffers[warp], lists.entries + start, room);
+      is_fluid ? segment * capacity
+               : fluid_segments * lists.fluid_capacity + (segment - fluid_segments) * capacity;
+  ListWriter writer(buffers[warp], lists.entries + start, capacity);
 
 #pragma unroll 1
-  for (int turn = 0; turn < kTeamsPerShelf; ++turn) {
-    const bool with_walls = (near_wall >> (turn * kTeamSize)) % (1U << kTeamSize) != 0;
+  for (int round = 0; round < kListsPerSegment; ++round) {
+    const bool with_walls = (near_wall >> (round * kClusterSize)) % (1U << kClusterSize) != 0;
     const unsigned before = writer.size();
-    build_list(writer, world, team_from_lanes(mine, turn * kTeamSize), reach, with_walls);
-    if (lane == 0) lists.span[team_number(turn)] = {start + before, writer.size() - before};
+    build_list(writer, world, cluster_from_lanes(mine, round * kClusterSize), reach, with_walls);
+    if (lane == 0) lists.span[cluster_number(round)] = {start + before, writer.size() - before};
   }
 
-  // No neighbour is ever dropped: the step halts, and the host makes room and runs it again.
-  if (lane == 0 && writer.size() > room) {
+  // No neighbour is ever dropped: the step halts, and the host enlarges the lists and runs it
+  // again.
+  if (lane == 0 && writer.size() > capacity) {
     Clock& clock = *world.clock;
-    atomicMax(is_fluid ? &clock.fluid_room_needed : &clock.wall_room_needed, writer.size());
+    atomicMax(is_fluid ? &clock.fluid_capacity_needed : &clock.wall_capacity_needed, writer.size());
     clock.halt = Halt::kListsFull;
   }
 }

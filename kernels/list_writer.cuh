@@ -2,7 +2,7 @@
 // stores. Storing each entry where it is found would cost several times the search.
 #pragma once
 
-#include "teams.cuh"
+#include "clusters.cuh"
 
 namespace spillway::kernels {
 
@@ -11,16 +11,16 @@ class ListWriter {
  public:
   static constexpr int kBuffer = 26 * kWarpSize;
 
-  // `buffer` is kBuffer ints of shared memory; `shelf` has room for `room` int4s.
-  __device__ ListWriter(int* buffer, int4* shelf, unsigned room)
-      : buffer_(buffer), shelf_(shelf), room_(room) {}
+  // `buffer` is kBuffer ints of shared memory; `segment` can hold `capacity` int4s.
+  __device__ ListWriter(int* buffer, int4* segment, unsigned capacity)
+      : buffer_(buffer), segment_(segment), capacity_(capacity) {}
 
   // Makes sure that `entries` more can be appended: at most kBuffer - kChunk.
-  __device__ void make_room(int entries) {
+  __device__ void reserve(int entries) {
     if (held_ + entries > kBuffer) flush();
   }
 
-  // Each lane offers one entry. A vote tells those that keep theirs how many come before them.
+  // Each lane offers one entry. A vote tells each lane that keeps its entry where to put it.
   __device__ void append(int entry, bool keep) {
     const unsigned keepers = __ballot_sync(kWholeWarp, keep);
     const unsigned lower_lanes = (1U << lane()) - 1;
@@ -36,22 +36,24 @@ class ListWriter {
     flush();
   }
 
-  // The int4s written. It goes on counting when the shelf is full, to learn how much is needed.
+  // The int4s written. It goes on counting when the segment is full, to learn how much is needed.
   [[nodiscard]] __device__ unsigned size() const { return written_; }
 
  private:
   __device__ static unsigned lane() { return threadIdx.x % kWarpSize; }
 
-  // Writes the whole chunks. Each lane of a team will read an int4 and use x, y, z and w in turn.
-  // For the team to take consecutive entries in each turn, a chunk is stored transposed.
+  // Writes the whole chunks. Each lane of a cluster will read an int4 and use x, y, z and w in
+  // turn. For the cluster to take consecutive entries in each turn, a chunk is stored transposed.
   __device__ void flush() {
     const unsigned whole = held_ / kChunk * kChunk;
     __syncwarp();
 #pragma unroll 1
-    for (unsigned quad = lane(); quad < whole / 4 && written_ + quad < room_; quad += kWarpSize) {
-      const unsigned at = quad / kTeamLanes * kChunk + quad % kTeamLanes;
-      shelf_[written_ + quad] = {buffer_[at], buffer_[at + kTeamLanes],
-                                 buffer_[at + 2 * kTeamLanes], buffer_[at + 3 * kTeamLanes]};
+    for (unsigned quad = lane(); quad < whole / 4 && written_ + quad < capacity_;
+         quad += kWarpSize) {
+      const unsigned at = quad / kClusterLanes * kChunk + quad % kClusterLanes;
+      segment_[written_ + quad] = {buffer_[at], buffer_[at + kClusterLanes],
+                                   buffer_[at + 2 * kClusterLanes],
+                                   buffer_[at + 3 * kClusterLanes]};
     }
     written_ += whole / 4;
     held_ -= whole;
@@ -63,8 +65,8 @@ class ListWriter {
   }
 
   int* buffer_;
-  int4* shelf_;
-  unsigned room_;
+  int4* segment_;
+  unsigned capacity_;
   unsigned held_ = 0;
   unsigned written_ = 0;
 };

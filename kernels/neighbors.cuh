@@ -1,4 +1,4 @@
-// Fetching neighbours: from where, and how many at a time.
+// Loading neighbours: from which memory, and how many at a time.
 #pragma once
 
 #include "particle.cuh"
@@ -19,7 +19,7 @@ struct FromArrays {
       // __ldg promises that nothing writes this element while the kernel runs.
       particle = unpack(__ldg(&world.particles.position[j]), __ldg(&world.particles.velocity[j]));
     }
-    particle.is_fixed_wall = j >= world.fluid_count && j < world.first_moving_wall;
+    particle.is_fixed_wall = world.fixed_wall_particles().contains(j);
     return particle;
   }
 };
@@ -27,7 +27,7 @@ struct FromArrays {
 // Particles in the block's shared memory, whose size the host gives at launch.
 struct Tile {
   Particles particles;
-  int2 fixed_walls = {};  // from x to y - 1
+  ParticleRange fixed_walls = {};  // as indices into the tile
 
   __device__ explicit Tile(int capacity) : particles{} {
     extern __shared__ float4 shared_memory[];
@@ -38,7 +38,8 @@ struct Tile {
   // The whole block copies `count` particles, from `first` on. Neighbouring threads read
   // neighbouring addresses. The caller places the barriers.
   __device__ void stage(const World& world, int first, int count) {
-    fixed_walls = {world.fluid_count - first, world.first_moving_wall - first};
+    const ParticleRange fixed = world.fixed_wall_particles();
+    fixed_walls = {fixed.begin - first, fixed.end - first};
     for (int k = static_cast<int>(threadIdx.x); k < count; k += static_cast<int>(blockDim.x)) {
       store(particles, k, load(world.particles, first + k));
     }
@@ -46,13 +47,13 @@ struct Tile {
 
   __device__ Particle operator()(int k) const {
     Particle particle = load(particles, k);
-    particle.is_fixed_wall = k >= fixed_walls.x && k < fixed_walls.y;
+    particle.is_fixed_wall = fixed_walls.contains(k);
     return particle;
   }
 };
 
 // Fetches kCount neighbours into a per-thread array, and only then uses them. The loads wait for
-// memory together instead of in turn; the price is 8 registers a neighbour (6 in 2D). Both loops
+// memory together instead of in turn; the cost is 8 registers a neighbour (6 in 2D). Both loops
 // are unrolled, because an array can live in registers only if every index is a constant.
 template <int kCount, class Fetch, class Use>
 __device__ void in_one_batch(Fetch fetch, Use use) {
@@ -60,20 +61,22 @@ __device__ void in_one_batch(Fetch fetch, Use use) {
 #pragma unroll
   for (int k = 0; k < kCount; ++k) held[k] = fetch(k);
 
-  // Left alone, the compiler moves each load down to its use, and no array exists. It may not move
-  // a load past a fence.
+  // Without the fence, the compiler moves each load down to its use, and no array exists. It may
+  // not move a load past a fence.
   if constexpr (kNeighborBatch > 1) __threadfence_block();
 
 #pragma unroll
   for (int k = 0; k < kCount; ++k) use(held[k]);
 }
 
-// Adds source(begin) to source(end - 1) to the sum, in that order.
+// Adds source(j) to the sum for each j of the range, in order.
 template <class Sum, class Source>
-__device__ void add_range(Sum& sum, const Physics& physics, Source source, int begin, int end) {
-  if constexpr (kNeighborBatch == 1 || !Sum::kFeelsWalls) {
+__device__ void add_range(Sum& sum, const World& world, Source source, ParticleRange range) {
+  const int begin = range.begin;
+  const int end = range.end;
+  if constexpr (kNeighborBatch == 1 || !Sum::kIncludesWalls) {
 #pragma unroll 4
-    for (int j = begin; j < end; ++j) sum.add(physics, source(j));
+    for (int j = begin; j < end; ++j) sum.add(world, source(j));
   } else {
     for (int first = begin; first < end; first += kNeighborBatch) {
       const auto fetch = [&](int k) {
@@ -81,7 +84,7 @@ __device__ void add_range(Sum& sum, const Physics& physics, Source source, int b
         if (first + k >= end) other.position.x = kFarAway;  // the last batch may not be full
         return other;
       };
-      in_one_batch<kNeighborBatch>(fetch, [&](const Particle& other) { sum.add(physics, other); });
+      in_one_batch<kNeighborBatch>(fetch, [&](const Particle& other) { sum.add(world, other); });
     }
   }
 }

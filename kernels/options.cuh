@@ -43,7 +43,7 @@ constexpr bool kReadThroughTexture = SPILLWAY_TEXTURE != 0;
 constexpr bool kTiltedGravity = SPILLWAY_TILTED_GRAVITY != 0;  // it has a part along x or y
 constexpr bool kTimeline = SPILLWAY_TIMELINE != 0;             // see timeline.cuh
 
-// What the scene uses. The rest compiles to nothing, so on a first reading, skip what these guard.
+// What the scene uses. Code for anything else compiles to nothing.
 constexpr bool kViscous = SPILLWAY_VISCOUS != 0;
 constexpr bool kShifting = SPILLWAY_SHIFTING != 0;
 constexpr bool kPeriodic = SPILLWAY_PERIODIC != 0;

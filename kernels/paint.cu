@@ -1,4 +1,4 @@
-// The picture: each particle's position, and one value for its colour. It is no part of a step.
+// The picture: each particle's position, and one value for its colour. It runs between steps.
 #include "cells.cuh"
 #include "images.cuh"
 #include "particle.cuh"
@@ -9,22 +9,23 @@ namespace spillway::kernels {
 __device__ inline int count_neighbors(const World& world, float3 here) {
   const Physics& physics = world.physics;
   int count = -1;
-  const auto count_range = [&](Range range) {
+  const auto count_range = [&](ParticleRange range) {
 #pragma unroll 1
     for (int j = range.begin; j < range.end; ++j) {
-      const float3 offset = wrapped(physics, here - xyz(world.particles.position[j]));
+      const float3 offset = nearest_image(physics, here - xyz(world.particles.position[j]));
       count += length_squared(offset) < physics.support * physics.support ? 1 : 0;
     }
   };
   if (!world.request.is_sorted) {
-    count_range({0, world.total_count});
+    count_range(world.all_particles());
     return count;
   }
-  for_each_table(world, here, physics.support, true, [&](const Cells& cells, float3 p, bool near) {
+  for_each_table(world, here, physics.support, true,
+                 [&](const Cells& cells, float3 p, bool is_near) {
 #pragma unroll 1
-    for (int row = 0; near && row < kRows; ++row)
-      count_range(row_range(cells, {p, p}, physics.support, row));
-  });
+                   for (int row = 0; is_near && row < kRows; ++row)
+                     count_range(row_range(cells, {p, p}, physics.support, row));
+                 });
   return count;
 }
 
@@ -60,10 +61,10 @@ __device__ inline float painted_value(const World& world, const Particle& partic
 }
 
 // Each element of the picture is written once, in order, and never read: the one pattern in which
-// mapped host memory can beat a copy.
+// mapped host memory can be faster than a copy.
 extern "C" __global__ void paint(const World world) {
   const int i = thread_index();
-  if (i >= world.fluid_count) return;
+  if (i >= world.fluid_particles().end) return;
 
   const Particle particle = load(world.particles, i);
   const float value = is_removed(particle.position) ? 0.0F : painted_value(world, particle, i);

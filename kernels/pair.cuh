@@ -1,168 +1,182 @@
-// The physics: what one neighbour adds to a particle. Every rung of the ladder uses these two sums
-// and differs only in how it finds and fetches the neighbours.
+// The physics: what one neighbour j adds to the acceleration and the density rate of a fluid
+// particle i. These are the sums of first.cu, with the same symbols, rearranged to take fewer
+// instructions. Every later rung (a version of the force kernel) uses them. The rungs differ only
+// in how they find and load the neighbours.
 //
-// The smoothing kernel is Wendland's. With q = distance / support,
-//     W = sigma (1 - q)^4 (1 + 4q)     and     grad W = -K (1 - q)^3 offset,
-// where K = 20 sigma / support^2. Clamping 1 - q at zero makes both vanish outside the support, so
-// there is no branch: a warp would have to run both sides of one anyway. A particle paired with
-// itself adds zero to the force, so that needs no test either.
+// Each term shows its formula first, and then the form that the code computes. All of those forms
+// come from writing the gradient of the smoothing kernel as
+//     grad W = -K w r_ij,     with the weight w = (1 - q)^3 and the constant K = 5 sigma / h^2.
+// The factor m K is the same for every pair. The sums leave it out, and ForceSum::rates() applies
+// it once, as physics.gradient_scale. The host works out the other constants in `physics` too.
+//
+// Names such as kViscous are compile-time constants (options.cuh) that say what the scene uses. All
+// of them are false in a plain scene, so skip what they guard on a first reading.
 #pragma once
 
 #include "images.cuh"
 #include "particle.cuh"
 #include "shifting.cuh"
+#include "smoothing_kernel.cuh"
 
 namespace spillway::kernels {
 
-// 1 - q, clamped at zero. The multiply-add can clamp its own result for free, but the compiler
-// spends a second instruction on __saturatef(), so this one is written out.
-__device__ inline float closeness(const Physics& physics, float distance_squared) {
-  float result = 0.0F;
-  asm("fma.rn.sat.f32 %0, %1, %2, 1.0;"
-      : "=f"(result)
-      : "f"(sqrtf(distance_squared)), "f"(-physics.inverse_support));
-  return result;
-}
+// What several terms need to know about the particles i and j.
+struct Pair {
+  float3 r;       // r_ij = x_i - x_j
+  float weight;   // w
+  float v_dot_r;  // v_ij . r_ij, which is negative when the particles approach each other
 
-// dot(vertical, offset), for a vector that points the way gravity does.
-__device__ inline float along_gravity(float3 vertical, float3 offset) {
-  return kTiltedGravity ? dot(vertical, offset) : vertical.z * offset.z;
-}
+  // A division is slow, so the terms share one:  inverse = 1 / ((rho_i + rho_j) softened).
+  // A term that needs only 1 / (rho_i + rho_j) multiplies by `softened` again.
+  float softened;  // |r_ij|^2 + 0.01 h^2
+  float inverse;
 
-// A fluid particle's acceleration and density rate, from its fluid and wall neighbours.
-struct ForceSum {
-  static constexpr bool kFeelsWalls = true;
+  // There is no test of the distance, since a warp would run both sides of that branch anyway. The
+  // weight is zero beyond 2h. For j = i every term is zero, because r_ij, v_ij and rho_i - rho_j
+  // are.
+  __device__ Pair(const Physics& physics, const Particle& i, const Particle& j)
+      : r(nearest_image(physics, i.position - j.position)) {  // changes r only on a periodic axis
+    const float r_squared = length_squared(r);
+    const float one_minus_q = clamped_one_minus_q(physics, r_squared);
+    weight = one_minus_q * one_minus_q * one_minus_q;
+    v_dot_r = dot(i.velocity - j.velocity, r);
 
-  Particle self;
-  float3 push = {};
-  float expansion = 0.0F;
-  float smoothing = 0.0F;
-  float3 still_water_gradient = {};
-  ShiftSum shift;
-
-  ForceSum() = default;
-  __device__ ForceSum(const World& world, const Particle& particle, int /*index*/)
-      : self(particle) {
-    if constexpr (kMovingTank) {
-      const Physics& physics = world.physics;
-      const float density_per_pressure = physics.rest_density / (7.0F * physics.stiffness);
-      still_water_gradient = (physics.rest_density * density_per_pressure) *
-                             times(physics.borne, body_force(world, self.position));
-    }
-  }
-
-  __device__ void add(const Physics& physics, const Particle& other) {
-    const float3 offset = wrapped(physics, self.position - other.position);
-    const float distance_squared = length_squared(offset);
-    const float near = closeness(physics, distance_squared);
-    const float weight = near * near * near;
-    float separation = dot(self.velocity - other.velocity, offset);  // < 0: approaching
-
-    // Viscosity divides by both of these, and diffusion by the first. One division serves all.
-    const float density_sum =
-        (2.0F * physics.rest_density + self.density_offset) + other.density_offset;
-    const float softened = distance_squared + physics.softening;
-    const float inverse = 1.0F / (density_sum * softened);
-
-    // Momentum: pressure, and Monaghan's artificial viscosity, which resists approach only.
-    const float friction = fminf(separation, 0.0F) * inverse;
-    const float stress = self.pressure_term + other.pressure_term - physics.viscosity * friction;
-    push = push + (stress * weight) * offset;
-
-    // Continuity. A fixed wall may show a velocity, for viscosity's sake, but it goes nowhere.
-    if (kWallVelocity && other.is_fixed_wall) separation = dot(self.velocity, offset);
-    expansion += weight * separation;
-
-    // Density diffusion (Molteni and Colagrossi 2009). Still water is denser with depth, and only
-    // what exceeds that may diffuse (Fourtakas et al. 2019), or a tank at rest would slowly swell.
-    const float excess =
-        (other.density_offset - self.density_offset) +
-        along_gravity(kMovingTank ? still_water_gradient : physics.still_water_gradient, offset);
-    smoothing += (weight * softened * inverse) * excess;
-
-    // Laminar viscosity (Morris, Fox and Zhu 1997).
-    if constexpr (kViscous) {
-      push =
-          push + (physics.laminar * weight * softened * inverse) * (other.velocity - self.velocity);
-    }
-    if constexpr (kShifting) shift.add(physics, other, offset, weight);
-  }
-
-  // Factors that all pairs share are applied once, here.
-  [[nodiscard]] __device__ float4 rates(const Physics& physics) const {
-    return with_w(physics.gravity + physics.gradient_scale * push,
-                  physics.gradient_scale * (physics.diffusion * smoothing - expansion));
-  }
-
-  __device__ void finish(const World& world, int i) const {
-    world.spare.rates[i] = rates(world.physics);
-    if constexpr (kMovingTank) add_frame_forces(world, self, world.spare.rates[i]);
-    if constexpr (kShifting) shift.finish(world, i, self);
+    // A particle's density_offset is rho - rho_0.
+    const float density_sum = (2.0F * physics.rest_density + i.density_offset) + j.density_offset;
+    softened = r_squared + physics.softening;
+    inverse = 1.0F / (density_sum * softened);
   }
 };
 
-// A wall particle's pressure: the weighted mean of what each fluid neighbour's pressure would be at
-// the wall particle's depth (Adami, Hu and Adams 2012).
-struct WallSum {
-  static constexpr bool kFeelsWalls = false;
+// Artificial viscosity (Monaghan 1992).
+//     Pi_ij = -alpha c h min(v_ij . r_ij, 0) / (rho_mean (|r_ij|^2 + 0.01 h^2))
+//           = -(2 alpha c h) min(v_ij . r_ij, 0) inverse,     since rho_mean = (rho_i + rho_j) / 2
+// physics.viscosity is 2 alpha c h.
+__device__ inline float artificial_viscosity(const Physics& physics, const Pair& pair) {
+  return -(physics.viscosity * (fminf(pair.v_dot_r, 0.0F) * pair.inverse));
+}
 
-  Particle self;
-  float weighted_pressure = 0.0F;
-  float total_weight = 0.0F;
-  float3 weighted_velocity = {};
-  float3 normal = {};
-  float3 head = {};  // the force on a kilogram of water that moves with this wall
+// The terms of dv_i/dt. They share one sum, because a second float3 would take three more
+// registers.
+struct Momentum {
+  float3 sum = {};  // the acceleration, without g and the factor m K
 
-  static constexpr bool kOwnHead = kMovingTank || kPeriodic || kBodies;
+  // The momentum equation (Monaghan 1992).
+  //     dv_i/dt = g - sum_j m (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) grad W
+  //             = g + m K sum_j (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) w r_ij
+  // A particle's pressure_term is p / rho^2.
+  __device__ void add_pressure(const Physics& physics, const Particle& i, const Particle& j,
+                               const Pair& pair) {
+    const float pi_ij = artificial_viscosity(physics, pair);
+    sum = sum + ((i.pressure_term + j.pressure_term + pi_ij) * pair.weight) * pair.r;
+  }
 
-  WallSum() = default;
-  __device__ WallSum(const World& world, const Particle& particle, int i) : self(particle) {
-    if constexpr (kOwnHead) head = times(world.physics.borne, body_force(world, self.position));
-    if (kWallVelocity && i < world.total_count) {  // a spare thread has no wall, nor may the scene
-      const Wall& wall = world.walls[i - world.fluid_count];
-      normal = wall.normal;
-      self.velocity = wall.velocity;
-      if (kBodies && wall.mover >= 0) {
-        const double now = world.clock->time;
-        self.velocity = at_time(world.script, now,
-                                [&](const Moment& m) { return m.movers[wall.mover].velocity; });
-        head = head - at_time(world.script, now,
-                              [&](const Moment& m) { return m.movers[wall.mover].acceleration; });
-      }
+  // Laminar viscosity (Morris, Fox and Zhu 1997): that of a real liquid, whose kinematic viscosity
+  // is nu. It adds
+  //       sum_j 2 m nu (r_ij . grad W) v_ij / (rho_mean |r_ij|^2)
+  //     = m K sum_j (4 nu) w (v_j - v_i) / (rho_i + rho_j)
+  // physics.laminar is 4 nu.
+  __device__ void add_laminar_viscosity(const Physics& physics, const Particle& i,
+                                        const Particle& j, const Pair& pair) {
+    const float factor = physics.laminar * pair.weight * pair.softened * pair.inverse;
+    sum = sum + factor * (j.velocity - i.velocity);
+  }
+};
+
+// The continuity equation.
+//     drho_i/dt = sum_j m v_ij . grad W + D
+//               = -m K sum_j w (v_ij . r_ij) + D
+struct Continuity {
+  float divergence = 0.0F;  // the sum above: rho_i times the velocity divergence, without m K
+
+  __device__ void add(const Particle& i, const Particle& j, const Pair& pair) {
+    // Some scenes give the particles of a fixed wall a velocity, which only the viscosity may use.
+    // The wall does not move, so here v_j is zero.
+    const float v_dot_r = kWallVelocity && j.is_fixed_wall ? dot(i.velocity, pair.r) : pair.v_dot_r;
+    divergence += pair.weight * v_dot_r;
+  }
+};
+
+// Density diffusion (Molteni and Colagrossi 2009). The hydrostatic difference of the densities is
+// taken out (Fourtakas et al. 2019), or else a tank of water at rest would slowly swell.
+//     D = 2 delta h c sum_j (m / rho_mean) excess (r_ij . grad W) / |r_ij|^2
+//       = m K (4 delta h c) sum_j w (-excess) / (rho_i + rho_j)
+//     -excess = rho_j - rho_i + (rho_0 g / c^2) . r_ij
+// physics.diffusion is 4 delta h c, and physics.still_water_gradient is rho_0 g / c^2.
+struct DensityDiffusion {
+  float sum = 0.0F;                  // D, without the factors m K and 4 delta h c
+  float3 moving_tank_gradient = {};  // rho_0 g / c^2, where g depends on the place and the time
+
+  __device__ void start(const World& world, const Particle& i) {
+    if constexpr (kMovingTank) {
+      const Physics& physics = world.physics;
+      const float inverse_c_squared = physics.rest_density / (7.0F * physics.stiffness);
+      moving_tank_gradient = (physics.rest_density * inverse_c_squared) *
+                             times(physics.non_periodic, body_force(world, i.position));
     }
   }
 
-  __device__ void add(const Physics& physics, const Particle& fluid) {
-    const float3 offset = wrapped(physics, self.position - fluid.position);
-    const float near = closeness(physics, length_squared(offset));
-    const float weight = near * near * near * near * (5.0F - 4.0F * near);
-    const float density = physics.rest_density + fluid.density_offset;
-    const float depth = kOwnHead ? dot(head, offset) : along_gravity(physics.gravity, offset);
-    const float pressure_here = density * (fluid.pressure_term * density + depth);
-    weighted_pressure += weight * pressure_here;
-    total_weight += weight;
-    if constexpr (kWallVelocity) weighted_velocity = weighted_velocity + weight * fluid.velocity;
+  __device__ void add(const Physics& physics, const Particle& i, const Particle& j,
+                      const Pair& pair) {
+    const float3 gradient = kMovingTank ? moving_tank_gradient : physics.still_water_gradient;
+    const float minus_excess =
+        (j.density_offset - i.density_offset) + dot_with_vertical(gradient, pair.r);
+    sum += (pair.weight * pair.softened * pair.inverse) * minus_excess;
+  }
+};
+
+// All the terms of one fluid particle. A thread makes a ForceSum, which lives in registers, calls
+// add() for each candidate neighbour, and then calls finish().
+struct ForceSum {
+  static constexpr bool kIncludesWalls = true;  // tells a rung that wall particles are neighbours
+
+  Particle self;  // particle i
+  Momentum momentum;
+  Continuity continuity;
+  DensityDiffusion diffusion;
+  Shifting shifting;  // an optional term; see shifting.cuh
+
+  ForceSum() = default;
+  // The rungs make this and WallSum (wall_pressure.cuh) in the same way. Only that needs the index.
+  __device__ ForceSum(const World& world, const Particle& particle, int /*index*/)
+      : self(particle) {
+    diffusion.start(world, self);
   }
 
-  // Across the wall, its own. Along it, the water's for free slip; and for no slip its mirror
-  // image, so that halfway between, on the wall's surface, it is the wall's own.
-  [[nodiscard]] __device__ float3 shown_velocity(const Physics& physics) const {
-    if (!kWallVelocity || physics.slip == Slip::kPlain || total_weight < 1e-30F)
-      return self.velocity;
-    const float3 relative = (1.0F / total_weight) * weighted_velocity - self.velocity;
-    const float3 sliding = relative - dot(relative, normal) * normal;
-    return self.velocity + (physics.slip == Slip::kFree ? 1.0F : -1.0F) * sliding;
+  __device__ void add(const World& world, const Particle& other) {
+    const Physics& physics = world.physics;
+    const Pair pair(physics, self, other);
+    momentum.add_pressure(physics, self, other, pair);
+    continuity.add(self, other, pair);
+    diffusion.add(physics, self, other, pair);
+    if constexpr (kViscous) momentum.add_laminar_viscosity(physics, self, other, pair);
+    if constexpr (kShifting) shifting.add(physics, other, pair.r, pair.weight);
   }
 
-  // A wall pushes and never pulls, or water would hang from it.
-  [[nodiscard]] __device__ Particle wetted(const Physics& physics) const {
-    const float mean = total_weight > 0.0F ? weighted_pressure / total_weight : 0.0F;
-    const float offset = density_offset_at(physics, fmaxf(mean, 0.0F));
-    return {self.position, offset, shown_velocity(physics), pressure_term(physics, offset)};
+  // In list.cu, several threads each add a part of the neighbours. This lets them total their sums.
+  template <class Visit>
+  __device__ void for_each_accumulator(Visit visit) {
+    visit(momentum.sum);
+    visit(continuity.divergence);
+    visit(diffusion.sum);
+    if constexpr (kShifting) shifting.for_each_accumulator(visit);
   }
 
+  // Returns (dv_i/dt, drho_i/dt).
+  [[nodiscard]] __device__ float4 rates(const World& world) const {
+    const Physics& physics = world.physics;
+    const float3 acceleration = physics.gravity + physics.gradient_scale * momentum.sum;
+    const float density_rate =
+        physics.gradient_scale * (physics.diffusion * diffusion.sum - continuity.divergence);
+    return with_w(acceleration, density_rate);
+  }
+
+  // The rates go to a second set of arrays, `spare`, because the integrator also needs the rates of
+  // the step before.
   __device__ void finish(const World& world, int i) const {
-    store(world.particles, i, wetted(world.physics));
+    world.spare.rates[i] = rates(world);
+    if constexpr (kMovingTank) add_frame_forces(world, self, world.spare.rates[i]);
+    if constexpr (kShifting) shifting.finish(world, i, self);
   }
 };
 

@@ -11,7 +11,7 @@ struct Particle {
   float density_offset;  // density - rest_density
   float3 velocity;
   float pressure_term;         // pressure / density^2, the form in which the pair term needs it
-  bool is_fixed_wall = false;  // not stored: neighbors.cuh tells it from the index
+  bool is_fixed_wall = false;  // not stored: neighbors.cuh works it out from the index
 };
 
 __device__ inline Particle unpack(float4 position, float4 velocity) {
@@ -27,19 +27,20 @@ __device__ inline void store(const Particles& particles, int i, const Particle& 
   particles.velocity[i] = with_w(particle.velocity, particle.pressure_term);
 }
 
-// Stands in wherever a thread has no particle of its own. Its weight in every sum is zero.
-__device__ inline Particle nobody() { return {{kFarAway, 0.0F, 0.0F}, 0.0F, {}, 0.0F}; }
+// Used wherever a thread or a list has no real particle. Its weight in every sum is zero.
+__device__ inline Particle padding_particle() { return {{kFarAway, 0.0F, 0.0F}, 0.0F, {}, 0.0F}; }
 
 __device__ inline bool is_removed(float3 position) { return position.x >= kFarAway; }
 
-// Tait: p = B ((1 + e)^7 - 1), where e is the compression. e is about 0.001, so computing the power
-// and subtracting 1 would lose three digits. Multiplied out, the 1 cancels exactly.
+// Tait's equation of state (Monaghan 1994):  p = B ((rho / rho_0)^7 - 1),  with B = rho_0 c^2 / 7.
+// With e = (rho - rho_0) / rho_0, that is B ((1 + e)^7 - 1). e is about 0.001, so computing the
+// power and subtracting 1 would lose three digits. Multiplied out, the 1 cancels exactly.
 __device__ inline float pressure(const Physics& physics, float density_offset) {
   const float e = density_offset / physics.rest_density;
   return physics.stiffness * e * (7 + e * (21 + e * (35 + e * (35 + e * (21 + e * (7 + e))))));
 }
 
-// Tait, solved for the density. log1p and expm1 avoid the same loss.
+// The same equation, solved for rho - rho_0. log1p and expm1 avoid the same loss.
 __device__ inline float density_offset_at(const Physics& physics, float pressure) {
   return physics.rest_density * expm1f(log1pf(pressure / physics.stiffness) / 7);
 }

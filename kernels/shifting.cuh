@@ -1,37 +1,53 @@
-// Particle shifting: a small velocity of its own moves each particle out of clumps (Sun et al.
-// 2017). Smooth flows need it, since their particles line up along the streamlines.
+// Particle shifting (Lind et al. 2012; Sun et al. 2017). In a smooth flow, particles line up along
+// the streamlines and leave gaps. So each particle also moves toward lower particle concentration
+// C:
+//     grad C = sum_j (m / rho_0) grad W
+//     shifting velocity = -s h c grad C
+// where s is the scene's `shifting`. As in pair.cuh, grad W = -K w r_ij, and the sums leave out m
+// K.
 #pragma once
 
 #include "particle.cuh"
 
 namespace spillway::kernels {
 
-struct ShiftSum {
-  float3 crowding = {};   // points away from where neighbours are densest
-  float3 thinning = {};   // the same, with all but fixed walls counted twice
-  float fullness = 0.0F;  // for the divergence of position, which is 2 or 3 in full support
+struct Shifting {
+  float3 concentration_sum = {};     // sum_j w r_ij, which points along -grad C
+  float3 density_sum = {};           // the same, with all but fixed walls counted twice
+  float position_divergence = 0.0F;  // sum_j w |r_ij|^2
 
-  __device__ void add(const Physics& physics, const Particle& other, float3 offset, float weight) {
-    crowding = crowding + weight * offset;
-    thinning = thinning + ((other.is_fixed_wall ? 1.0F : 2.0F) * weight) * offset;
-    fullness += weight * fminf(length_squared(offset), physics.support * physics.support);
+  __device__ void add(const Physics& physics, const Particle& j, float3 r, float weight) {
+    concentration_sum = concentration_sum + weight * r;
+    density_sum = density_sum + ((j.is_fixed_wall ? 1.0F : 2.0F) * weight) * r;
+    position_divergence += weight * fminf(length_squared(r), physics.support * physics.support);
   }
 
-  // Leaves the shift for the integrator, and amends the particle's rates.
+  template <class Visit>
+  __device__ void for_each_accumulator(Visit visit) {
+    visit(concentration_sum);
+    visit(density_sum);
+    visit(position_divergence);
+  }
+
+  // Stores the shifting velocity for the integrator, and corrects the particle's rates.
   __device__ void finish(const World& world, int i, const Particle& self) const {
     const Physics& physics = world.physics;
     const float scale = physics.gradient_scale / physics.rest_density;
-    // It stops where the support is under 96% full, or it would push a free surface out.
-    const float submerged = __saturatef((scale * fullness / (kIs3d ? 3.0F : 2.0F) - 0.96F) * 50.0F);
-    const float3 away = (submerged * scale) * crowding;
-    world.spare.velocity[i] = with_w(physics.shifting * away, 0.0F);
+    // The divergence of position equals the dimension where the support is full of particles, and
+    // is less at a free surface. Shifting fades out from 98% to 96%, or it would move the surface.
+    const float submerged =
+        __saturatef((scale * position_divergence / (kIs3d ? 3.0F : 2.0F) - 0.96F) * 50.0F);
+    const float3 minus_grad_c = (submerged * scale) * concentration_sum;
+    world.spare.velocity[i] = with_w(physics.shifting * minus_grad_c, 0.0F);
 
-    // Its own pressure pushes it out of the clump too, but that push also brakes the flow.
-    const float3 own_push = (2.0F * physics.rest_density * self.pressure_term) * away;
-    // Continuity saw the clump form, here and in the neighbours, and must see it part.
-    const float parting = physics.gradient_scale * physics.shifting * dot(away, thinning);
+    // The particle's own pressure also accelerates it along -grad C, which would slow the flow.
+    const float3 own_acceleration =
+        (2.0F * physics.rest_density * self.pressure_term) * minus_grad_c;
+    // The move lowers the density of this particle and of its fluid neighbours.
+    const float density_loss =
+        physics.gradient_scale * physics.shifting * dot(minus_grad_c, density_sum);
     float4& rates = world.spare.rates[i];
-    rates = with_w(xyz(rates) - own_push, rates.w - parting);
+    rates = with_w(xyz(rates) - own_acceleration, rates.w - density_loss);
   }
 };
 

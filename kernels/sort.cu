@@ -4,7 +4,7 @@
 //   3. fill_cells     moves each particle to its cell in the spare arrays,
 //   4. order_cells    moves it back, in order of x within its cell.
 // Atomics hand out places in an order that changes from run to run, and float sums depend on their
-// order. Step 4 removes that chance, so that the same settings always give the same bits.
+// order. Step 4 makes the order unique, so that the same settings always give the same bits.
 #include "cap.cuh"
 #include "cells.cuh"
 #include "particle.cuh"
@@ -32,7 +32,7 @@ __device__ inline void copy_particle(const Particles& from, int i, const Particl
 extern "C" __global__ void REGISTER_CAP count_cells(const World world) {
   const WarpTimer timer(world);
   const int i = thread_index();
-  if (i >= world.fluid_count || world.clock->halt != Halt::kNone) return;
+  if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
   const Cells& cells = world.fluid_cells;
   atomicAdd(&cells.start[sort_key(cells, xyz(world.particles.position[i]))], 1);
@@ -42,7 +42,7 @@ extern "C" __global__ void REGISTER_CAP count_cells(const World world) {
 extern "C" __global__ void REGISTER_CAP fill_cells(const World world) {
   const WarpTimer timer(world);
   const int i = thread_index();
-  if (i >= world.fluid_count || world.clock->halt != Halt::kNone) return;
+  if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
   const Cells& cells = world.fluid_cells;
   const int key = sort_key(cells, xyz(world.particles.position[i]));
@@ -53,7 +53,7 @@ extern "C" __global__ void REGISTER_CAP fill_cells(const World world) {
 extern "C" __global__ void REGISTER_CAP order_cells(const World world) {
   const WarpTimer timer(world);
   const int i = thread_index();
-  if (i >= world.fluid_count || world.clock->halt != Halt::kNone) return;
+  if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
   const float3 position = xyz(world.spare.position[i]);
   int place = i;

@@ -1,4 +1,4 @@
-// Where and when a warp ran. A kernel that opens with a WarpTimer notes its SM and its start, and
+// Where and when a warp ran. A kernel that opens with a WarpTimer records its SM and its start, and
 // on every way out, its end. Unless a timeline was asked for, the timer compiles to nothing.
 #pragma once
 
@@ -10,16 +10,16 @@ namespace spillway::kernels {
 class WarpTimer {
  public:
   __device__ explicit WarpTimer(const World& world) : world_(world) {
-    if constexpr (kTimeline) note_start();
+    if constexpr (kTimeline) record_start();
   }
   __device__ ~WarpTimer() {
-    if constexpr (kTimeline) note_end();
+    if constexpr (kTimeline) record_end();
   }
   WarpTimer(const WarpTimer&) = delete;
   WarpTimer& operator=(const WarpTimer&) = delete;
 
  private:
-  __device__ void note_start() const {
+  __device__ void record_start() const {
     if (threadIdx.x % kWarpSize != 0) return;
     unsigned sm = 0;
     asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
@@ -27,8 +27,9 @@ class WarpTimer {
     record().sm = sm;
   }
 
-  // Lanes may leave in groups, at different times. One speaks for each group, and the last wins.
-  __device__ void note_end() const {
+  // Lanes may leave in groups, at different times. One lane of each group records its time,
+  // and the latest time is kept.
+  __device__ void record_end() const {
     const unsigned lower_lanes = (1U << threadIdx.x % kWarpSize) - 1;
     if ((__activemask() & lower_lanes) == 0) atomicMax(&record().end, nanoseconds());
   }

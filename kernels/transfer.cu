@@ -1,4 +1,5 @@
-// The way into the device for a state, and the way out for probes. Neither is part of a step.
+// Kernels that help to copy a state to the device, and particles to the host. They run between
+// steps.
 #include "particle.cuh"
 #include "solids.cuh"
 
@@ -7,14 +8,14 @@ namespace spillway::kernels {
 // The host sends densities. Pressures are derived here, to the same bits that a step would give.
 extern "C" __global__ void derive_pressure(const World world) {
   const int i = thread_index();
-  if (i >= world.fluid_count) return;
+  if (i >= world.fluid_particles().end) return;
   world.particles.velocity[i].w = pressure_term(world.physics, world.particles.position[i].w);
 }
 
 // Probes need a few thousand particles, a thousand times a second. Only those are sent to the host.
 extern "C" __global__ void gather(const World world) {
   const int i = thread_index();
-  if (i >= world.fluid_count) return;
+  if (i >= world.fluid_particles().end) return;
 
   const Particle particle = load(world.particles, i);
   bool wanted = false;

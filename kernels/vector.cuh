@@ -17,10 +17,16 @@ __device__ inline float dot(float3 a, float3 b) {
   return kIs3d ? in_plane + a.y * b.y : in_plane;
 }
 
+// dot(vertical, v), for a vector that is parallel to gravity. That is usually along z.
+__device__ inline float dot_with_vertical(float3 vertical, float3 v) {
+  return kTiltedGravity ? dot(vertical, v) : vertical.z * v.z;
+}
+
 __device__ inline float3 cross(float3 a, float3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// Component by component.
 __device__ inline float3 times(float3 a, float3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
 __device__ inline float length_squared(float3 v) { return dot(v, v); }

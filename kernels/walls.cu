@@ -8,10 +8,11 @@ namespace spillway::kernels {
 
 extern "C" __global__ void REGISTER_CAP move_walls(const World world) {
   const WarpTimer timer(world);
-  const int i = world.fluid_count + thread_index();
-  if (i >= world.total_count) return;
+  const ParticleRange walls = world.wall_particles();
+  const int i = walls.begin + thread_index();
+  if (i >= walls.end) return;
 
-  const Wall& wall = world.walls[i - world.fluid_count];
+  const Wall& wall = world.walls[i - walls.begin];
   if (wall.mover < 0) return;
   world.particles.position[i] =
       with_w(wall.rest + mover_offset(world, wall.mover, world.clock->time), 0.0F);

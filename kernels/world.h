@@ -1,4 +1,4 @@
-// What the host and the kernels agree on. Every kernel takes one World, by value: it lands in
+// What the host and the kernels agree on. Every kernel takes one World, by value: it is placed in
 // constant memory, where reading a field costs no load instruction.
 //
 // Units are SI. z is up. A 2D scene lies in the plane y = 0.
@@ -8,29 +8,41 @@
 #include <vector_types.h>
 #endif
 
+#include "picture.h"
+
 namespace spillway::kernels {
 
-// Where removed particles are parked: out of everything's reach, yet its square is still finite.
-constexpr float kFarAway = 1e12F;
-
-// A grid tile holds a particle for each thread and this many more, for the reach at its two ends.
+// A grid tile holds a particle for each thread and this many more, for the support at its two ends.
 constexpr int kTileOverhang = 96;
 
 // The shape of a neighbour list; list.cu explains it.
-constexpr int kTeamSize = 2;   // particles that share one list
-constexpr int kTeamLanes = 4;  // threads that share one list
+constexpr int kClusterSize = 2;   // particles that share one list
+constexpr int kClusterLanes = 4;  // threads that share one list
 
 // How lists are stored; list_build.cu explains it.
-constexpr int kTeamsPerShelf = 8;    // lists that one warp builds, and stores back to back
-constexpr int kShelvesPerBlock = 8;  // and so warps in a block of build_lists
-constexpr int kParticlesPerBuildBlock = kTeamSize * kTeamsPerShelf * kShelvesPerBlock;
+constexpr int kListsPerSegment = 8;   // lists that one warp builds, and stores one after another
+constexpr int kSegmentsPerBlock = 8;  // and so warps in a block of build_lists
+constexpr int kParticlesPerBuildBlock = kClusterSize * kListsPerSegment * kSegmentsPerBlock;
 
-__host__ __device__ constexpr int shelves_for(int particles) {
-  return (particles + kParticlesPerBuildBlock - 1) / kParticlesPerBuildBlock * kShelvesPerBlock;
+__host__ __device__ constexpr int segments_for(int particles) {
+  return (particles + kParticlesPerBuildBlock - 1) / kParticlesPerBuildBlock * kSegmentsPerBlock;
 }
+
+// The particles with the indices from `begin` to `end` - 1.
+struct ParticleRange {
+  int begin;
+  int end;
+
+  [[nodiscard]] __host__ __device__ constexpr int size() const { return end - begin; }
+  [[nodiscard]] __host__ __device__ constexpr bool empty() const { return begin >= end; }
+  [[nodiscard]] __host__ __device__ constexpr bool contains(int i) const {
+    return i >= begin && i < end;
+  }
+};
 
 enum class Slip : unsigned char { kPlain, kNone, kFree };
 
+// The constants of the equations, with the symbols of docs/method.md.
 struct Physics {
   float3 gravity;
   float3 still_water_gradient;  // of density, in water at rest: rest_density * gravity / c^2
@@ -39,18 +51,18 @@ struct Physics {
   float smoothing_length;  // h
   float support;           // 2h: particles further apart do not interact
   float inverse_support;
-  float gradient_scale;  // particle mass times K; pair.cuh defines K
+  float gradient_scale;  // m K; pair.cuh defines K
   float viscosity;       // 2 * alpha * c * h
   float softening;       // (h / 10)^2, which keeps viscosity finite at distance zero
   float diffusion;       // 4 * delta * c * h
-  float signal_speed;    // the fastest thing a time step must resolve in still water
+  float signal_speed;    // the highest speed that a time step must resolve in still water
   float courant;
-  float lead;         // how far into a step the rates are extended: a half, or just over
-  float speed_limit;  // a particle faster than this has diverged
-  float laminar;      // 4 * kinematic viscosity
-  float shifting;     // its strength, times h c
-  float3 period;      // zero along an axis that has walls
-  float3 borne;       // 0 along a periodic axis, where pressure cannot bear a force, and else 1
+  float extrapolation_factor;  // the rates are extrapolated this far into a step: 0.5 or just over
+  float speed_limit;           // a particle faster than this has diverged
+  float laminar;               // 4 * kinematic viscosity
+  float shifting;              // its strength, times h c
+  float3 period;               // zero along an axis that has walls
+  float3 non_periodic;  // 0 along a periodic axis, where pressure cannot balance a force; else 1
   Slip slip;
 };
 
@@ -59,13 +71,14 @@ struct alignas(16) Box {
   float3 max;
 };
 
-// An obstacle of any shape, as the lattice sites in it: for each column, some runs along z.
+// An obstacle of any shape, as the lattice sites in it. Each column of sites along z is stored as
+// runs of consecutive sites. A mover is an obstacle that moves.
 struct Body {
   int2 first_column;
   int2 columns;
   const int* starts;  // column c has runs[starts[c]] to runs[starts[c + 1] - 1]
   const int2* runs;
-  int mover;  // negative if it is fixed
+  int mover;  // its index among the movers; negative if it is fixed
 };
 
 struct Tank {
@@ -93,23 +106,24 @@ struct Pose {
   float3 acceleration;
 };
 
-struct Moment {
+// The motion of the tank and of the movers at one time.
+struct MotionSample {
   float3 gravity;
-  float3 spin;
-  float3 spin_rate;
+  float3 angular_velocity;
+  float3 angular_acceleration;
   Pose movers[4];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array
 };
 
-constexpr int kScriptLength = 320;
+constexpr int kMotionSamples = 320;
 
 // The walls' motion, at equal intervals of time; moving.cuh explains it.
-struct Script {
+struct SampledMotion {
   struct Table {
-    double first;                   // moments[0] is this many intervals from time zero
-    Moment moments[kScriptLength];  // NOLINT(modernize-avoid-c-arrays)
+    double first;                          // samples[0] is this many intervals from time zero
+    MotionSample samples[kMotionSamples];  // NOLINT(modernize-avoid-c-arrays)
   };
   const Table* table;
-  double moments_per_second;
+  double samples_per_second;
   float3 pivot;
 };
 
@@ -132,13 +146,14 @@ struct Cells {
   int* start;  // cell c holds particles start[c] to start[c + 1] - 1
 };
 
+// The neighbour lists; list.cu and list_build.cu explain them.
 struct Lists {
   int4* entries;
-  uint2* span;                    // per team, in int4s: x is where its list starts, y is its length
-  float4* anchor;                 // per fluid particle: where it was when the lists were built
+  uint2* span;                // per cluster, in int4s: x is where its list starts, y is its length
+  float4* position_at_build;  // per fluid particle, when the lists were built
   unsigned short* block_entries;  // the single block's lists
-  unsigned fluid_room;            // int4s on a shelf of fluid teams
-  unsigned wall_room;             // and on a shelf of wall teams
+  unsigned fluid_capacity;        // int4s in a segment of fluid lists
+  unsigned wall_capacity;         // and in a segment of wall lists
   float thinnest_skin;
   float thickest_skin;
 };
@@ -150,7 +165,7 @@ enum class Halt : unsigned char { kNone, kArrived, kDiverged, kListsFull };
 struct Extremes {
   unsigned speed;
   unsigned acceleration;
-  unsigned drift;
+  unsigned displacement;
 };
 
 // The device keeps its own time, so the host can queue many steps without asking how each went.
@@ -161,34 +176,22 @@ struct Clock {
   long long list_builds;
   unsigned long long blocked_moves;
   float dt;
-  float previous_dt;  // zero before the first step
-  float skin;         // lists reach this much further than the support
-  float wall_drift;   // how far a wall may have moved since the lists were built
+  float previous_dt;        // zero before the first step
+  float skin;               // lists reach this much further than the support
+  float wall_displacement;  // how far a wall may have moved since the lists were built
   double build_time;
   int escaped;
   int diverged;
   int lists_stale;
-  unsigned fluid_room_needed;
-  unsigned wall_room_needed;
+  unsigned fluid_capacity_needed;
+  unsigned wall_capacity_needed;
   Halt halt;  // once set, the kernels still queued return at once
 
   // On a cache line of its own, so that reading the fields above does not queue behind atomics.
   alignas(128) Extremes extremes;
 };
 
-enum class Paint : unsigned char {
-  kSpeed,
-  kPressure,
-  kDensity,
-  kBlock,
-  kWarp,
-  kSm,
-  kMemory,
-  kNeighbors,
-  kFoam
-};
-constexpr float kNoValue = -1e38F;
-
+// The user's pointer in the water; hand.cu explains it.
 struct Hand {
   float3 point;
   float3 sight;  // a unit vector
@@ -204,7 +207,7 @@ struct WarpRecord {
   unsigned sm;
 };
 
-// No kernel of an ordinary step reads this part.
+// Arguments of the kernels that run between steps, and of the single block.
 struct Request {
   WarpRecord* warps;  // one for each warp of the launch
   float4* picture;    // position; w: the painted value
@@ -224,14 +227,15 @@ struct Request {
   int* gathered;
 };
 
+// New members go at the end. Kernels from an earlier release then still find theirs.
 struct World {
   Physics physics;
   Tank tank;
-  int fluid_count;
-  int first_moving_wall;  // the fixed ones come before
-  int total_count;        // fluid and wall
+  int fluid_count;  // kernels read these three through the ranges below
+  int first_moving_wall;
+  int total_count;
   Particles particles;
-  Particles spare;  // the sort's other half; between sorts, it takes the force kernel's results
+  Particles spare;  // scratch space for the sort, and for the results of the force kernel
   Cells fluid_cells;
   Cells wall_cells;
   Lists lists;
@@ -240,7 +244,19 @@ struct World {
   Clock* clock;
   Request request;
   const Wall* walls;
-  Script script;
+  SampledMotion motion;
+
+  // The ranges of `particles`: first the fluid, then the fixed walls, and then the moving walls.
+  [[nodiscard]] __host__ __device__ ParticleRange fluid_particles() const {
+    return {0, fluid_count};
+  }
+  [[nodiscard]] __host__ __device__ ParticleRange wall_particles() const {
+    return {fluid_count, total_count};
+  }
+  [[nodiscard]] __host__ __device__ ParticleRange fixed_wall_particles() const {
+    return {fluid_count, first_moving_wall};
+  }
+  [[nodiscard]] __host__ __device__ ParticleRange all_particles() const { return {0, total_count}; }
 };
 
 }  // namespace spillway::kernels

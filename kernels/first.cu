@@ -1,0 +1,94 @@
+// The first kernel to read. It needs no other file, and it is written as the equations of smoothed
+// particle hydrodynamics (SPH) are. Run it with:  spillway --rung first
+//
+// SPH treats water as particles. Each particle i adds up what its neighbours j do to it. The result
+// is how fast its velocity and its density change. Another kernel then moves the particles.
+//
+// The symbols, in SI units, are those of docs/method.md:
+//     x, v, rho, p   a particle's position, velocity, density and pressure
+//     r_ij, v_ij     x_i - x_j and v_i - v_j
+//     m, g           the mass of a particle, and gravity
+//     rho_0, c       the water's density at rest, and its sound speed
+//     h              the smoothing length: neighbours are the particles within 2h
+//     W              the smoothing kernel, a weight that falls from sigma at r = 0 to zero at 2h.
+//                    It is a function of SPH, and has nothing to do with a CUDA kernel.
+//     alpha, delta   the strengths of the artificial viscosity and of the density diffusion
+
+namespace spillway::kernels::first {
+
+// CUDA has the types float3 and float4, but no arithmetic for them.
+__device__ float3 operator+(float3 a, float3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+__device__ float3 operator-(float3 a, float3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+__device__ float3 operator*(float s, float3 a) { return {s * a.x, s * a.y, s * a.z}; }
+__device__ float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+__device__ float3 xyz(float4 a) { return {a.x, a.y, a.z}; }
+
+// The host launches one thread for each fluid particle. `extern "C"` lets it find the kernel by
+// name.
+//
+// The input arrays hold the fluid particles first, and then the particles that the walls are made
+// of, up to total_count. A wall particle does not move, but it has a density and a pressure, so it
+// is a neighbour like any other. A float4 is one 16-byte load, so each w carries one more value:
+//     position[i] = (x_i, rho_i - rho_0)      the difference keeps more digits than rho_i would
+//     velocity[i] = (v_i, p_i / rho_i^2)      earlier kernels have worked out the pressure
+//     rates[i]    = (dv_i/dt, drho_i/dt)      the output
+extern "C" __global__ void forces_first(const float4* position, const float4* velocity,
+                                        float4* rates, int fluid_count, int total_count, float3 g,
+                                        float m, float rho_0, float c, float h, float sigma,
+                                        float alpha, float delta) {
+  const int i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  // The bounds check: the last block usually has more threads than there are particles left.
+  if (i >= fluid_count) return;
+
+  const float4 position_i = position[i];
+  const float4 velocity_i = velocity[i];
+  float3 acceleration = g;
+  float density_rate = 0.0F;
+
+  // Every thread tests every particle, so the work grows as the square of their number.
+  for (int j = 0; j < total_count; ++j) {
+    const float4 position_j = position[j];
+    const float3 r_ij = xyz(position_i) - xyz(position_j);
+    const float r_squared = dot(r_ij, r_ij);
+    const float q = sqrtf(r_squared) / (2.0F * h);
+    // Skip particles that are too far away, and particle i itself.
+    if (q >= 1.0F || r_squared == 0.0F) continue;
+
+    const float4 velocity_j = velocity[j];
+    const float3 v_ij = xyz(velocity_i) - xyz(velocity_j);
+    const float rho_mean = rho_0 + 0.5F * (position_i.w + position_j.w);
+
+    // The smoothing kernel (Wendland 1995) is W = sigma (1 - q)^4 (1 + 4q). Its gradient,
+    //     grad W = -(5 sigma / h^2) (1 - q)^3 r_ij,
+    // points from i toward j.
+    const float one_minus_q = 1.0F - q;
+    const float3 grad_w =
+        (-5.0F * sigma / (h * h) * one_minus_q * one_minus_q * one_minus_q) * r_ij;
+
+    // Artificial viscosity (Monaghan 1992) slows particles that approach each other, which is when
+    // v_ij . r_ij is negative. The 0.01 h^2 keeps it finite for a very close pair.
+    //     Pi_ij = -alpha c h min(v_ij . r_ij, 0) / (rho_mean (|r_ij|^2 + 0.01 h^2))
+    const float pi_ij =
+        -alpha * c * h * fminf(dot(v_ij, r_ij), 0.0F) / (rho_mean * (r_squared + 0.01F * h * h));
+
+    // The momentum equation (Monaghan 1992): pressure accelerates i away from j.
+    //     dv_i/dt = g - sum_j m (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) grad W
+    acceleration = acceleration - m * (velocity_i.w + velocity_j.w + pi_ij) * grad_w;
+
+    // The continuity equation: the density rises when the neighbours come closer.
+    //     drho_i/dt = sum_j m v_ij . grad W + D
+    density_rate += m * dot(v_ij, grad_w);
+
+    // Density diffusion D (Molteni and Colagrossi 2009) evens out noise in the density. Water at
+    // rest is denser with depth, and that hydrostatic difference must stay (Fourtakas et al. 2019).
+    //     D = 2 delta h c sum_j (m / rho_mean) excess (r_ij . grad W) / |r_ij|^2
+    //     excess = rho_i - rho_j - rho_0 (g . r_ij) / c^2
+    const float excess = position_i.w - position_j.w - rho_0 * dot(g, r_ij) / (c * c);
+    density_rate += 2.0F * delta * h * c * (m / rho_mean) * excess * dot(r_ij, grad_w) / r_squared;
+  }
+
+  // Each thread writes only its own element, and no thread reads `rates`, so there is no race.
+  rates[i] = {acceleration.x, acceleration.y, acceleration.z, density_rate};
+}
+
+}  // namespace spillway::kernels::first
