@@ -1,4 +1,5 @@
-// These call CUDA directly, as a student's program would, instead of through the Launcher.
+// These experiments do not use the Launcher, which would check each launch. They make the same
+// runtime calls as a student's program, and record each under its name in CUDA.
 #include "device/faults.hpp"
 
 #include <fmt/ranges.h>
@@ -18,6 +19,9 @@ namespace {
 constexpr int kUsualThreads = 400;
 constexpr int kMostThreads = 2048;
 constexpr const char* kGreedy = "write_ones_greedily";
+
+cudaError_t free_device_memory(void* memory) { return runtime().release(memory, Place::kDevice); }
+using DeviceMemory = Owned<void*, free_device_memory>;
 
 // The kernels of faults.cu, an output array of zeros in mapped host memory, and a record of calls.
 class Experiment {
@@ -39,7 +43,7 @@ class Experiment {
   }
 
   cudaError_t call(std::string text, cudaError_t result) {
-    note(std::move(text), cudaGetErrorName(result));
+    note(std::move(text), error_name(result));
     return result;
   }
 
@@ -47,7 +51,7 @@ class Experiment {
   void launch(const char* kernel, int threads, int shared_bytes = 0, bool with_output = true) {
     void* out = with_output ? out_.as<void>() : nullptr;
     std::array<void*, 1> arguments = {static_cast<void*>(&out)};
-    (void)cudaLaunchKernel(module_->kernel(kernel), dim3(1), dim3(threads), arguments.data(),
+    (void)runtime().launch(module_->kernel(kernel), dim3(1), dim3(threads), arguments.data(),
                            shared_bytes, nullptr);
     note(fmt::format("{}<<<1, {}{}>>>({})", kernel, threads,
                      shared_bytes > 0 ? fmt::format(", {}", shared_bytes) : "",
@@ -55,8 +59,8 @@ class Experiment {
          "");
   }
 
-  cudaError_t last_error() { return call("cudaGetLastError()", cudaGetLastError()); }
-  cudaError_t wait() { return call("cudaDeviceSynchronize()", cudaDeviceSynchronize()); }
+  cudaError_t last_error() { return call("cudaGetLastError()", runtime().take_last_error()); }
+  cudaError_t wait() { return call("cudaDeviceSynchronize()", runtime().wait_for_device()); }
 
   int ones() {
     const auto count =
@@ -71,7 +75,7 @@ class Experiment {
   }
 
   FaultRun result(cudaError_t error, bool provoked) {
-    if (error != cudaSuccess) run_.cuda_error = cudaGetErrorName(error);
+    if (error != cudaSuccess) run_.cuda_error = error_name(error);
     run_.provoked = provoked;
     return run_;
   }
@@ -115,14 +119,13 @@ FaultRun too_much_shared_memory() {
     return e.call(
         fmt::format("cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, {})",
                     bytes),
-        cudaFuncSetAttribute(e.module().kernel(kKernel),
-                             cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+        runtime().allow_dynamic_shared_bytes(e.module().kernel(kKernel), bytes));
   };
   e.launch(kKernel, kUsualThreads, kBytes);
   const cudaError_t error = e.last_error();
   const bool cured = opt_in(kBytes) == cudaSuccess && e.runs(kKernel, kBytes);
   const bool has_a_limit = opt_in(e.card.shared_bytes_per_block + 1) != cudaSuccess;
-  (void)cudaGetLastError();
+  (void)runtime().take_last_error();
   return e.result(error, error != cudaSuccess && cured && has_a_limit);
 }
 
@@ -132,8 +135,8 @@ FaultRun out_of_memory() {
     void* memory = nullptr;
     const cudaError_t result =
         e.call(fmt::format("cudaMalloc(&p, {})", format_bytes(static_cast<double>(bytes))),
-               cudaMalloc(&memory, bytes));
-    const Owned<void*, cudaFree> owner(memory);
+               runtime().allocate(&memory, bytes, Place::kDevice));
+    const DeviceMemory owner(memory);
     e.note("p", memory == nullptr ? "nullptr" : "an address");
     return result;
   };
@@ -173,8 +176,9 @@ FaultRun illegal_address() {
   const bool accepted = e.last_error() == cudaSuccess;
   const cudaError_t error = e.wait();
   void* memory = nullptr;
-  const bool sticks = e.call("cudaMalloc(&p, 4)", cudaMalloc(&memory, 4)) == error;
-  const Owned<void*, cudaFree> owner(memory);
+  const bool sticks =
+      e.call("cudaMalloc(&p, 4)", runtime().allocate(&memory, 4, Place::kDevice)) == error;
+  const DeviceMemory owner(memory);
   return e.result(error, accepted && error == cudaErrorIllegalAddress && sticks);
 }
 

@@ -26,7 +26,7 @@ struct DeviceSearch {
   std::string reason = {};  // only why
 };
 
-// Asks the driver once, and remembers.
+// The device of the runtime in use. The driver is asked only once.
 const DeviceSearch& find_device();
 
 // Throws Error if there is none.
@@ -36,7 +36,7 @@ const Device& require_device();
 bool context_is_lost();
 
 // What no process has allocated. Ask this before a large allocation: under WSL2, cudaMalloc does
-// not fail when the card is full, but lends host memory, which is many times slower. Throws Error.
+// not fail when the card is full, but uses host memory, which is many times slower. Throws Error.
 std::size_t free_device_bytes();
 
 // The card in this machine, or an H100 if there is none.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/assert.hpp"
 #include "base/process.hpp"
 #include "device/compile/toolkit.hpp"
 #include "device/runtime/device.hpp"
@@ -15,7 +16,7 @@ thread_local Guard* current = nullptr;
 
 std::uint64_t address_of(const void* memory) { return std::bit_cast<std::uint64_t>(memory); }
 
-constexpr std::uintptr_t kRegistersForAnyBlock = 64;
+constexpr int kRegistersForAnyBlock = 64;
 
 // Machine code from the toolkit's assembler, or nothing if that is not installed.
 std::string assembled(const std::string& ptx) {
@@ -48,7 +49,7 @@ void Guard::allow(const void* array, std::size_t bytes) {
   if (bytes == 0) return;
   arrays_.push_back({address_of(array), address_of(array) + bytes});
   GuardTable table;
-  if (arrays_.size() >= table.arrays.size()) throw std::logic_error("too many arrays to guard");
+  SPILLWAY_ASSERT(arrays_.size() < table.arrays.size());
   std::ranges::copy(arrays_, table.arrays.begin());
   copy(table_.as<char>() + offsetof(GuardTable, arrays), &table.arrays, sizeof table.arrays,
        nullptr);
@@ -67,13 +68,10 @@ Library Guard::load(std::string_view ptx) {
   const std::string code =
       driver_cuda_version() < CUDART_VERSION ? assembled(guarded.text) : guarded.text;
   if (code.empty()) return nullptr;
-  cudaJitOption option = cudaJitMaxRegisters;
-  auto* value = std::bit_cast<void*>(kRegistersForAnyBlock);
   cudaLibrary_t library = nullptr;
-  const cudaError_t error =
-      cudaLibraryLoadData(&library, code.c_str(), &option, &value, 1, nullptr, nullptr, 0);
+  const cudaError_t error = runtime().load_code(&library, code, kRegistersForAnyBlock);
   if (error == cudaErrorUnsupportedPtxVersion || error == cudaErrorJitCompilerNotFound) {
-    (void)cudaGetLastError();
+    (void)runtime().take_last_error();
     return nullptr;
   }
   check(error, "load the kernels with bounds checks");

@@ -1,17 +1,27 @@
 #include "device/runtime/handles.hpp"
 
+#include "base/assert.hpp"
 #include "base/memory.hpp"
 #include "device/runtime/guard.hpp"
 
 namespace spillway::gpu {
+namespace {
+
+Graphs& required_graphs() {
+  Graphs* graphs = runtime().graphs();
+  SPILLWAY_ASSERT(graphs != nullptr);
+  return *graphs;
+}
+
+}  // namespace
 
 Failure cuda_failure(cudaError_t error, std::string_view doing) {
-  (void)
-      cudaGetLastError();  // or the next call that checks would find this error and take the blame
+  // Otherwise the next call that checks for an error would report this one as its own.
+  (void)runtime().take_last_error();
   return {Cause::kGpuRefused,
-          fmt::format("CUDA failed to {}: {} ({}).", doing, cudaGetErrorName(error),
+          fmt::format("CUDA failed to {}: {} ({}).", doing, error_name(error),
                       cudaGetErrorString(error)),
-          cudaGetErrorName(error)};
+          error_name(error)};
 }
 
 void check(cudaError_t error, std::string_view doing) {
@@ -20,25 +30,33 @@ void check(cudaError_t error, std::string_view doing) {
 
 Stream make_stream() {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  check(runtime().create_stream(&stream), "create a stream");
   return Stream(stream);
 }
 
 Event make_event() {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreate(&event), "create an event");
+  check(runtime().create_event(&event), "create an event");
   return Event(event);
 }
 
+GraphExec record_graph(const GraphRecipe& recipe, cudaStream_t stream) {
+  return GraphExec(required_graphs().record(recipe, stream));
+}
+
+cudaError_t replay_graph(const GraphExec& graph, cudaStream_t stream) {
+  return required_graphs().replay(graph.get(), stream);
+}
+
+cudaError_t destroy_graph(cudaGraphExec_t graph) { return required_graphs().destroy(graph); }
+
 Buffer::Buffer(std::size_t bytes, Place place) : bytes_(bytes) {
   void* memory = nullptr;
-  const bool on_device = place == Place::kDevice;
-  const cudaError_t error =
-      on_device ? cudaMalloc(&memory, bytes) : cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
+  const cudaError_t error = runtime().allocate(&memory, bytes, place);
   if (error != cudaSuccess) {
     Failure failure = cuda_failure(
         error, fmt::format("allocate {} of {} memory", format_bytes(static_cast<double>(bytes)),
-                           on_device ? "GPU" : "pinned host"));
+                           place == Place::kDevice ? "GPU" : "pinned host"));
     if (error == cudaErrorMemoryAllocation) {
       failure.cause = Cause::kBadInput;
       failure.message +=
@@ -52,22 +70,17 @@ Buffer::Buffer(std::size_t bytes, Place place) : bytes_(bytes) {
 
 void Buffer::Release::operator()(void* memory) const {
   if (Guard* guard = Guard::of_this_thread()) guard->forget(memory);
-  (void)(place == Place::kDevice ? cudaFree(memory) : cudaFreeHost(memory));
+  (void)runtime().release(memory, place);
 }
 
 void copy(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copy memory");
-  check(cudaStreamSynchronize(stream), "finish a copy");
+  check(runtime().copy(to, from, bytes, stream), "copy memory");
+  check(runtime().wait_for_stream(stream), "finish a copy");
 }
 
 Texture::Texture(const Buffer& float4s) {
-  cudaResourceDesc resource{};
-  resource.resType = cudaResourceTypeLinear;
-  resource.res.linear.devPtr = float4s.as<void>();
-  resource.res.linear.desc = {32, 32, 32, 32, cudaChannelFormatKindFloat};
-  resource.res.linear.sizeInBytes = float4s.bytes();
-  const cudaTextureDesc reading{};
-  check(cudaCreateTextureObject(&object_, &resource, &reading, nullptr), "create a texture object");
+  check(runtime().create_texture(&object_, float4s.as<void>(), float4s.bytes()),
+        "create a texture object");
 }
 
 }  // namespace spillway::gpu

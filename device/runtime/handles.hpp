@@ -10,37 +10,46 @@
 #include <type_traits>
 
 #include "base/failure.hpp"
+#include "device/runtime/runtime.hpp"
 
 namespace spillway::gpu {
 
 // `doing` completes "CUDA failed to ...".
 Failure cuda_failure(cudaError_t error, std::string_view doing);
 
-// For calls that have no business failing. Throws Error.
+// For calls that are not expected to fail. Throws Error.
 void check(cudaError_t error, std::string_view doing);
 
+// `Destroy` is a member function of Runtime, or a free function.
 template <auto Destroy>
 struct Destroyer {
   template <class Handle>
   void operator()(Handle handle) const {
-    (void)Destroy(handle);
+    if constexpr (std::is_member_function_pointer_v<decltype(Destroy)>) {
+      (void)(runtime().*Destroy)(handle);
+    } else {
+      (void)Destroy(handle);
+    }
   }
 };
+
+cudaError_t destroy_graph(cudaGraphExec_t graph);
 
 template <class Handle, auto Destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Destroy>>;
 
-using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
-using Event = Owned<cudaEvent_t, cudaEventDestroy>;
-using Library = Owned<cudaLibrary_t, cudaLibraryUnload>;
-using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
-using GraphExec = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
+using Stream = Owned<cudaStream_t, &Runtime::destroy_stream>;
+using Event = Owned<cudaEvent_t, &Runtime::destroy_event>;
+using Library = Owned<cudaLibrary_t, &Runtime::unload>;
+using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;  // only while a real card records a graph
+using GraphExec = Owned<cudaGraphExec_t, destroy_graph>;
 
 Stream make_stream();
 Event make_event();
 
-// Host memory is pinned and mapped: one pointer to it works on both sides.
-enum class Place : std::uint8_t { kDevice, kHost };
+// The runtime must have graphs. record_graph() throws Error, and replay_graph() only queues work.
+GraphExec record_graph(const GraphRecipe& recipe, cudaStream_t stream);
+cudaError_t replay_graph(const GraphExec& graph, cudaStream_t stream);
 
 class Buffer {
  public:
@@ -75,7 +84,7 @@ class Texture {
   explicit Texture(const Buffer& float4s);
   Texture(const Texture&) = delete;
   Texture& operator=(const Texture&) = delete;
-  ~Texture() { (void)cudaDestroyTextureObject(object_); }
+  ~Texture() { (void)runtime().destroy_texture(object_); }
 
   [[nodiscard]] cudaTextureObject_t get() const { return object_; }
 

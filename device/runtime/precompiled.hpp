@@ -1,5 +1,5 @@
 // The device code that nvcc compiles ahead of time, because it needs the toolkit's headers. These
-// functions only queue work.
+// functions only queue work. They run on the real card; runtime() offers them on any device.
 #pragma once
 
 #include <cuda_runtime_api.h>

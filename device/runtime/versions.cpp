@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "device/runtime/runtime.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -30,8 +31,7 @@ std::string cuda_name(int version) {
 }
 
 int driver_cuda_version() {
-  int version = 0;
-  (void)cudaDriverGetVersion(&version);
+  const int version = runtime().driver_version();
   const char* assumed = std::getenv("SPILLWAY_ASSUME_DRIVER");
   if (assumed == nullptr || leading_int(assumed) == 0) return version;
   return std::min(version,

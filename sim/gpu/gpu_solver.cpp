@@ -192,7 +192,7 @@ Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
     has_launched_ = !status;
     return status;
   }
-  if (has_lists && !conditional_graphs_allowed()) {
+  if (!can_record_step(has_lists)) {
     // The host must see the clock after each step, so it waits once a step.
     if (Status failure = step_from_host(nullptr)) return failure;
     return launcher_.run("the step", [] { return cudaSuccess; }, &unwanted);
@@ -206,7 +206,7 @@ Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
   const auto replay = [&] {
     cudaError_t error = cudaSuccess;
     for (std::int64_t k = 0; k < count && error == cudaSuccess; ++k) {
-      error = cudaGraphLaunch(graph_.get(), launcher_.stream());
+      error = replay_graph(graph_, launcher_.stream());
     }
     return error;
   };

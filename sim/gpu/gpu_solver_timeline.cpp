@@ -1,6 +1,6 @@
 // The part of GpuSolver that records timelines. No ordinary step comes here.
 #include "device/runtime/device.hpp"
-#include "device/runtime/precompiled.hpp"
+#include "device/runtime/runtime.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 
 namespace spillway::gpu {
@@ -9,7 +9,7 @@ namespace {
 double timer_tick_microseconds(cudaStream_t stream) {
   unsigned long long nanoseconds = 0;
   const Buffer result(sizeof nanoseconds, Place::kDevice);
-  check(measure_timer_tick(result.as<unsigned long long>(), stream), "measure the timer");
+  check(runtime().measure_timer_tick(result.as<unsigned long long>(), stream), "measure the timer");
   copy(&nanoseconds, result.as<void>(), sizeof nanoseconds, stream);
   return 1e-3 * static_cast<double>(nanoseconds);
 }

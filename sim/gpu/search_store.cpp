@@ -2,7 +2,7 @@
 
 #include "device/inspect/occupancy.hpp"
 #include "device/runtime/device.hpp"
-#include "device/runtime/precompiled.hpp"
+#include "device/runtime/runtime.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -34,7 +34,8 @@ SearchStore::SearchStore(const Model& model, Rung rung)
   if (sorts(rung)) {
     table_ = Buffer(table_size() * sizeof(int), Place::kDevice);
     std::size_t bytes = 0;
-    check(running_total(nullptr, bytes, table_.as<int>(), table_size(), nullptr), "size the scan");
+    check(runtime().inclusive_scan(nullptr, bytes, table_.as<int>(), table_size(), nullptr),
+          "size the scan");
     scan_workspace_ = Buffer(bytes, Place::kDevice);
   }
   if (rung == Rung::kList) {
@@ -69,12 +70,13 @@ void SearchStore::describe(kernels::World& world) const {
 }
 
 cudaError_t SearchStore::clear_table(cudaStream_t stream) const {
-  return cudaMemsetAsync(table_.as<void>(), 0, table_.bytes(), stream);
+  return runtime().set_to_zero(table_.as<void>(), table_.bytes(), stream);
 }
 
 cudaError_t SearchStore::scan_table(cudaStream_t stream) const {
   std::size_t bytes = scan_workspace_.bytes();
-  return running_total(scan_workspace_.as<void>(), bytes, table_.as<int>(), table_size(), stream);
+  return runtime().inclusive_scan(scan_workspace_.as<void>(), bytes, table_.as<int>(), table_size(),
+                                  stream);
 }
 
 bool SearchStore::grow_lists(std::int64_t fluid_room, std::int64_t wall_room) {

@@ -23,7 +23,11 @@ struct StepRecipe {
 // result. Where the driver has such nodes, SPILLWAY_CONDITIONAL_GRAPHS=0 or 1 overrides this.
 bool conditional_graphs_allowed();
 
-// Throws Error.
+// False if the runtime has no graphs, or if the step needs a conditional node and may not have one.
+// The host then launches each kernel.
+bool can_record_step(bool has_lists);
+
+// Call it only if can_record_step(). Throws Error.
 GraphExec record_step(const StepRecipe& recipe, cudaStream_t stream);
 
 }  // namespace spillway::gpu

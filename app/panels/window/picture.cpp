@@ -1,8 +1,5 @@
 #include "app/panels/window/picture.hpp"
 
-// After GLAD, which must come before any other OpenGL header.
-#include <cuda_gl_interop.h>
-
 #include <algorithm>
 #include <array>
 
@@ -21,28 +18,10 @@ Picture::Picture(const Scene& scene, const Model& model) : view_(stage_of(scene,
 
 bool Picture::fetch_by_interop(gpu::GpuControl& solver, Paint paint) {
   if (interop_failed_) return false;
-  cudaGraphicsResource_t resource = shared_buffer_.get();
-  if (resource == nullptr &&
-      cudaGraphicsGLRegisterBuffer(&resource, view_.particle_buffer(),
-                                   cudaGraphicsRegisterFlagsWriteDiscard) == cudaSuccess) {
-    shared_buffer_.reset(resource);
-  }
-
-  void* vertices = nullptr;
-  std::size_t bytes = 0;
-  const auto unmap = [](cudaGraphicsResource_t* mapped) {
-    (void)cudaGraphicsUnmapResources(1, mapped);
-  };
-  if (shared_buffer_ && cudaGraphicsMapResources(1, &resource) == cudaSuccess) {
-    const std::unique_ptr<cudaGraphicsResource_t, decltype(unmap)> mapping(&resource);
-    // The mapping is ordered on the default stream, which the solver's does not wait for.
-    if (cudaGraphicsResourceGetMappedPointer(&vertices, &bytes, resource) == cudaSuccess &&
-        cudaStreamSynchronize(nullptr) == cudaSuccess) {
-      solver.paint_into(vertices, paint);
-      return true;
-    }
-  }
-  (void)cudaGetLastError();
+  if (!shared_buffer_) shared_buffer_ = gpu::runtime().share_gl_buffer(view_.particle_buffer());
+  const auto fill = [&](void* vertices) { solver.paint_into(vertices, paint); };
+  if (shared_buffer_ && shared_buffer_->write(fill)) return true;
+  (void)gpu::runtime().take_last_error();
   shared_buffer_.reset();
   interop_failed_ = true;
   return false;

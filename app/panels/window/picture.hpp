@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/session/look.hpp"
+#include "device/runtime/runtime.hpp"
 #include "render/water_view.hpp"
 #include "sim/gpu/gpu_control.hpp"
 
@@ -33,7 +34,7 @@ class Picture {
   [[nodiscard]] bool fetch_by_interop(gpu::GpuControl& solver, Paint paint);
 
   render::ParticleView view_;
-  gpu::Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> shared_buffer_;
+  std::unique_ptr<gpu::SharedGlBuffer> shared_buffer_;
   std::optional<render::Colouring> colouring_;  // unset: the values are foam, for a surface
   bool interop_failed_ = false;
   Route route_ = Route::kFromCpu;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/process.hpp"
+#include "device/runtime/runtime.hpp"
 
 namespace spillway::app {
 namespace {
@@ -31,7 +32,7 @@ std::size_t heap_bytes() {
 std::size_t gpu_used_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;
-  (void)cudaMemGetInfo(&free, &total);
+  (void)gpu::runtime().memory_info(&free, &total);
   return total - free;
 }
 
