@@ -1,18 +1,17 @@
+// reproc++ starts, feeds and cleans up each child process. This file adds the limits.
 #include "base/process.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <fstream>
+#include <reproc++/reproc.hpp>
 #include <thread>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -21,50 +20,82 @@
 namespace spillway {
 namespace {
 
-pid_t start(std::vector<std::string> words, const std::filesystem::path& output,
-            const std::filesystem::path& errors, int input = -1) {
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  if (input >= 0) {
-    posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  } else {
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t id = 0;
-  const int error = posix_spawn(&id, arguments[0], &files, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) {
-    throw bad_input("Cannot start '{}': {}.", words[0], std::generic_category().message(error));
-  }
-  return id;
+// reproc gives a child the default action for every signal. If this program runs under nohup, its
+// children must run under nohup too, or they would end when the terminal closes.
+std::vector<std::string> with_nohup_inherited(std::vector<std::string> words) {
+  struct sigaction hangup{};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN || access(words[0].c_str(), X_OK) != 0) return words;
+  if (words[0] == "/proc/self/exe") words[0] = fmt::format("/proc/{}/exe", getpid());
+  words.insert(words.begin(), find_program("nohup", {"/usr/bin"}).value_or("nohup"));
+  return words;
 }
 
-// Nothing while the program is still running.
-std::optional<int> exit_code_of(pid_t id, const std::string& name, int options) {
-  int status = 0;
-  pid_t ended = waitpid(id, &status, options);
-  while (ended < 0 && errno == EINTR) ended = waitpid(id, &status, options);
-  if (ended < 0) {
+// The child prints into two files in `folder`, so it never has to wait for a reader. If the child
+// is still running when the result is destroyed, it is killed.
+reproc::process start(const std::vector<std::string>& words, const TemporaryFolder& folder,
+                      enum reproc::redirect::type input) {
+  SPILLWAY_ASSERT(!words.empty());
+  const std::filesystem::path output = folder / "output";
+  const std::filesystem::path errors = folder / "errors";
+  reproc::options options;
+  options.redirect.in.type = input;
+  options.redirect.out.path = output.c_str();
+  options.redirect.err.path = errors.c_str();
+  options.stop.first = {reproc::stop::kill, std::chrono::seconds(1)};
+
+  reproc::process child;
+  if (const std::error_code error = child.start(with_nohup_inherited(words), options))
+    throw bad_input("Cannot start '{}': {}.", words[0], error.message());
+  return child;
+}
+
+// With WNOHANG in `options`, the result is empty while the child is still running.
+//
+// reproc's own wait() watches a pipe that the child inherits. It would ignore the time limit if the
+// child closed that pipe, and it would also wait for programs that the child left in the
+// background.
+std::optional<int> exit_code_of(reproc::process& child, const std::string& name, int options) {
+  siginfo_t end{};
+  while (waitid(P_PID, child.pid().first, &end, WEXITED | WNOWAIT | options) != 0) {
+    if (errno == EINTR) continue;
     throw bad_input("Cannot learn how '{}' ended: {}.", name,
                     std::generic_category().message(errno));
   }
-  if (ended == 0) return std::nullopt;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  if (end.si_pid == 0) return std::nullopt;
+  return end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status;
 }
 
-// The process and all that descend from it, parents first.
-std::vector<pid_t> family_of(pid_t id) {
-  std::vector<pid_t> family = {id};
-  for (std::size_t k = 0; k < family.size(); ++k) {
-    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", family[k]));
-    for (pid_t child = 0; children >> child;) family.push_back(child);
+// Writing to a pipe whose reader has ended raises SIGPIPE, which would end this program. While this
+// object exists, such a write in this thread only returns an error.
+class SigpipeBlock {
+ public:
+  SigpipeBlock() {
+    sigemptyset(&sigpipe_);
+    sigaddset(&sigpipe_, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &sigpipe_, &before_);
   }
-  return family;
+  SigpipeBlock(const SigpipeBlock&) = delete;
+  SigpipeBlock& operator=(const SigpipeBlock&) = delete;
+  ~SigpipeBlock() {
+    const timespec no_wait{};
+    sigtimedwait(&sigpipe_, nullptr, &no_wait);  // discards the signal, if it was raised
+    pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+  }
+
+ private:
+  sigset_t sigpipe_{};
+  sigset_t before_{};
+};
+
+// The process and all that descend from it, parents first.
+std::vector<pid_t> process_tree(pid_t id) {
+  std::vector<pid_t> tree = {id};
+  for (std::size_t k = 0; k < tree.size(); ++k) {
+    std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", tree[k]));
+    for (pid_t child = 0; children >> child;) tree.push_back(child);
+  }
+  return tree;
 }
 
 Limit limit_passed(const Limits& limits, pid_t id, const TemporaryFolder& folder, double seconds) {
@@ -75,7 +106,7 @@ Limit limit_passed(const Limits& limits, pid_t id, const TemporaryFolder& folder
   const auto is_too_large = [&](pid_t member) {
     return resident_bytes_of(member) > limits.memory_bytes;
   };
-  return std::ranges::any_of(family_of(id), is_too_large) ? Limit::kMemory : Limit::kNone;
+  return std::ranges::any_of(process_tree(id), is_too_large) ? Limit::kMemory : Limit::kNone;
 }
 
 std::string first_bytes(const std::filesystem::path& file, std::size_t most) {
@@ -103,13 +134,12 @@ std::string Limits::excess(Limit limit) const {
 Finished run_program(const std::vector<std::string>& words, const Limits& limits,
                      const std::stop_token& stop) {
   const TemporaryFolder folder;
-  write_file(folder / "output", "");
-  write_file(folder / "errors", "");
-  const pid_t id = start(words, folder / "output", folder / "errors");
+  reproc::process child = start(words, folder, reproc::redirect::discard);
+  const pid_t id = child.pid().first;
 
   Finished finished;
   for (const Stopwatch stopwatch;;) {
-    if (const std::optional<int> code = exit_code_of(id, words[0], WNOHANG)) {
+    if (const std::optional<int> code = exit_code_of(child, words[0], WNOHANG)) {
       finished.exit_code = *code;
       break;
     }
@@ -117,7 +147,7 @@ Finished run_program(const std::vector<std::string>& words, const Limits& limits
       finished.exceeded = limit_passed(limits, id, folder, stopwatch.seconds());
       finished.killed = finished.exceeded != Limit::kNone || stop.stop_requested();
       if (finished.killed)
-        std::ranges::for_each(family_of(id), [](pid_t member) { kill(member, SIGKILL); });
+        std::ranges::for_each(process_tree(id), [](pid_t member) { kill(member, SIGKILL); });
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
   }
@@ -126,44 +156,31 @@ Finished run_program(const std::vector<std::string>& words, const Limits& limits
   return finished;
 }
 
-// A pair of sockets serves as the pipe, because writing to one whose reader has gone need not raise
-// a signal.
-FedProgram::FedProgram(const std::vector<std::string>& words) : name_(words.at(0)) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw bad_input("Cannot start '{}': {}.", name_, std::generic_category().message(errno));
-  try {
-    id_ = start(words, folder_ / "output", folder_ / "errors", ends[0]);
-  } catch (const Error&) {
-    for (const int end : ends) close(end);
-    throw;
-  }
-  close(ends[0]);
-  input_ = ends[1];
-}
+FedProgram::FedProgram(const std::vector<std::string>& words)
+    : name_(words.at(0)),
+      child_(std::make_unique<reproc::process>(start(words, folder_, reproc::redirect::pipe))) {}
 
-FedProgram::~FedProgram() {
-  if (id_ == 0) return;
-  kill(id_, SIGKILL);
-  close(input_);
-  waitpid(id_, nullptr, 0);
-}
+FedProgram::~FedProgram() = default;
 
 void FedProgram::feed(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) {
+  const SigpipeBlock block;
+  while (child_ && !bytes.empty()) {
+    const auto [written, error] =
+        child_->write(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    if (!error) {
+      bytes.remove_prefix(written);
+    } else if (error != std::errc::interrupted) {
       finish();
-      throw bad_input("'{}' stopped reading.", name_);
     }
-    bytes.remove_prefix(std::max<ssize_t>(sent, 0));
   }
+  if (!bytes.empty()) throw bad_input("'{}' stopped reading.", name_);
 }
 
 void FedProgram::finish() {
-  if (id_ == 0) return;
-  close(input_);
-  if (exit_code_of(std::exchange(id_, 0), name_, 0) != 0)
+  const std::unique_ptr<reproc::process> child = std::move(child_);
+  if (!child) return;
+  child->close(reproc::stream::in);
+  if (exit_code_of(*child, name_, 0) != 0)
     throw bad_input("'{}' failed: {}", name_, trimmed(read_bytes(folder_ / "errors", 1 << 30)));
 }
 

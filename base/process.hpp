@@ -4,12 +4,17 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "base/files.hpp"
+
+namespace reproc {
+class process;  // NOLINT(readability-identifier-naming): the library's name
+}
 
 namespace spillway {
 
@@ -45,8 +50,8 @@ inline Finished run_program(const std::vector<std::string>& words, double most_s
 // Zero if there is no such process.
 std::size_t resident_bytes_of(int id);
 
-// A program that reads its standard input from this one. Each function throws Error, with what the
-// program had to say, if it fails. Unless it was finished, it is killed at the end.
+// A program that reads its standard input from this one. If the program fails, each function throws
+// Error with the program's error output. The destructor kills it, unless finish() was called.
 class FedProgram {
  public:
   explicit FedProgram(const std::vector<std::string>& words);
@@ -60,8 +65,7 @@ class FedProgram {
  private:
   std::string name_;
   TemporaryFolder folder_;
-  int input_ = -1;
-  int id_ = 0;
+  std::unique_ptr<reproc::process> child_;  // null after finish()
 };
 
 // Looks in `folders`, and then along PATH.

@@ -37,6 +37,7 @@ requirements:
     - glm ${{ pin["glm"] }}
     - muparser ${{ pin["muparser"] }}
     - nlohmann_json ${{ pin["nlohmann_json"] }}
+    - reproc-cpp ${{ pin["reproc-cpp"] }}
     - tomlplusplus ${{ pin["tomlplusplus"] }}
     - xsimd ${{ pin["xsimd"] }}
     - font-ttf-ubuntu ${{ pin["font-ttf-ubuntu"] }}
@@ -61,6 +62,7 @@ requirements:
     # For programs that link the library.
     - cuda-nvrtc-dev ${{ cuda["cuda-nvrtc-dev"] }}
     - glm ${{ pin["glm"] }}
+    - reproc-cpp ${{ pin["reproc-cpp"] }}
     - tomlplusplus ${{ pin["tomlplusplus"] }}
     - zlib ${{ pin["zlib"] }}
 
