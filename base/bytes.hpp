@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/assert.hpp"
+
 namespace spillway {
 
 template <class T>
@@ -12,9 +14,10 @@ void put(std::string& bytes, const T& value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-// The caller has made sure that there are enough.
+// Reads a value from the front of `bytes`, and removes its bytes from the view.
 template <class T>
 T take(std::string_view& bytes) {
+  SPILLWAY_ASSERT(bytes.size() >= sizeof(T));
   T value;
   std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof value);
   bytes.remove_prefix(sizeof value);

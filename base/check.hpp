@@ -1,3 +1,4 @@
+// One result of a validation: a measured error, and the largest error that is allowed.
 #pragma once
 
 #include <algorithm>
@@ -11,11 +12,11 @@ struct Check {
   double error = 0;
   double tolerance = 0;
 
-  // This way round, NaN fails.
+  // The comparison is written so that an error of NaN fails.
   [[nodiscard]] bool passed() const { return error <= tolerance; }
 };
 
-// No checks is no pass.
+// An empty list of checks does not pass.
 inline bool all_passed(std::span<const Check> checks) {
   return !checks.empty() && std::ranges::all_of(checks, &Check::passed);
 }

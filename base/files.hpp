@@ -31,7 +31,7 @@ class FileDraft {
   ~FileDraft();
 
   void write(std::string_view bytes);
-  // `durably` waits until it would outlive a power cut.
+  // With `durably`, this waits until the file is on the disk.
   void finish(bool durably = false);
 
  private:
@@ -72,7 +72,7 @@ class FolderLock {
 // Under $TMPDIR; only this user can read it.
 std::filesystem::path new_temporary_folder();
 
-// One of those, removed with its contents.
+// A new temporary folder. The destructor removes it with its contents.
 class TemporaryFolder {
  public:
   TemporaryFolder() = default;

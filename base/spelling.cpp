@@ -10,7 +10,7 @@
 namespace spillway {
 namespace {
 
-// Letters to insert, delete, change or swap with their neighbour; blind to case.
+// Letters to insert, delete, change or swap with their neighbour. Case is ignored.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto same = [&](std::size_t i, std::size_t j) {
     return std::tolower(static_cast<unsigned char>(a[i - 1])) ==

@@ -1,3 +1,4 @@
+// Suggests the name that a misspelt word probably means.
 #pragma once
 
 #include <span>

@@ -7,7 +7,7 @@
 
 namespace spillway {
 
-// Ours is drawn as a line, and the reference as dots of the same colour.
+// Spillway's result is drawn as a line, and the reference as dots of the same colour.
 struct Comparison {
   std::string label;
   std::vector<glm::dvec2> ours = {};
@@ -21,7 +21,7 @@ struct Plot {
   std::vector<Comparison> curves = {};
 };
 
-// The plots two abreast, with a caption under them.
+// The plots in two columns, with a caption under them.
 std::string svg_of(const std::vector<Plot>& plots, const std::string& caption);
 
 }  // namespace spillway

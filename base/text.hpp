@@ -1,4 +1,4 @@
-// Taking text apart and putting it together. The views point into the argument.
+// Splitting, parsing and quoting text. The views point into the argument.
 #pragma once
 
 #include <span>

@@ -145,7 +145,7 @@ FaultRun out_of_memory() {
   const std::size_t too_much = free + (std::size_t{1} << 30);
   cudaError_t error = allocate(too_much);
   if (error == cudaSuccess) {
-    e.note("why", "this driver lends host memory when the card is full, as under WSL2");
+    e.note("why", "this driver uses host memory when the card is full, as under WSL2");
     error = allocate(1024 * too_much);
   }
   e.last_error();
@@ -209,8 +209,9 @@ constexpr std::array<Fault, 7> kFaults = {{
      "The GPU's memory is not swapped, so cudaMalloc fails at once and gives no address. "
      "Unchecked, "
      "that becomes an illegal address in a later kernel. The error also waits in "
-     "cudaGetLastError(), where the next launch would take the blame. Under Windows and WSL2, the "
-     "driver first lends host memory, so a request that is too large can succeed and be slow.",
+     "cudaGetLastError(), where the next launch would seem to have caused it. Under Windows and "
+     "WSL2, the "
+     "driver first uses host memory, so a request that is too large can succeed and be slow.",
      "Check what cudaMalloc returns. cudaMemGetInfo tells what is free. Nothing is harmed, so a "
      "smaller request can follow.",
      out_of_memory},

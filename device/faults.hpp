@@ -27,7 +27,7 @@ struct Fault {
   bool ruins_the_process = false;
 };
 
-// For a fault that ruins the process, on a card where Card::fault_stops_graphics().
+// For a fault that destroys the CUDA context, on a card where Card::fault_stops_graphics().
 constexpr const char* kGraphicsWarning =
     "On this kind of card, an illegal address in any process has been seen to stop OpenGL for all "
     "processes, new ones too. CUDA goes on.";

@@ -116,7 +116,7 @@ int local_array_bytes(std::string_view function) {
   return std::max(leading_int(text_after(text_after(function, "__local_depot"), "[")), 0);
 }
 
-// Listing what is harmless, rather than what is not, errs toward saying nothing.
+// The list names the instructions with no outside effect, so an unknown one gives no false advice.
 bool has_any_effect(std::string_view function) {
   constexpr std::array<std::string_view, 28> kHarmless = {
       "ld.",  "st.local", "st.shared", "mov.", "cvt",  "add.", "sub.", "mul.", "mad.", "fma.",

@@ -1,4 +1,4 @@
-// The programs that some reports need. Running water needs none of them.
+// The programs that some reports need. A simulation needs none of them.
 #pragma once
 
 #include <filesystem>

@@ -30,7 +30,7 @@ std::string prelude(const CapAttribute& attribute) {
   return fmt::format("#undef __global__\n#define __global__ __attribute__((global)) {}\n", cap);
 }
 
-// The next step, where nvcc's complaint has a known cause.
+// The next step, where nvcc's error has a known cause.
 std::string advice_on_refusal(std::string_view log) {
   if (const std::string_view header = missing_header_in(log); !header.empty())
     return advice_on_header(header);
@@ -141,7 +141,7 @@ Program compile(const std::filesystem::path& path, const Recipe& recipe,
     return program;
   } catch (const Error& error) {
     Failure failure = error.failure();
-    // Where nvcc has read the file, NVRTC's complaints about host code would only distract.
+    // Where nvcc has read the file, NVRTC's errors about host code would only distract.
     const std::string& said = from_nvcc->message;
     failure.message =
         has(said, path.filename().string()) || has(said, "ptxas ") || !errors_in(said).empty()

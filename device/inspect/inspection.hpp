@@ -10,7 +10,7 @@ struct InspectedKernel {
   // Its stack and spills include those of the functions that it calls, except in a file that is
   // compiled with -G.
   KernelResources resources;
-  std::optional<RegisterLimit> limit;  // a log does not tell
+  std::optional<RegisterLimit> limit;  // empty if there is only a log
   std::vector<Advice> advice;
 };
 

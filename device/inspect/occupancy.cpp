@@ -48,7 +48,7 @@ Limits limits_from_toolkit(const Card& card, const Demand& demand) {
           std::min(result.blockLimitBlocks, result.blockLimitBarriers)};
 }
 
-// The toolkit has forgotten these cards. The rules are those of NVIDIA's occupancy calculator.
+// The toolkit no longer supports these cards. The rules are those of NVIDIA's occupancy calculator.
 Limits limits_of_old_card(const Card& card, const Demand& demand) {
   const Allotment block = allotment_of(card, demand);
   return {card.threads_per_sm / kWarpSize / block.warps,

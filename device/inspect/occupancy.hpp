@@ -34,7 +34,8 @@ struct Allotment {
   std::int64_t warps = 0;
   std::int64_t registers = 0;
   std::int64_t shared_bytes = 0;  // with the system's share
-  // The register file is in parts, and a warp cannot span two. What is left in each is lost.
+  // Each sub-partition of an SM has its own registers, and a warp lies in one sub-partition. The
+  // registers that are left over in each one stay unused.
   std::int64_t usable_registers = 0;
 };
 

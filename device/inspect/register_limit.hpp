@@ -17,7 +17,7 @@ struct RegisterLimit {
   std::string_view winner;
   int registers = 0;  // the limit
   std::string explanation;
-  bool was_asked_for = true;  // by a flag or an attribute, even if in vain
+  bool was_asked_for = true;  // by a flag or an attribute, even if that had no effect
 };
 
 // `flag` is the --maxrregcount that the kernel was compiled with.

@@ -16,7 +16,8 @@ std::string register_arithmetic(const Card& card, const Demand& demand) {
         "registers of an SM.",
         demand.threads, demand.registers, card.registers_per_sm);
   }
-  // An SM's register file is in four quarters, and a block's warps are dealt out among them.
+  // An SM has four sub-partitions. Each has a quarter of the registers, and some of a block's
+  // warps.
   const std::int64_t warps = divide_up(demand.threads, kWarpSize);
   const std::int64_t allotted_warps = round_up(warps, 4);
   const std::int64_t allotted_registers = round_up(demand.registers, 8);

@@ -23,7 +23,7 @@ struct Device {
 struct DeviceSearch {
   std::optional<Device> device;
   Failure absence;          // if there is none: why, and what to do
-  std::string reason = {};  // only why
+  std::string reason = {};  // the same reason, without the advice
 };
 
 // The device of the runtime in use. The driver is asked only once.

@@ -36,6 +36,7 @@ std::string assembled(const std::string& ptx) {
 }  // namespace
 
 Guard::Guard() {
+  SPILLWAY_ASSERT(current == nullptr);
   const GuardTable empty;
   copy(table_.as<void>(), &empty, sizeof empty, nullptr);
   current = this;
@@ -55,7 +56,7 @@ void Guard::allow(const void* array, std::size_t bytes) {
        nullptr);
 }
 
-// The device's table follows with the next allow(), which comes before any further launch.
+// The table on the device is updated by the next allow(), which comes before any further launch.
 void Guard::forget(const void* array) {
   std::erase_if(arrays_, [&](const auto& range) { return range.begin == address_of(array); });
 }

@@ -1,5 +1,6 @@
 // Catches a kernel's access outside its arrays before it happens, and knows the line. The hardware
-// misses an access just past an array, since that memory exists; one further out ruins the process.
+// misses an access just past an array, since that memory exists; after an access further out, the
+// process can no longer use the GPU.
 #pragma once
 
 #include "device/runtime/guarded_ptx.hpp"

@@ -25,8 +25,8 @@ class Module {
     return kernels_.at(program_->kernel(name).name);
   }
 
-  // Asks for the launch's shared memory, if that is more than a kernel gets unasked. Where the card
-  // says no, the launch will be refused.
+  // Asks for the launch's shared memory, if that is more than a kernel gets by default. If the
+  // card does not allow it, the launch will be refused.
   void opt_in(const Launch& launch) const;
 
   // The driver's own answer to what calculate_occupancy() calculates.
@@ -42,9 +42,10 @@ class Launcher {
  public:
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
-  // A launch can fail twice: it can be refused, which is known at once and harms nothing, or it can
-  // fail while it runs, which is known only after waiting. With `timings`, this waits, so that the
-  // second kind too gets the kernel's name, and records the time. Without, it only queues.
+  // A launch can fail in two ways. It can be refused, which is known at once and changes nothing.
+  // Or the kernel can fault while it runs, which is known only after waiting. With `timings`, this
+  // function waits and records the time, so a fault too is reported with the kernel's name. Without
+  // `timings`, it only queues the launch.
   // `arguments` has the address of each of the kernel's arguments.
   [[nodiscard]] Status launch_with(const Module& module, const Launch& launch,
                                    std::span<void*> arguments, Timings* timings);
@@ -67,7 +68,7 @@ class Launcher {
   Event end_ = make_event();
 };
 
-// Names a stretch of host time in Nsight's timeline.
+// Names an interval of host time in Nsight's timeline.
 class ProfilerRange {
  public:
   explicit ProfilerRange(const char* name);

@@ -1,3 +1,4 @@
+// The kernels that nvcc compiles ahead of time for the real card.
 #include <cub/device/device_scan.cuh>
 
 #include "device/runtime/precompiled.hpp"
