@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace spillway {
@@ -42,6 +43,7 @@ struct Settings {
   bool debug = false;          // compile with -G
   int extra_shared_bytes = 0;  // unused, in each block of the force kernel: it lowers occupancy
   std::shared_ptr<const KernelFiles> kernels = {};  // null: the built-in ones
+  std::string rung = {};  // the name of a force kernel. Empty: chosen by `neighbors` and `memory`
 
   bool operator==(const Settings&) const = default;
 };

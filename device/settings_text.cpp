@@ -70,6 +70,11 @@ int parse_extra_shared_bytes(std::string_view text) {
   return parse_int(text, 0, 1 << 30, "--extra-shared takes a number of bytes, 0 or more");
 }
 
+std::string parse_rung(std::string_view text) {
+  if (text.empty()) throw bad_input("--rung takes the name of a rung, or 'auto'.");
+  return text == "auto" ? "" : std::string(text);
+}
+
 Settings with_flags(Settings settings, std::string_view flags) {
   const std::vector<std::string> words = split_words(flags);
   for (auto word = words.begin(); word != words.end(); ++word) {
@@ -94,6 +99,8 @@ Settings with_flags(Settings settings, std::string_view flags) {
       settings.cap_method = parse_cap_method(value());
     } else if (flag == "--extra-shared") {
       settings.extra_shared_bytes = parse_extra_shared_bytes(value());
+    } else if (flag == "--rung") {
+      settings.rung = parse_rung(value());
     } else if (flag == "--kernels") {
       settings.kernels = read_kernel_files(value());
     } else if (*word == "--debug" || *word == "-G") {
@@ -119,6 +126,7 @@ std::vector<std::string> flag_words(const Settings& settings) {
   };
   add("--neighbors", name(settings.neighbors));
   add("--memory", name(settings.memory));
+  if (!settings.rung.empty()) add("--rung", settings.rung);
   if (settings.block_size) add("--block-size", *settings.block_size);
   if (settings.max_registers) add("--max-registers", *settings.max_registers);
   if (settings.cap_method != Settings{}.cap_method) add("--cap-with", name(settings.cap_method));

@@ -26,6 +26,7 @@ std::optional<int> parse_max_registers(std::string_view text);  // a number, or 
 int parse_neighbor_batch(std::string_view text);
 CapMethod parse_cap_method(std::string_view text);
 int parse_extra_shared_bytes(std::string_view text);
+std::string parse_rung(std::string_view text);  // the name is checked when a plan is made
 
 // `settings`, changed by flags such as "--max-registers 32 --debug". Throws Error.
 Settings with_flags(Settings settings, std::string_view flags);

@@ -49,7 +49,7 @@ std::optional<std::string> squeeze(const Model& model, const State& state) {
   });
   std::ranges::sort(compressed, std::greater(), &Particle::density_offset);
 
-  const Moment now = moment_at(model, state.progress.time);
+  const MotionSample now = motion_at(model, state.progress.time);
   for (const Particle& particle : compressed) {
     const glm::dvec3 place = particle.position;
     std::string mover;

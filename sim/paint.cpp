@@ -63,7 +63,7 @@ FoamScale foam_scale(const Model& model) {
 
 std::vector<glm::vec3> wall_positions_at(const Model& model, double time) {
   std::vector<glm::vec3> positions = wall_positions(model);
-  const Moment now = moment_at(model, time);
+  const MotionSample now = motion_at(model, time);
   auto next = positions.begin() + model.fixed_wall_count();
   for (const Body& body : model.bodies) {
     for (auto left = static_cast<std::int64_t>(body.moving_sites.count()); left > 0; --left)

@@ -3,7 +3,7 @@
 
 #include <glm/vec4.hpp>
 
-#include "kernels/world.h"
+#include "kernels/picture.h"
 #include "sim/scene/model.hpp"
 #include "sim/state.hpp"
 

@@ -12,10 +12,10 @@ namespace spillway {
 
 namespace {
 
-// A motion is sampled, so a new path or a new time step makes it jump by a hair. That is enough to
-// swallow a particle that rests on it.
-void keep_glides_in_place(Model& model, const Moment& before, double time) {
-  const Moment after = moment_at(model, time);
+// A motion is sampled, so a new path or a new time step makes it jump by a clearance. That is
+// enough to swallow a particle that rests on it.
+void keep_glides_in_place(Model& model, const MotionSample& before, double time) {
+  const MotionSample after = motion_at(model, time);
   for (std::size_t k = 0; k < model.motions.size(); ++k) {
     std::optional<Glide>& glide = model.motions[k].glide;
     if (!glide) continue;
@@ -107,7 +107,7 @@ void Solver::calm(float most_density_offset, float most_speed) {
 
 void Solver::steer(std::size_t mover, const Glide& glide) {
   const double time = progress().time;
-  const Moment before = moment_at(model_, time);
+  const MotionSample before = motion_at(model_, time);
   model_.motions.at(mover).glide = glide;
   keep_glides_in_place(model_, before, time);
   follow_motion();
@@ -116,7 +116,7 @@ void Solver::steer(std::size_t mover, const Glide& glide) {
 void Solver::retune(glm::dvec3 gravity, double kinematic_viscosity) {
   const auto exchange = [&] {
     const double time = progress().time;
-    const Moment before = moment_at(model_, time);
+    const MotionSample before = motion_at(model_, time);
     std::swap(model_.gravity, gravity);
     std::swap(model_.kinematic_viscosity, kinematic_viscosity);
     keep_glides_in_place(model_, before, time);

@@ -5,6 +5,7 @@
 #include <ctime>
 #include <glm/geometric.hpp>
 
+#include "base/assert.hpp"
 #include "sim/cpu/moves.hpp"
 #include "sim/host_memory.hpp"
 
@@ -28,25 +29,27 @@ int most_threads_for(const Model& model) { return model.total_count() > 2000 ? t
 CpuSolver::CpuSolver(const Model& model, const PairLoops& loops)
     : Solver(model),
       loops_(loops),
+      ranges_(model.ranges()),
       tuner_(most_threads_for(model)),
       layout_(fluid_cell_layout(model, model.support())) {
   require_host_memory(model, 220.0 * static_cast<double>(model.fluid_count) +
                                  90.0 * static_cast<double>(model.wall_count));
   walls_ = sorted_walls(model, model.support());
+  SPILLWAY_ASSERT(std::ssize(walls_.positions) == ranges_.walls().size());
   keys_.resize(model.fluid_count);
   rates_.resize(model.fluid_count);
-  wettings_.resize(model.wall_count);
+  wall_states_.resize(model.wall_count);
 
   // Lanes past the end of a row get zero weight, but zero times NaN is NaN: all they can read must
   // be a possible particle.
-  const std::size_t size = model.total_count() + kPadding;
+  const std::size_t size = ranges_.all().size() + kPadding;
   density_offset_.resize(size);
   pressure_term_.resize(size);
 
   for (int axis = 0; axis < 3; ++axis) {
     position_[axis].resize(size);
     velocity_[axis].resize(size);
-    std::ranges::transform(walls_.positions, position_[axis].begin() + model.fluid_count,
+    std::ranges::transform(walls_.positions, position_[axis].begin() + ranges_.walls().begin,
                            [&](glm::vec3 p) { return p[axis]; });
   }
 }
@@ -60,10 +63,10 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   const Stopwatch stopwatch;
   const std::clock_t cpu_start = std::clock();
   Status status;
-  now_ = moment_at(model(), state_.progress.time);
+  now_ = motion_at(model(), state_.progress.time);
   move_walls();
   timed(timings, "sort", [&] { sort_fluid(); });
-  timed(timings, "wall_pressure", [&] { wet_walls(); });
+  timed(timings, "wall_pressure", [&] { extrapolate_walls(); });
   timed(timings, "forces", [&] { find_rates(); });
   timed(timings, "integrate", [&] { status = integrate(); });
   tuner_.add_step(stopwatch.seconds(),
@@ -80,13 +83,13 @@ Neighborhood CpuSolver::neighborhood() const {
                   density_offset_.data(), pressure_term_.data()},
       .fluid = grid_of(layout_, table_.start),
       .walls = grid_of(walls_.layout, walls_.start),
-      .first_wall = static_cast<int>(m.fluid_count),
-      .first_moving_wall = static_cast<int>(m.fluid_count + m.fixed_wall_count()),
+      .first_wall = static_cast<int>(ranges_.walls().begin),
+      .first_moving_wall = static_cast<int>(ranges_.moving_walls.begin),
       .mover_count = static_cast<int>(m.motions.size()),
       .mover_offsets = mover_offsets_.data(),
       .dimension = m.dimension,
       .period = plain(m.period),
-      .density_per_head = static_cast<float>(m.density / (m.sound_speed * m.sound_speed)),
+      .density_per_body_force = static_cast<float>(m.density / (m.sound_speed * m.sound_speed)),
       .laminar = static_cast<float>(4 * m.kinematic_viscosity),
       .shifting = static_cast<float>(m.shifting * h * m.sound_speed),
       .with_wall_velocity = m.walls_have_velocity(),
@@ -134,50 +137,57 @@ void CpuSolver::move_walls() {
     const WallParticle& wall = walls_.details[w];
     if (wall.mover == kFixed) continue;
     const glm::vec3 position = wall.rest + vector(mover_offsets_.at(wall.mover));
-    for (int axis = 0; axis < 3; ++axis) position_[axis][model().fluid_count + w] = position[axis];
+    for (int axis = 0; axis < 3; ++axis)
+      position_[axis][ranges_.walls().begin + w] = position[axis];
   }
 }
 
 glm::dvec3 CpuSolver::body_force(glm::dvec3 position) const {
   if (!model().tank_motion) return now_.gravity;
   const glm::dvec3 arm = position - model().pivot();
-  return now_.gravity - glm::cross(now_.spin_rate, arm) -
-         glm::cross(now_.spin, glm::cross(now_.spin, arm));
+  return now_.gravity - glm::cross(now_.angular_acceleration, arm) -
+         glm::cross(now_.angular_velocity, glm::cross(now_.angular_velocity, arm));
 }
 
-void CpuSolver::show_velocity(int wall) {
+// The terms that need no neighbours: the body force and the Coriolis force.
+glm::dvec3 CpuSolver::own_acceleration(glm::dvec3 body_force, glm::dvec3 velocity) const {
+  return body_force - 2.0 * glm::cross(now_.angular_velocity, velocity);
+}
+
+void CpuSolver::set_boundary_velocity(int wall) {
   const WallParticle& details = walls_.details[wall];
-  glm::vec3 shown = details.mover == kFixed ? details.velocity
-                                            : glm::vec3(now_.movers.at(details.mover).velocity);
-  if (model().slip != Slip::kPlain && wettings_[wall].is_wet) {
-    const glm::vec3 water = vector(wettings_[wall].velocity);
-    const glm::vec3 lag = shown - water;
-    const glm::vec3 along = lag - glm::dot(lag, details.normal) * details.normal;
-    shown += model().slip == Slip::kFree ? -along : along;
+  glm::vec3 velocity = details.mover == kFixed ? details.velocity
+                                               : glm::vec3(now_.movers.at(details.mover).velocity);
+  if (model().slip != Slip::kPlain && wall_states_[wall].has_fluid_neighbors) {
+    const glm::vec3 water = vector(wall_states_[wall].velocity);
+    const glm::vec3 relative = velocity - water;
+    const glm::vec3 tangential = relative - glm::dot(relative, details.normal) * details.normal;
+    velocity += model().slip == Slip::kFree ? -tangential : tangential;
   }
-  for (int axis = 0; axis < 3; ++axis) velocity_[axis][model().fluid_count + wall] = shown[axis];
+  for (int axis = 0; axis < 3; ++axis)
+    velocity_[axis][ranges_.walls().begin + wall] = velocity[axis];
 }
 
-// Two loops, because the first one's vector loads stray into the walls that the second writes.
-void CpuSolver::wet_walls() {
+// Two loops, because the first one's vector loads also read the walls that the second writes.
+void CpuSolver::extrapolate_walls() {
   const Neighborhood around = neighborhood();
-  const auto first = static_cast<int>(model().fluid_count);
-  const auto count = static_cast<int>(model().wall_count);
-  const glm::dvec3 borne = model().borne(glm::dvec3(1));
+  const auto first = static_cast<int>(ranges_.walls().begin);
+  const auto count = static_cast<int>(ranges_.walls().size());
+  const glm::dvec3 non_periodic = model().non_periodic_part(glm::dvec3(1));
   const bool has_details = !walls_.details.empty();
 #pragma omp parallel num_threads(tuner_.threads())
   {
 #pragma omp for schedule(dynamic, 256)
     for (int w = 0; w < count; ++w) {
-      glm::dvec3 head = borne * body_force(position_of(first + w));
+      glm::dvec3 force = non_periodic * body_force(position_of(first + w));
       if (has_details && walls_.details[w].mover != kFixed)
-        head -= glm::dvec3(now_.movers.at(walls_.details[w].mover).acceleration);
-      wettings_[w] = loops_.wetting(around, first + w, plain(head));
+        force -= glm::dvec3(now_.movers.at(walls_.details[w].mover).acceleration);
+      wall_states_[w] = loops_.wall_state(around, first + w, plain(force));
     }
 #pragma omp for schedule(dynamic, 1024)
     for (int w = 0; w < count; ++w) {
-      if (has_details) show_velocity(w);
-      const float pressure = wettings_[w].pressure;
+      if (has_details) set_boundary_velocity(w);
+      const float pressure = wall_states_[w].pressure;
       set_density(first + w,
                   pressure > 0 ? static_cast<float>(model().density_offset_at(pressure)) : 0);
     }
@@ -187,7 +197,7 @@ void CpuSolver::wet_walls() {
 void CpuSolver::find_rates() {
   const Neighborhood around = neighborhood();
   const auto count = static_cast<int>(table_.order.size());
-  const glm::dvec3 borne = model().borne(glm::dvec3(1));
+  const glm::dvec3 non_periodic = model().non_periodic_part(glm::dvec3(1));
   const bool always_near_walls = model().is_periodic() || !model().bodies.empty();
 #pragma omp parallel for schedule(dynamic, 128) num_threads(tuner_.threads())
   for (int i = 0; i < count; ++i) {
@@ -197,18 +207,20 @@ void CpuSolver::find_rates() {
     Rates& rates = rates_[table_.order[i]];
     rates = loops_.fluid_rates(
         around, i, always_near_walls || touches_solid(model(), position, around.support),
-        plain(borne * force));
-    rates.acceleration = plain(vector(rates.acceleration) +
-                               glm::vec3(force - 2.0 * glm::cross(now_.spin, velocity)));
+        plain(non_periodic * force));
+    rates.acceleration =
+        plain(vector(rates.acceleration) + glm::vec3(own_acceleration(force, velocity)));
   }
 }
 
 Status CpuSolver::integrate() {
   Progress& progress = state_.progress;
-  const float lead = progress.previous_dt > 0
-                         ? static_cast<float>(model().lead()) * progress.dt / progress.previous_dt
-                         : 0;
-  const Step step{progress.dt, lead, now_, moment_at(model(), progress.time + progress.dt)};
+  const float extrapolation_factor =
+      progress.previous_dt > 0
+          ? static_cast<float>(model().extrapolation_factor()) * progress.dt / progress.previous_dt
+          : 0;
+  const Step step{progress.dt, extrapolation_factor, now_,
+                  motion_at(model(), progress.time + progress.dt)};
   float speed = 0;
   float acceleration = 0;
   int blocked = 0;

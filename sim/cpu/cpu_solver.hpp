@@ -27,7 +27,7 @@ class CpuSolver final : public Solver {
 
   void sort_fluid();
   void move_walls();
-  void wet_walls();
+  void extrapolate_walls();
   void find_rates();
   [[nodiscard]] Status integrate();
 
@@ -35,11 +35,13 @@ class CpuSolver final : public Solver {
     return {position_[0][i], position_[1][i], position_[2][i]};
   }
   [[nodiscard]] glm::dvec3 body_force(glm::dvec3 position) const;
-  void show_velocity(int wall);
+  [[nodiscard]] glm::dvec3 own_acceleration(glm::dvec3 body_force, glm::dvec3 velocity) const;
+  void set_boundary_velocity(int wall);
   void set_density(std::size_t i, float density_offset);
   [[nodiscard]] Neighborhood neighborhood() const;
 
   PairLoops loops_;
+  ParticleRanges ranges_;  // of the arrays behind Columns
   State state_;
   ThreadTuner tuner_;
 
@@ -54,9 +56,9 @@ class CpuSolver final : public Solver {
   std::vector<float> density_offset_;
   std::vector<float> pressure_term_;
 
-  Moment now_;
+  MotionSample now_;
   std::array<Float3, kMostMovers> mover_offsets_{};
-  std::vector<Wetting> wettings_;
+  std::vector<WallState> wall_states_;
   std::vector<Rates> rates_;  // in the state's order
   std::vector<glm::vec4> picture_;
 };

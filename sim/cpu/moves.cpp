@@ -13,17 +13,20 @@ bool is_blocked(const Model& model, const Step& step, glm::vec3 p) {
          });
 }
 
-glm::vec3 give_way(const Model& model, const Step& step, glm::vec3 target, glm::vec3& p) {
+glm::vec3 move_with_obstacles(const Model& model, const Step& step, glm::vec3 target,
+                              glm::vec3& p) {
   glm::vec3 velocity{};
   for (const Body& body : model.bodies) {
-    const bool run_over = is_in_body(model, body, step.end, p);
-    if (body.mover == kFixed || !(run_over || is_in_body(model, body, step.end, target))) continue;
-    const glm::vec3 stride = offset_of(body, step.end) - offset_of(body, step.start);
-    velocity = stride / step.dt;
-    const glm::vec3 hair = 1e-3F * static_cast<float>(model.smoothing_length) * glm::sign(stride);
-    for (int k = 0; run_over && k < 8; ++k) {  // in a corner, it must point back along some axis
+    const bool is_covered = is_in_body(model, body, step.end, p);
+    if (body.mover == kFixed || !(is_covered || is_in_body(model, body, step.end, target)))
+      continue;
+    const glm::vec3 displacement = offset_of(body, step.end) - offset_of(body, step.start);
+    velocity = displacement / step.dt;
+    const glm::vec3 clearance =
+        1e-3F * static_cast<float>(model.smoothing_length) * glm::sign(displacement);
+    for (int k = 0; is_covered && k < 8; ++k) {  // in a corner, it must point back along some axis
       const glm::vec3 ahead =
-          p + stride + hair * glm::vec3(1 - 2 * glm::ivec3(k % 2, k / 2 % 2, k / 4));
+          p + displacement + clearance * glm::vec3(1 - 2 * glm::ivec3(k % 2, k / 2 % 2, k / 4));
       if (is_blocked(model, step, ahead)) continue;
       p = ahead;
       break;
@@ -43,12 +46,12 @@ bool touches_solid(const Model& model, glm::dvec3 p, double margin) {
 
 Fate move(const Model& model, const Step& step, const Rates& rates, Particle& particle) {
   const float dt = step.dt;
-  const float lead = step.lead;
+  const float factor = step.extrapolation_factor;
   const glm::vec3 a(rates.acceleration.x, rates.acceleration.y, rates.acceleration.z);
   const float rate = rates.density_rate;
-  const glm::vec3 velocity = particle.velocity + dt * (a + lead * (a - particle.acceleration));
+  const glm::vec3 velocity = particle.velocity + dt * (a + factor * (a - particle.acceleration));
   const float offset =
-      particle.density_offset + dt * (rate + lead * (rate - particle.density_rate));
+      particle.density_offset + dt * (rate + factor * (rate - particle.density_rate));
   if (!(glm::length(velocity) < kSpeedLimit * model.sound_speed &&
         std::abs(offset) < 0.5 * model.density)) {
     return Fate::kDiverged;
@@ -63,7 +66,7 @@ Fate move(const Model& model, const Step& step, const Rates& rates, Particle& pa
     particle.position = target;
     return Fate::kMoved;
   }
-  const glm::vec3 wall_velocity = give_way(model, step, target, particle.position);
+  const glm::vec3 wall_velocity = move_with_obstacles(model, step, target, particle.position);
   for (int axis = 0; axis < 3; ++axis) {
     glm::vec3 slid = particle.position;
     slid[axis] = target[axis];

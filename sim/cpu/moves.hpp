@@ -9,9 +9,9 @@ namespace spillway::cpu {
 
 struct Step {
   float dt = 0;
-  float lead = 0;
-  Moment start;
-  Moment end;
+  float extrapolation_factor = 0;
+  MotionSample start;
+  MotionSample end;
 };
 
 enum class Fate : std::uint8_t { kMoved, kBlocked, kDiverged };

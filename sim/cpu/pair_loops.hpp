@@ -22,10 +22,10 @@ struct Rates {
 };
 
 // Weighted means over the water around a wall particle.
-struct Wetting {
+struct WallState {
   float pressure;  // not yet clamped at zero
   Float3 velocity;
-  bool is_wet;
+  bool has_fluid_neighbors;
 };
 
 // One array a quantity, so that consecutive neighbours fill a vector. Fluid first, then walls, each
@@ -54,9 +54,9 @@ struct Neighborhood {
   const Float3* mover_offsets;
   int dimension;
   Float3 period;
-  float density_per_head;  // rest density / c^2
-  float laminar;           // 4 nu
-  float shifting;          // its strength, times h c
+  float density_per_body_force;  // rest density / c^2
+  float laminar;                 // 4 nu
+  float shifting;                // its strength, times h c
   bool with_wall_velocity;
   float rest_density;
   float support;
@@ -68,10 +68,10 @@ struct Neighborhood {
 
 struct PairLoops {
   const char* instruction_set;
-  // `head` is the force on a kilogram of water there, as far as pressure can bear it. The
-  // acceleration is the neighbours' alone.
-  Rates (*fluid_rates)(const Neighborhood&, int i, bool near_wall, Float3 head);
-  Wetting (*wetting)(const Neighborhood&, int i, Float3 head);
+  // `body_force` is the force on a kilogram of water there, without its parts along periodic axes.
+  // The acceleration that is returned comes from the neighbours alone.
+  Rates (*fluid_rates)(const Neighborhood&, int i, bool near_wall, Float3 body_force);
+  WallState (*wall_state)(const Neighborhood&, int i, Float3 body_force);
 };
 
 extern const PairLoops kSse2Loops;

@@ -88,7 +88,8 @@ struct Pairs {
   int j;  // the first neighbour in the vector
   Floats dx, dy, dz;
   Floats distance_squared;
-  Floats near;  // 1 - distance / support; zero beyond the support, and past the end of the row
+  Floats
+      one_minus_q;  // 1 - distance / support; zero beyond the support, and past the end of the row
 };
 
 template <class Add>
@@ -108,8 +109,9 @@ template <class Add>
       const Floats dy = y - load(c.y + j);
       const Floats dz = z - load(c.z + j);
       const Floats distance_squared = dx * dx + dy * dy + dz * dz;
-      const Floats near = xsimd::min(1 - xsimd::sqrt(distance_squared) * inverse_support, left);
-      add(Pairs{j, dx, dy, dz, distance_squared, xsimd::max(near, Floats(0))});
+      const Floats one_minus_q =
+          xsimd::min(1 - xsimd::sqrt(distance_squared) * inverse_support, left);
+      add(Pairs{j, dx, dy, dz, distance_squared, xsimd::max(one_minus_q, Floats(0))});
     }
   }
 }
@@ -161,82 +163,145 @@ struct VectorSum {
   }
 };
 
-// With kExtras, viscosity and shifting are added, and walls may show a velocity.
-template <bool kExtras>
-Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 head) {
-  const Columns& c = around.columns;
-  const float twice_density = 2 * (around.rest_density + c.density_offset[i]);
-  const float per_head = around.density_per_head;
-  const Float3 still = {per_head * head.x, per_head * head.y, per_head * head.z};
-  VectorSum push;
-  VectorSum crowding;
-  VectorSum thinning;
-  Floats compression(0);
-  Floats fullness(0);
-  for_neighbors(around, i, near_wall, [&](const Pairs& p) {
-    const Floats weight = p.near * p.near * p.near;
-    const Floats dvx = c.vx[i] - load(c.vx + p.j);
-    const Floats dvy = c.vy[i] - load(c.vy + p.j);
-    const Floats dvz = c.vz[i] - load(c.vz + p.j);
-    const Floats separation = dvx * p.dx + dvy * p.dy + dvz * p.dz;
-    const Floats softened = p.distance_squared + around.softening;
-    const Floats denser = load(c.density_offset + p.j) - c.density_offset[i];
-    const Floats inverse = 1 / ((twice_density + denser) * softened);
+// What the terms need to know about particle i and a vector of its neighbours. The symbols, and the
+// steps from each formula to the form below, are those of kernels/pair.cuh.
+struct PairValues {
+  Floats weight;         // w
+  Floats dvx, dvy, dvz;  // v_ij
+  Floats v_dot_r;
+  Floats softened;            // |r_ij|^2 + 0.01 h^2
+  Floats density_difference;  // rho_j - rho_i
+  Floats inverse;             // 1 / ((rho_i + rho_j) softened)
 
-    const Floats friction = xsimd::min(separation, Floats(0)) * inverse;
+  [[gnu::always_inline]] PairValues(const Neighborhood& around, int i, float twice_density,
+                                    const Pairs& p)
+      : weight(p.one_minus_q * p.one_minus_q * p.one_minus_q),
+        dvx(around.columns.vx[i] - load(around.columns.vx + p.j)),
+        dvy(around.columns.vy[i] - load(around.columns.vy + p.j)),
+        dvz(around.columns.vz[i] - load(around.columns.vz + p.j)),
+        v_dot_r(dvx * p.dx + dvy * p.dy + dvz * p.dz),
+        softened(p.distance_squared + around.softening),
+        density_difference(load(around.columns.density_offset + p.j) -
+                           around.columns.density_offset[i]),
+        inverse(1 / ((twice_density + density_difference) * softened)) {}
+};
+
+// The terms of dv_i/dt.
+struct Momentum {
+  VectorSum sum;
+
+  // Pressure and artificial viscosity (Monaghan 1992).
+  [[gnu::always_inline]] void add_pressure(const Neighborhood& around, int i, const Pairs& p,
+                                           const PairValues& values) {
+    const float* pressure_term = around.columns.pressure_term;
+    const Floats approach = xsimd::min(values.v_dot_r, Floats(0)) * values.inverse;
     const Floats stress =
-        c.pressure_term[i] + load(c.pressure_term + p.j) - around.viscosity * friction;
-    push.add(stress * weight, p.dx, p.dy, p.dz);
+        pressure_term[i] + load(pressure_term + p.j) - around.viscosity * approach;
+    sum.add(stress * values.weight, p.dx, p.dy, p.dz);
+  }
 
-    const Floats excess = denser + still.x * p.dx + still.y * p.dy + still.z * p.dz;
-    const bool is_fixed_wall =
-        kExtras && p.j >= around.first_wall && p.j < around.first_moving_wall;
-    const Floats parting =
-        is_fixed_wall ? c.vx[i] * p.dx + c.vy[i] * p.dy + c.vz[i] * p.dz : separation;
-    compression += weight * (around.diffusion * softened * excess * inverse - parting);
-    if constexpr (kExtras) {
-      push.add(-around.laminar * weight * softened * inverse, dvx, dvy, dvz);
-      crowding.add(weight, p.dx, p.dy, p.dz);
-      thinning.add(is_fixed_wall ? weight : 2 * weight, p.dx, p.dy, p.dz);
-      fullness += weight * p.distance_squared;
-    }
-  });
+  // Morris, Fox and Zhu 1997.
+  [[gnu::always_inline]] void add_laminar_viscosity(const Neighborhood& around,
+                                                    const PairValues& values) {
+    sum.add(-around.laminar * values.weight * values.softened * values.inverse, values.dvx,
+            values.dvy, values.dvz);
+  }
+};
 
-  Rates rates{push.times(around.gradient_scale),
-              around.gradient_scale * xsimd::reduce_add(compression),
-              {}};
-  if (kExtras && around.shifting > 0) {
+// The terms of drho_i/dt: continuity, and density diffusion (Molteni and Colagrossi 2009) without
+// its hydrostatic part (Fourtakas et al. 2019).
+struct DensityRate {
+  Float3 still_water_gradient;  // rho_0 g / c^2
+  Floats sum{0};
+
+  [[gnu::always_inline]] void add(const Neighborhood& around, int i, const Pairs& p,
+                                  const PairValues& values, bool is_fixed_wall) {
+    const Columns& c = around.columns;
+    const Float3& still = still_water_gradient;
+    const Floats minus_excess =
+        values.density_difference + still.x * p.dx + still.y * p.dy + still.z * p.dz;
+    const Floats v_dot_r =
+        is_fixed_wall ? c.vx[i] * p.dx + c.vy[i] * p.dy + c.vz[i] * p.dz : values.v_dot_r;
+    sum += values.weight *
+           (around.diffusion * values.softened * minus_excess * values.inverse - v_dot_r);
+  }
+};
+
+// Particle shifting (Sun et al. 2017); kernels/shifting.cuh explains it.
+struct Shifting {
+  VectorSum concentration_sum;
+  VectorSum density_sum;
+  Floats position_divergence{0};
+
+  [[gnu::always_inline]] void add(const Pairs& p, Floats weight, bool is_fixed_wall) {
+    concentration_sum.add(weight, p.dx, p.dy, p.dz);
+    density_sum.add(is_fixed_wall ? weight : 2 * weight, p.dx, p.dy, p.dz);
+    position_divergence += weight * p.distance_squared;
+  }
+
+  [[gnu::always_inline]] void finish(const Neighborhood& around, int i, Rates& rates) const {
     const float scale = around.gradient_scale / around.rest_density;
     const float depth =
-        (scale * xsimd::reduce_add(fullness) / static_cast<float>(around.dimension) - 0.96F) * 50;
+        (scale * xsimd::reduce_add(position_divergence) / static_cast<float>(around.dimension) -
+         0.96F) *
+        50;
     const float submerged = __builtin_fminf(__builtin_fmaxf(depth, 0), 1);
-    rates.shift = crowding.times(submerged * around.shifting * scale);
-    const Float3 slope = thinning.times(around.gradient_scale);
+    rates.shift = concentration_sum.times(submerged * around.shifting * scale);
+    const Float3 slope = density_sum.times(around.gradient_scale);
     rates.density_rate -=
         rates.shift.x * slope.x + rates.shift.y * slope.y + rates.shift.z * slope.z;
-    const Float3 own = crowding.times(2 * submerged * c.pressure_term[i] * around.gradient_scale);
+    const Float3 own = concentration_sum.times(2 * submerged * around.columns.pressure_term[i] *
+                                               around.gradient_scale);
     const Float3 all = rates.acceleration;
     rates.acceleration = {all.x - own.x, all.y - own.y, all.z - own.z};
   }
+};
+
+// With kExtras, laminar viscosity and shifting are added, and a fixed wall may have a velocity.
+template <bool kExtras>
+Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
+  const float twice_density = 2 * (around.rest_density + around.columns.density_offset[i]);
+  const float factor = around.density_per_body_force;
+  Momentum momentum;
+  DensityRate density_rate{{factor * body_force.x, factor * body_force.y, factor * body_force.z}};
+  Shifting shifting;
+  for_neighbors(around, i, near_wall, [&](const Pairs& p) {
+    const PairValues values(around, i, twice_density, p);
+    const bool is_fixed_wall =
+        kExtras && p.j >= around.first_wall && p.j < around.first_moving_wall;
+    momentum.add_pressure(around, i, p, values);
+    density_rate.add(around, i, p, values, is_fixed_wall);
+    if constexpr (kExtras) {
+      momentum.add_laminar_viscosity(around, values);
+      shifting.add(p, values.weight, is_fixed_wall);
+    }
+  });
+
+  Rates rates{momentum.sum.times(around.gradient_scale),
+              around.gradient_scale * xsimd::reduce_add(density_rate.sum),
+              {}};
+  if (kExtras && around.shifting > 0) shifting.finish(around, i, rates);
   return rates;
 }
 
-Rates fluid_rates(const Neighborhood& around, int i, bool near_wall, Float3 head) {
+Rates fluid_rates(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
   const bool has_extras = around.laminar > 0 || around.with_wall_velocity || around.shifting > 0;
-  return has_extras ? rates_with<true>(around, i, near_wall, head)
-                    : rates_with<false>(around, i, near_wall, head);
+  return has_extras ? rates_with<true>(around, i, near_wall, body_force)
+                    : rates_with<false>(around, i, near_wall, body_force);
 }
 
-Wetting wetting(const Neighborhood& around, int i, Float3 head) {
+// Adami, Hu and Adams 2012; kernels/wall_pressure.cuh explains it.
+WallState wall_state(const Neighborhood& around, int i, Float3 body_force) {
   const Columns& c = around.columns;
   Floats weighted_pressure(0);
   Floats total_weight(0);
   VectorSum velocity;
   for_neighbors(around, i, false, [&](const Pairs& p) {
-    const Floats weight = (p.near * p.near) * (p.near * p.near) * (5 - 4 * p.near);
+    const Floats weight =
+        (p.one_minus_q * p.one_minus_q) * (p.one_minus_q * p.one_minus_q) * (5 - 4 * p.one_minus_q);
     const Floats density = around.rest_density + load(c.density_offset + p.j);
-    const Floats depth = head.x * p.dx + head.y * p.dy + head.z * p.dz;
-    weighted_pressure += weight * density * (load(c.pressure_term + p.j) * density + depth);
+    const Floats g_dot_r = body_force.x * p.dx + body_force.y * p.dy + body_force.z * p.dz;
+    weighted_pressure += weight * density * (load(c.pressure_term + p.j) * density + g_dot_r);
     total_weight += weight;
     if (around.with_wall_velocity)
       velocity.add(weight, load(c.vx + p.j), load(c.vy + p.j), load(c.vz + p.j));
@@ -248,6 +313,6 @@ Wetting wetting(const Neighborhood& around, int i, Float3 head) {
 
 }  // namespace
 
-constexpr PairLoops SPILLWAY_LOOPS = {xsimd::default_arch::name(), fluid_rates, wetting};
+constexpr PairLoops SPILLWAY_LOOPS = {xsimd::default_arch::name(), fluid_rates, wall_state};
 
 }  // namespace spillway::cpu

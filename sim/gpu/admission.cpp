@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/inspect/occupancy.hpp"
+#include "sim/gpu/rung_choice.hpp"
 #include "sim/gpu/sizes.hpp"
 #include "sim/host_memory.hpp"
 
@@ -40,10 +41,7 @@ double all_pairs_seconds(const Model& model, const Plan& plan, const Device& dev
 }
 
 Fix with_neighbors(const Plan& plan, Neighbors neighbors) {
-  Settings settings = plan.asked;
-  settings.neighbors = neighbors;
-  return {fmt::format("use {} neighbours", name(neighbors)),
-          fmt::format("--neighbors {}", name(neighbors)), settings};
+  return search_fix(fmt::format("use {} neighbours", name(neighbors)), plan.asked, neighbors);
 }
 
 void require_short_kernels(const Model& model, const Plan& plan, const Device& device) {

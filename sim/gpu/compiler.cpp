@@ -4,7 +4,6 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <array>
 #include <list>
 #include <mutex>
 
@@ -18,11 +17,13 @@ Program compile_variant(const Variant& variant) {
   const auto include = [&](std::string_view file) {
     source += fmt::format("#include \"kernels/{}.cu\"\n", file);
   };
-  include(name(variant.rung));
+  const RungRow& rung = row_of(variant.rung);
+  include(rung.name);
+  if (rung.wall_pressure_of != rung.name) include(rung.wall_pressure_of);
   for (const char* file : {"transfer", "paint", "hand"}) include(file);
-  if (variant.rung != Rung::kSingleBlock) include("integrate");
+  if (!rung.is_one_block()) include("integrate");
   if (sorts(variant.rung)) include("sort");
-  if (variant.rung == Rung::kList) include("list_build");
+  if (rung.has_lists()) include("list_build");
   if (variant.features.bodies) include("walls");
 
   // Only what differs from the defaults in options.cuh is named, to keep the nvcc command short.
@@ -69,12 +70,6 @@ Cache& cache() {
 }
 
 }  // namespace
-
-std::string_view name(Rung rung) {
-  constexpr std::array<std::string_view, 6> kNames = {"all_pairs", "tiles",      "single_block",
-                                                      "grid",      "grid_tiles", "list"};
-  return kNames.at(static_cast<std::size_t>(rung));
-}
 
 void wait_for_compiles() {
   const std::scoped_lock lock(cache().mutex);

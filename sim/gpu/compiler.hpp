@@ -10,14 +10,9 @@
 #include <vector>
 
 #include "device/compile/nvrtc.hpp"
+#include "sim/gpu/rungs.hpp"
 
 namespace spillway::gpu {
-
-// The ladder of kernels in kernels/. Each is a file of the same name.
-enum class Rung : std::uint8_t { kAllPairs, kTiles, kSingleBlock, kGrid, kGridTiles, kList };
-std::string_view name(Rung rung);
-
-constexpr bool sorts(Rung rung) { return rung >= Rung::kGrid; }
 
 // What a scene uses of kernels/options.cuh.
 struct Features {

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/assert.hpp"
 #include "sim/gpu/admission.hpp"
 #include "sim/gpu/plan_resources.hpp"
+#include "sim/gpu/rung_choice.hpp"
+#include "sim/gpu/standalone_launch.hpp"
 #include "sim/gpu/step_graph.hpp"
 #include "sim/host_memory.hpp"
 
@@ -32,9 +35,10 @@ GpuSolver::GpuSolver(const Model& model, const Settings& settings)
   (void)plan_for(settings);  // so that a size too large for both is blamed on the GPU
   require_host_memory(model, static_cast<double>(model.fluid_count * sizeof(Particle)) +
                                  50.0 * static_cast<double>(model.wall_count));
-  world_.fluid_count = static_cast<int>(model.fluid_count);
-  world_.first_moving_wall = static_cast<int>(model.fluid_count + model.fixed_wall_count());
-  world_.total_count = static_cast<int>(model.total_count());
+  const ParticleRanges ranges = model.ranges();
+  world_.fluid_count = static_cast<int>(ranges.fluid.end);
+  world_.first_moving_wall = static_cast<int>(ranges.moving_walls.begin);
+  world_.total_count = static_cast<int>(ranges.all().end);
   configure(settings);
   scenery_ = std::make_unique<Scenery>(model, *particles_, world_, launcher_.stream());
   device_clock_ = Buffer(sizeof(kernels::Clock), Place::kDevice);
@@ -93,7 +97,7 @@ void GpuSolver::describe_stores() {
 
 // The water is at rest before the first step; later, its speed is not known until a step has run.
 void GpuSolver::forget_lists() {
-  clock_.lists_stale = plan_.variant.rung == Rung::kList ? 1 : 0;
+  clock_.lists_stale = plan_.rung().has_lists() ? 1 : 0;
   clock_.skin = clock_.step == 0 ? world_.lists.thinnest_skin : world_.lists.thickest_skin;
 }
 
@@ -128,7 +132,7 @@ int GpuSolver::unrefusable_block_size() const { return std::clamp(plan_.block_si
 
 // And whatever else the device needs for the clock's time.
 void GpuSolver::send_clock() {
-  scenery_->script_from(model(), clock_.time, launcher_.stream());
+  scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
   copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
   if (model().motions.empty()) return;
   const int threads = unrefusable_block_size();
@@ -144,8 +148,14 @@ void GpuSolver::launch_per_particle(const char* kernel) {
 }
 
 Status GpuSolver::launch(const Launch& launch, Timings* timings) {
-  Status status = timelines_ != nullptr ? recorded_launch(launch, timings)
-                                        : launcher_.launch(*module_, launch, world_, timings);
+  Status status;
+  if (timelines_ != nullptr) {
+    status = recorded_launch(launch, timings);
+  } else if (plan_.rung().is_standalone && launch.kernel == plan_.force_launch().kernel) {
+    status = launch_standalone(launcher_, *module_, launch, model(), world_, timings);
+  } else {
+    status = launcher_.launch(*module_, launch, world_, timings);
+  }
   if (status) explain_refusal(require_device().card, plan_, module_->program(), *status);
   return status;
 }
@@ -173,20 +183,22 @@ Status GpuSolver::step(Timings* timings) {
 
 // One step, for which the host decides whether to search.
 Status GpuSolver::step_from_host(Timings* timings) {
-  if (plan_.variant.rung != Rung::kList || clock_.lists_stale != 0) {
+  if (!plan_.rung().has_lists() || clock_.lists_stale != 0) {
     if (Status failure = search(timings)) return failure;
   }
   return step(timings);
 }
 
-// The first step of any settings is watched, kernel by kernel, so that a refusal has a name.
+// The first step of any settings is checked kernel by kernel, so that a refusal names its kernel.
 Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
+  SPILLWAY_ASSERT(count >= 1 && count <= kMostQueuedSteps);
+  SPILLWAY_ASSERT(search_ && search_->rung() == plan_.variant.rung);
   Timings unwanted;
-  if (plan_.variant.rung == Rung::kSingleBlock) {
+  if (plan_.rung().is_one_block()) {
     world_.request.steps = static_cast<int>(count);
     return step(timings != nullptr ? timings : &unwanted);
   }
-  const bool has_lists = plan_.variant.rung == Rung::kList;
+  const bool has_lists = plan_.rung().has_lists();
   if (timings != nullptr || !has_launched_) {
     Status status = step_from_host(timings != nullptr ? timings : &unwanted);
     has_launched_ = !status;
@@ -214,22 +226,22 @@ Status GpuSolver::queue_steps(std::int64_t count, Timings* timings) {
 }
 
 // Where longer lists do not fit, the grid, which misses no neighbour either, takes over.
-void GpuSolver::make_room_for_lists() {
+void GpuSolver::enlarge_lists() {
   graph_.reset();
-  if (search_->grow_lists(clock_.fluid_room_needed, clock_.wall_room_needed)) {
+  if (search_->grow_lists(clock_.fluid_capacity_needed, clock_.wall_capacity_needed)) {
     describe_stores();
     return;
   }
   search_.reset();
-  Settings grid = plan_.asked;
-  grid.neighbors = Neighbors::kGrid;
-  const bool lists_were_asked_for = plan_.asked.neighbors == Neighbors::kList;
-  configure(grid);
+  const Fix grid = search_fix("use the grid", plan_.asked, Neighbors::kGrid);
+  const bool lists_were_asked_for =
+      plan_.asked.neighbors == Neighbors::kList || !plan_.asked.rung.empty();
+  configure(grid.settings);
   if (lists_were_asked_for) {
     throw Error({.cause = Cause::kBadInput,
                  .message = fmt::format("In step {} the neighbour lists outgrew the GPU's memory.",
                                         clock_.step + 1),
-                 .fixes = {{"use the grid", "--neighbors grid", grid}}});
+                 .fixes = {grid}});
   }
 }
 
@@ -244,13 +256,13 @@ Status GpuSolver::take_steps(Goal goal, Timings* timings) {
                                  static_cast<double>(kMostQueuedSteps)});
   clock_.halt = Halt::kNone;
   clock_.stop_time = goal.time;
-  scenery_->script_from(model(), clock_.time, launcher_.stream());
+  scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
   copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
   if (Status failure = queue_steps(static_cast<std::int64_t>(count), timings)) return failure;
   copy(&clock_, world_.clock, sizeof clock_, launcher_.stream());
 
   if (clock_.halt == Halt::kDiverged) return divergence();
-  if (clock_.halt == Halt::kListsFull) make_room_for_lists();
+  if (clock_.halt == Halt::kListsFull) enlarge_lists();
   return {};
 }
 

@@ -50,7 +50,7 @@ class GpuSolver final : public GpuControl {
   void follow_motion() override;
   void follow_physics() override;
   void sort_now();
-  [[nodiscard]] kernels::WarpRecord* note_sms();
+  [[nodiscard]] kernels::WarpRecord* record_sms();
 
   [[nodiscard]] int unrefusable_block_size() const;
   void send_clock();
@@ -65,7 +65,7 @@ class GpuSolver final : public GpuControl {
   [[nodiscard]] Status step(Timings* timings);
   [[nodiscard]] Status queue_steps(std::int64_t count, Timings* timings);
   [[nodiscard]] Status step_from_host(Timings* timings);
-  void make_room_for_lists();
+  void enlarge_lists();
 
   Launcher launcher_;
   Plan plan_;
@@ -77,7 +77,7 @@ class GpuSolver final : public GpuControl {
   Buffer probe_request_;
   Buffer device_clock_;
   Buffer host_picture_;
-  std::shared_ptr<Module> timed_module_;  // these two for note_sms()
+  std::shared_ptr<Module> timed_module_;  // these two for record_sms()
   Buffer warp_records_;
 
   kernels::World world_{};

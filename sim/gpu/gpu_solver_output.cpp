@@ -14,7 +14,7 @@ constexpr std::string_view kMemoryTag = "gpulist1";
 struct ListMemory {
   double build_time;
   float skin;
-  float wall_drift;
+  float wall_displacement;
   std::int64_t stale;
 };
 
@@ -51,24 +51,26 @@ std::function<State()> GpuSolver::state_later() {
 }
 
 std::string GpuSolver::memory_of_the_run() const {
-  if (plan_.variant.rung != Rung::kList) return {};
+  if (!plan_.rung().has_lists()) return {};
   std::string bytes(kMemoryTag);
-  put(bytes, ListMemory{clock_.build_time, clock_.skin, clock_.wall_drift, clock_.lists_stale});
+  put(bytes,
+      ListMemory{clock_.build_time, clock_.skin, clock_.wall_displacement, clock_.lists_stale});
   if (clock_.lists_stale != 0) return bytes;
 
   const std::vector<int> ids = particles_->ids(launcher_.stream());
-  std::vector<float4> anchors(ids.size());
-  copy(anchors.data(), world_.lists.anchor, anchors.size() * sizeof(float4), launcher_.stream());
+  std::vector<float4> at_build(ids.size());
+  copy(at_build.data(), world_.lists.position_at_build, at_build.size() * sizeof(float4),
+       launcher_.stream());
   std::vector<glm::vec3> by_id(ids.size());
   for (std::size_t i = 0; i < ids.size(); ++i)
-    by_id[ids[i]] = {anchors[i].x, anchors[i].y, anchors[i].z};
-  for (const glm::vec3 anchor : by_id) put(bytes, anchor);
+    by_id[ids[i]] = {at_build[i].x, at_build[i].y, at_build[i].z};
+  for (const glm::vec3 position : by_id) put(bytes, position);
   return bytes;
 }
 
 // Builds the same lists again, from the water as it was then, and puts today's water in its places.
 void GpuSolver::recall(const State& state, std::string_view memory) {
-  if (plan_.variant.rung != Rung::kList || !memory.starts_with(kMemoryTag) ||
+  if (!plan_.rung().has_lists() || !memory.starts_with(kMemoryTag) ||
       memory.size() < kMemoryTag.size() + sizeof(ListMemory))
     return;
   memory.remove_prefix(kMemoryTag.size());
@@ -86,7 +88,7 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
     particle.removed = particle.position.x >= kernels::kFarAway;
   }
   replace_state(then);
-  for (bool built = false; !built && plan_.variant.rung == Rung::kList;) {
+  for (bool built = false; !built && plan_.rung().has_lists();) {
     clock_.skin = lists.skin;
     clock_.halt = kernels::Halt::kNone;
     send_clock();
@@ -94,14 +96,14 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
     require(search(&wait));
     copy(&clock_, world_.clock, sizeof clock_, launcher_.stream());
     built = clock_.halt != kernels::Halt::kListsFull;
-    if (!built) make_room_for_lists();
+    if (!built) enlarge_lists();
   }
 
   particles_->upload_in_place(state.particles, launcher_.stream());
   launch_per_particle("derive_pressure");
   now.lists_stale = 0;
   now.build_time = lists.build_time;
-  now.wall_drift = lists.wall_drift;
+  now.wall_displacement = lists.wall_displacement;
   clock_ = now;
   send_clock();
 }

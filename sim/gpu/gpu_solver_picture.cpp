@@ -24,11 +24,11 @@ void GpuSolver::sort_now() {
 
 // Launches the force kernel once more, with timers. That leaves the water as it is: the results go
 // to the spare arrays, and the single block takes no step. Until a step has run, the lists
-// that it would read hold nothing.
-kernels::WarpRecord* GpuSolver::note_sms() {
-  const Rung rung = plan_.variant.rung;
-  if (rung == Rung::kList && !has_launched_) return nullptr;
-  if (rung != Rung::kList && sorts(rung)) sort_now();
+// that it would read hold nothing. A standalone kernel has no timers.
+kernels::WarpRecord* GpuSolver::record_sms() {
+  const RungRow& rung = plan_.rung();
+  if (rung.is_standalone || (rung.has_lists() && !has_launched_)) return nullptr;
+  if (rung.neighbors == Neighbors::kGrid) sort_now();
   const Launch& forces = plan_.force_launch();
   const std::shared_ptr<const Program> program = request_program(plan_.variant_with_timers()).get();
   if (!timed_module_ || &timed_module_->program() != program.get())
@@ -50,7 +50,7 @@ void GpuSolver::paint_into(void* picture, Paint paint) {
   kernels::Request& request = world_.request;
   request.is_sorted = paint == Paint::kNeighbors && search_ && sorts(plan_.variant.rung);
   if (request.is_sorted) sort_now();
-  request.warps = paint == Paint::kSm && search_ ? note_sms() : nullptr;
+  request.warps = paint == Paint::kSm && search_ ? record_sms() : nullptr;
   request.picture = static_cast<float4*>(picture);
   request.paint = paint;
   request.particles_per_block = plan_.particles_per_block;
@@ -107,6 +107,6 @@ void GpuSolver::follow_physics() {
   send_clock();
 }
 
-void GpuSolver::follow_motion() { scenery_->forget_script(); }
+void GpuSolver::follow_motion() { scenery_->forget_motion_samples(); }
 
 }  // namespace spillway::gpu

@@ -31,6 +31,10 @@ Status GpuSolver::recorded_launch(const Launch& launch, Timings* timings) {
 }
 
 std::vector<Timeline> GpuSolver::record_timelines() {
+  if (plan_.rung().is_standalone) {
+    throw bad_input("The rung '{}' has no timers, so it has no timeline. Use --rung all_pairs.",
+                    plan_.rung().name);
+  }
   // A refusal of the user's own kernels comes first, and lists get the room that they need.
   Timings wait;
   forget_lists();

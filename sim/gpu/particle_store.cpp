@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/assert.hpp"
+
 namespace spillway::gpu {
 namespace {
 
 // Transfers go in pieces of this many particles, so that they need little memory of their own.
 constexpr std::size_t kPiece = 1 << 22;
 
-constexpr float4 kNowhere = {kernels::kFarAway, 0, 0, 0};
+constexpr float4 kPaddingPosition = {kernels::kFarAway, 0, 0, 0};
 
 float4 pack(glm::vec3 v, float w) { return {v.x, v.y, v.z, w}; }
 glm::vec3 xyz(float4 v) { return {v.x, v.y, v.z}; }
@@ -37,13 +39,14 @@ void read(std::vector<Element>& piece, const Buffer& buffer, std::size_t first, 
 
 }  // namespace
 
-ParticleStore::ParticleStore(const Model& model, Place place) : fluid_count_(model.fluid_count) {
+ParticleStore::ParticleStore(const Model& model, Place place)
+    : ranges_(model.ranges()), fluid_count_(ranges_.fluid.size()) {
   const auto arrays = [&](std::size_t bodies) {
     return Arrays{Buffer(bodies * sizeof(float4), place), Buffer(bodies * sizeof(float4), place),
                   Buffer(fluid_count_ * sizeof(float4), place),
                   Buffer(fluid_count_ * sizeof(int), place)};
   };
-  state_ = arrays(model.total_count() + 1);
+  state_ = arrays(ranges_.all().size() + 1);  // the last is the padding particle
   spare_ = arrays(fluid_count_);
 }
 
@@ -73,18 +76,23 @@ void ParticleStore::describe(kernels::World& world, bool with_textures) {
 }
 
 void ParticleStore::upload_walls(std::span<const glm::vec3> positions, cudaStream_t stream) const {
+  SPILLWAY_ASSERT(std::ssize(positions) == ranges_.walls().size());
+  const std::size_t first = ranges_.walls().begin;
   const std::size_t with_padding = positions.size() + 1;
-  fill(state_[kPosition], fluid_count_, with_padding, stream,
-       [&](std::size_t w) { return w < positions.size() ? pack(positions[w], 0) : kNowhere; });
-  fill(state_[kVelocity], fluid_count_, with_padding, stream, [](std::size_t) { return float4{}; });
+  fill(state_[kPosition], first, with_padding, stream, [&](std::size_t w) {
+    return w < positions.size() ? pack(positions[w], 0) : kPaddingPosition;
+  });
+  fill(state_[kVelocity], first, with_padding, stream, [](std::size_t) { return float4{}; });
 }
 
 void ParticleStore::upload(std::span<const Particle> particles, cudaStream_t stream) const {
+  SPILLWAY_ASSERT(particles.size() == fluid_count_);
   const auto send = [&](Array array, float4 if_removed, auto field) {
     fill(state_[array], 0, fluid_count_, stream,
          [&](std::size_t i) { return particles[i].removed ? if_removed : field(particles[i]); });
   };
-  send(kPosition, kNowhere, [](const Particle& p) { return pack(p.position, p.density_offset); });
+  send(kPosition, kPaddingPosition,
+       [](const Particle& p) { return pack(p.position, p.density_offset); });
   send(kVelocity, {}, [](const Particle& p) { return pack(p.velocity, 0); });
   send(kRates, {}, [](const Particle& p) { return pack(p.acceleration, p.density_rate); });
   fill(state_[kId], 0, fluid_count_, stream, [](std::size_t i) { return static_cast<int>(i); });
@@ -129,6 +137,7 @@ void ParticleStore::upload_in_place(std::span<const Particle> particles,
 }
 
 std::vector<Particle> ParticleStore::download_spare(std::size_t count, cudaStream_t stream) const {
+  SPILLWAY_ASSERT(count <= fluid_count_);
   std::vector<float4> position;
   std::vector<float4> velocity;
   std::vector<int> id;

@@ -38,6 +38,7 @@ class ParticleStore {
   enum Array : std::uint8_t { kPosition, kVelocity, kRates, kId };
   using Arrays = std::array<Buffer, 4>;
 
+  ParticleRanges ranges_;
   std::size_t fluid_count_;
   Arrays state_;
   Arrays spare_;

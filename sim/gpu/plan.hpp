@@ -27,6 +27,7 @@ struct Plan {
   std::vector<Launch> search;
   std::vector<Launch> step;
 
+  [[nodiscard]] const RungRow& rung() const { return row_of(variant.rung); }
   [[nodiscard]] std::vector<Launch> launches() const;
   [[nodiscard]] const Launch& force_launch() const;
   // In that launch. `place` is a particle's index in memory.

@@ -3,20 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/assert.hpp"
 #include "sim/gpu/search_store.hpp"
 
 namespace spillway::gpu {
 namespace {
 
 static_assert(static_cast<int>(Slip::kFree) == static_cast<int>(kernels::Slip::kFree));
-static_assert(sizeof(kernels::Moment::movers) == kMostMovers * sizeof(kernels::Pose));
+static_assert(sizeof(kernels::MotionSample::movers) == kMostMovers * sizeof(kernels::Pose));
 
 kernels::Physics physics_of(const Model& model) {
   const auto f = [](double value) { return static_cast<float>(value); };
   const double h = model.smoothing_length;
   const double c = model.sound_speed;
   return {.gravity = to_float3(model.gravity),
-          .still_water_gradient = to_float3(model.density * model.borne(model.gravity) / (c * c)),
+          .still_water_gradient =
+              to_float3(model.density * model.non_periodic_part(model.gravity) / (c * c)),
           .rest_density = f(model.density),
           .stiffness = f(model.stiffness()),
           .smoothing_length = f(h),
@@ -28,12 +30,12 @@ kernels::Physics physics_of(const Model& model) {
           .diffusion = f(4 * model.density_diffusion * c * h),
           .signal_speed = f(model.signal_speed()),
           .courant = f(model.courant),
-          .lead = f(model.lead()),
+          .extrapolation_factor = f(model.extrapolation_factor()),
           .speed_limit = f(kSpeedLimit * c),
           .laminar = f(4 * model.kinematic_viscosity),
           .shifting = f(model.shifting * h * c),
           .period = to_float3(model.period),
-          .borne = to_float3(model.borne(glm::dvec3(1))),
+          .non_periodic = to_float3(model.non_periodic_part(glm::dvec3(1))),
           .slip = static_cast<kernels::Slip>(model.slip)};
 }
 
@@ -58,14 +60,15 @@ Scenery::Scenery(const Model& model, const ParticleStore& particles, kernels::Wo
   world.tank.solid_count = static_cast<int>(solids.size());
   place_bodies(model, world.tank, stream);
   place_walls(model, particles, world, stream);
-  if (model.has_motion()) script_ = upload(std::vector<kernels::Script::Table>(1), stream);
+  if (model.has_motion())
+    motion_table_ = upload(std::vector<kernels::SampledMotion::Table>(1), stream);
   describe_physics(model, world);
 }
 
 void Scenery::describe_physics(const Model& model, kernels::World& world) {
   world.physics = physics_of(model);
-  world.script = {script_, 1 / model.longest_step(), to_float3(model.pivot())};
-  forget_script();
+  world.motion = {motion_table_, 1 / model.longest_step(), to_float3(model.pivot())};
+  forget_motion_samples();
 }
 
 void Scenery::place_bodies(const Model& model, kernels::Tank& tank, cudaStream_t stream) {
@@ -106,6 +109,7 @@ void Scenery::place_walls(const Model& model, const ParticleStore& particles, ke
                           cudaStream_t stream) {
   const SortedWalls walls = sorted_walls(model, list_reach(model));
   world.wall_cells = describe_cells(walls.layout, upload(walls.start, stream));
+  SPILLWAY_ASSERT(std::ssize(walls.positions) == world.wall_particles().size());
   particles.upload_walls(walls.positions, stream);
   std::vector<kernels::Wall> details(walls.details.size());
   std::ranges::transform(walls.details, details.begin(), [](const WallParticle& wall) {
@@ -115,28 +119,30 @@ void Scenery::place_walls(const Model& model, const ParticleStore& particles, ke
   world.walls = upload(details, stream);
 }
 
-// The moments lie on one grid of time from zero, so it does not matter when the script is renewed.
-// No step is longer than their interval.
-void Scenery::script_from(const Model& model, double time, cudaStream_t stream) {
-  constexpr int kSpare = kernels::kScriptLength - 260;
+// The samples are at fixed times, counted from zero, so it does not matter when the table is
+// renewed. No step is longer than their interval.
+void Scenery::sample_motion_from(const Model& model, double time, cudaStream_t stream) {
+  constexpr int kSpare = kernels::kMotionSamples - 260;
   const double first = std::max(std::floor(time / model.longest_step()) - 1, 0.0);
-  if (script_ == nullptr ||
-      (first_moment_ && first >= *first_moment_ && first < *first_moment_ + kSpare))
+  if (motion_table_ == nullptr ||
+      (first_sample_ && first >= *first_sample_ && first < *first_sample_ + kSpare))
     return;
 
-  const auto table = std::make_unique<kernels::Script::Table>();
+  const auto table = std::make_unique<kernels::SampledMotion::Table>();
   table->first = first;
-  for (int k = 0; k < kernels::kScriptLength; ++k) {
-    const Moment moment = moment_at(model, (first + k) * model.longest_step());
-    table->moments[k] = {
-        to_float3(moment.gravity), to_float3(moment.spin), to_float3(moment.spin_rate), {}};
-    std::ranges::transform(moment.movers, table->moments[k].movers, [](const Pose& pose) {
+  for (int k = 0; k < kernels::kMotionSamples; ++k) {
+    const MotionSample sample = motion_at(model, (first + k) * model.longest_step());
+    table->samples[k] = {to_float3(sample.gravity),
+                         to_float3(sample.angular_velocity),
+                         to_float3(sample.angular_acceleration),
+                         {}};
+    std::ranges::transform(sample.movers, table->samples[k].movers, [](const Pose& pose) {
       return kernels::Pose{to_float3(pose.offset), to_float3(pose.velocity),
                            to_float3(pose.acceleration)};
     });
   }
-  copy(script_, table.get(), sizeof *table, stream);
-  first_moment_ = first;
+  copy(motion_table_, table.get(), sizeof *table, stream);
+  first_sample_ = first;
 }
 
 std::size_t Scenery::device_bytes() const {

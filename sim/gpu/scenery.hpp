@@ -13,10 +13,10 @@ class Scenery {
 
   // For when the model's gravity, viscosity or motion has changed.
   void describe_physics(const Model& model, kernels::World& world);
-  void forget_script() { first_moment_.reset(); }
+  void forget_motion_samples() { first_sample_.reset(); }
 
-  // Makes the script cover at least 256 steps from `time`. Throws Error.
-  void script_from(const Model& model, double time, cudaStream_t stream);
+  // Makes the table of motion samples cover at least 256 steps from `time`. Throws Error.
+  void sample_motion_from(const Model& model, double time, cudaStream_t stream);
 
   [[nodiscard]] std::size_t device_bytes() const;
 
@@ -28,8 +28,8 @@ class Scenery {
                    cudaStream_t stream);
 
   std::vector<Buffer> buffers_;
-  kernels::Script::Table* script_ = nullptr;
-  std::optional<double> first_moment_;
+  kernels::SampledMotion::Table* motion_table_ = nullptr;
+  std::optional<double> first_sample_;
 };
 
 inline float3 to_float3(glm::vec3 v) { return {v.x, v.y, v.z}; }

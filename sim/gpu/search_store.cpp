@@ -7,14 +7,14 @@
 namespace spillway::gpu {
 namespace {
 
-// The single block's search costs as much as several steps, so it affords a thick skin.
+// The single block's search costs as much as several steps, so a thick skin is worth its cost.
 constexpr double kSingleBlockSkin = 0.25;
 
 }  // namespace
 
 double reach_of(const Model& model, Rung rung) {
-  if (rung == Rung::kSingleBlock) return (1 + kSingleBlockSkin) * model.support();
-  return rung == Rung::kList ? list_reach(model) : model.support();
+  if (row_of(rung).is_one_block()) return (1 + kSingleBlockSkin) * model.support();
+  return row_of(rung).has_lists() ? list_reach(model) : model.support();
 }
 
 kernels::Cells describe_cells(const CellLayout& layout, int* table) {
@@ -38,13 +38,13 @@ SearchStore::SearchStore(const Model& model, Rung rung)
           "size the scan");
     scan_workspace_ = Buffer(bytes, Place::kDevice);
   }
-  if (rung == Rung::kList) {
+  if (row_of(rung).has_lists()) {
     sizes_ = initial_list_sizes(model);
     entries_ = Buffer(sizes_.int4s() * sizeof(int4), Place::kDevice);
-    spans_ = Buffer(sizes_.shelves() * kernels::kTeamsPerShelf * sizeof(uint2), Place::kDevice);
-    anchors_ = Buffer(model.fluid_count * sizeof(float4), Place::kDevice);
+    spans_ = Buffer(sizes_.segments() * kernels::kListsPerSegment * sizeof(uint2), Place::kDevice);
+    positions_at_build_ = Buffer(model.fluid_count * sizeof(float4), Place::kDevice);
   }
-  if (rung == Rung::kSingleBlock) {
+  if (row_of(rung).is_one_block()) {
     const std::int64_t columns = model.total_count();
     entries_ = Buffer(columns * (columns + 1) * sizeof(unsigned short), Place::kDevice);
   }
@@ -52,21 +52,21 @@ SearchStore::SearchStore(const Model& model, Rung rung)
 
 std::size_t SearchStore::device_bytes() const {
   return table_.bytes() + scan_workspace_.bytes() + entries_.bytes() + spans_.bytes() +
-         anchors_.bytes();
+         positions_at_build_.bytes();
 }
 
 void SearchStore::describe(kernels::World& world) const {
   world.fluid_cells = describe_cells(layout_, table_.as<int>());
   const double skin = reach_ - support_;
-  world.lists = {
-      .entries = entries_.as<int4>(),
-      .span = spans_.as<uint2>(),
-      .anchor = anchors_.as<float4>(),
-      .block_entries = entries_.as<unsigned short>(),
-      .fluid_room = static_cast<unsigned>(sizes_.fluid_room),
-      .wall_room = static_cast<unsigned>(sizes_.wall_room),
-      .thinnest_skin = static_cast<float>(rung_ == Rung::kList ? kThinnestSkin * support_ : skin),
-      .thickest_skin = static_cast<float>(skin)};
+  world.lists = {.entries = entries_.as<int4>(),
+                 .span = spans_.as<uint2>(),
+                 .position_at_build = positions_at_build_.as<float4>(),
+                 .block_entries = entries_.as<unsigned short>(),
+                 .fluid_capacity = static_cast<unsigned>(sizes_.fluid_capacity),
+                 .wall_capacity = static_cast<unsigned>(sizes_.wall_capacity),
+                 .thinnest_skin = static_cast<float>(
+                     row_of(rung_).has_lists() ? kThinnestSkin * support_ : skin),
+                 .thickest_skin = static_cast<float>(skin)};
 }
 
 cudaError_t SearchStore::clear_table(cudaStream_t stream) const {
@@ -79,12 +79,12 @@ cudaError_t SearchStore::scan_table(cudaStream_t stream) const {
                                   stream);
 }
 
-bool SearchStore::grow_lists(std::int64_t fluid_room, std::int64_t wall_room) {
-  const auto grow = [](std::int64_t& room, std::int64_t needed) {
-    if (needed > room) room = round_up(needed + needed / 32, 8);
+bool SearchStore::grow_lists(std::int64_t fluid_capacity, std::int64_t wall_capacity) {
+  const auto grow = [](std::int64_t& capacity, std::int64_t needed) {
+    if (needed > capacity) capacity = round_up(needed + needed / 32, 8);
   };
-  grow(sizes_.fluid_room, fluid_room);
-  grow(sizes_.wall_room, wall_room);
+  grow(sizes_.fluid_capacity, fluid_capacity);
+  grow(sizes_.wall_capacity, wall_capacity);
   entries_ = {};  // first, so that the old lists and the new need not fit together
   if (!sizes_.addressable() || sizes_.int4s() * sizeof(int4) > free_device_bytes()) return false;
   try {

@@ -26,9 +26,9 @@ class SearchStore {
   cudaError_t clear_table(cudaStream_t stream) const;
   cudaError_t scan_table(cudaStream_t stream) const;
 
-  // Gives each shelf at least this many int4s. The lists must then be built again. Returns false
+  // Gives each segment at least this many int4s. The lists must then be built again. Returns false
   // if they no longer fit, after which the store is of no use.
-  [[nodiscard]] bool grow_lists(std::int64_t fluid_room, std::int64_t wall_room);
+  [[nodiscard]] bool grow_lists(std::int64_t fluid_capacity, std::int64_t wall_capacity);
 
  private:
   [[nodiscard]] std::int64_t table_size() const { return layout_.size() + 1; }
@@ -42,7 +42,7 @@ class SearchStore {
   ListSizes sizes_;
   Buffer entries_;
   Buffer spans_;
-  Buffer anchors_;
+  Buffer positions_at_build_;
 };
 
 }  // namespace spillway::gpu

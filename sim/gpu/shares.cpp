@@ -79,8 +79,8 @@ Search search_of(const Model& model, const Plan& plan, const State& state, std::
   const std::vector<int> order = memory_order(model, rung, state);
   Search search{state.particles.at(particle).position,
                 std::ranges::find(order, static_cast<int>(particle)) - order.begin()};
-  static_assert(kernels::kTeamSize == 2);
-  const glm::vec3 teammate =
+  static_assert(kernels::kClusterSize == 2);
+  const glm::vec3 partner =
       state.particles[order[std::min(search.place ^ 1, std::ssize(order) - 1)]].position;
   const auto support = static_cast<float>(model.support());
   const auto offset = [&](glm::vec3 from, glm::vec3 to) {
@@ -95,8 +95,8 @@ Search search_of(const Model& model, const Plan& plan, const State& state, std::
       search.neighbors.push_back(other);
       return;
     }
-    if (rung == Rung::kList) {
-      if (std::min(glm::length(away), glm::length(offset(teammate, other))) >= list_reach(model))
+    if (plan.rung().has_lists()) {
+      if (std::min(glm::length(away), glm::length(offset(partner, other))) >= list_reach(model))
         return;
     } else if (sorts(rung) && !is_in_rows(layout, sorted_at - away, sorted_at, support)) {
       return;

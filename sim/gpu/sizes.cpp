@@ -13,15 +13,16 @@ double list_reach(const Model& model) { return (1 + kThickestSkin) * model.suppo
 ListSizes initial_list_sizes(const Model& model) {
   const double reach = list_reach(model);
   const double neighbors = model.particles_within(reach);
-  // Each further member of a team adds the part of its ball that sticks out of the others'.
-  const double entries = neighbors * (1 + 1.2 * (kernels::kTeamSize - 1) * model.spacing / reach);
-  const auto room = [&](double share) {
-    const double padded = share * entries + 2 * kernels::kTeamLanes;
-    return round_up(std::llround(padded * kernels::kTeamsPerShelf / 4), 8);
+  // Each further member of a cluster adds the part of its ball that sticks out of the others'.
+  const double entries =
+      neighbors * (1 + 1.2 * (kernels::kClusterSize - 1) * model.spacing / reach);
+  const auto capacity = [&](double share) {
+    const double padded = share * entries + 2 * kernels::kClusterLanes;
+    return round_up(std::llround(padded * kernels::kListsPerSegment / 4), 8);
   };
-  // Room for a little more than the mean; a wall has water on one side only.
-  return {kernels::shelves_for(static_cast<int>(model.fluid_count)),
-          kernels::shelves_for(static_cast<int>(model.wall_count)), room(1.2), room(0.45)};
+  // Space for a little more than the mean; a wall has water on one side only.
+  return {kernels::segments_for(static_cast<int>(model.fluid_count)),
+          kernels::segments_for(static_cast<int>(model.wall_count)), capacity(1.2), capacity(0.45)};
 }
 
 bool lists_are_addressable(const Model& model) { return initial_list_sizes(model).addressable(); }
@@ -42,7 +43,7 @@ double device_bytes_needed(const Model& model, Neighbors neighbors, Memory memor
     const ListSizes lists = initial_list_sizes(model);
     bytes += fluid_cell_layout(model, list_reach(model)).size() * sizeof(int) +
              lists.int4s() * sizeof(int4) +
-             lists.shelves() * kernels::kTeamsPerShelf * sizeof(uint2) +
+             lists.segments() * kernels::kListsPerSegment * sizeof(uint2) +
              model.fluid_count * sizeof(float4);
   }
   return static_cast<double>(bytes) + (memory == Memory::kZeroCopy ? 0 : particle_bytes(model));

@@ -14,14 +14,14 @@ constexpr double kThinnestSkin = 0.03;
 constexpr double kThickestSkin = 0.10;
 
 struct ListSizes {
-  std::int64_t fluid_shelves = 0;
-  std::int64_t wall_shelves = 0;
-  std::int64_t fluid_room = 0;  // int4s on a shelf
-  std::int64_t wall_room = 0;
+  std::int64_t fluid_segments = 0;
+  std::int64_t wall_segments = 0;
+  std::int64_t fluid_capacity = 0;  // int4s in a segment
+  std::int64_t wall_capacity = 0;
 
-  [[nodiscard]] std::int64_t shelves() const { return fluid_shelves + wall_shelves; }
+  [[nodiscard]] std::int64_t segments() const { return fluid_segments + wall_segments; }
   [[nodiscard]] std::int64_t int4s() const {
-    return fluid_shelves * fluid_room + wall_shelves * wall_room;
+    return fluid_segments * fluid_capacity + wall_segments * wall_capacity;
   }
   // Kernels find a list by a 32-bit count of int4s.
   [[nodiscard]] bool addressable() const { return int4s() < (std::int64_t{1} << 32); }

@@ -103,7 +103,7 @@ SceneRecord record_of(const Model& model, double time) {
 
 glm::dvec3 obstacle_offset(const Model& model, std::size_t obstacle, double time) {
   const auto body = std::ranges::find(model.bodies, obstacle, &Body::obstacle);
-  return body != model.bodies.end() ? offset_of(*body, moment_at(model, time)) : glm::dvec3();
+  return body != model.bodies.end() ? offset_of(*body, motion_at(model, time)) : glm::dvec3();
 }
 
 std::vector<ObstacleRecord> obstacles_of(const Model& model, double time) {
@@ -160,7 +160,7 @@ std::int64_t particles_inside(const Model& model, const State& state, std::size_
 }
 
 std::string obstacle_title(const Model& model, std::size_t number) {
-  const std::string& name = model.obstacle_names.at(number - 1);
+  const std::string& name = model.scene.obstacles.at(number - 1).name;
   return name.empty() ? fmt::format("[[obstacle]] number {}", number)
                       : fmt::format("the obstacle '{}'", name);
 }

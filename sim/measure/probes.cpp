@@ -44,7 +44,7 @@ double height_at(const Model& model, std::span<const Particle> water, glm::dvec3
 
 // As at a wall: each neighbour's pressure, carried to the point's depth. It fades where less than a
 // tenth of the support is wet, so that a passing drop does not read as a wave.
-double pressure_at(const Model& model, const Moment& now, std::span<const Particle> water,
+double pressure_at(const Model& model, const MotionSample& now, std::span<const Particle> water,
                    glm::dvec3 point) {
   double weights = 0;
   double pressures = 0;
@@ -55,7 +55,7 @@ double pressure_at(const Model& model, const Moment& now, std::span<const Partic
     weights += weight;
     pressures += weight * (model.pressure_at(particle.density_offset) +
                            (model.density + particle.density_offset) *
-                               glm::dot(model.borne(now.gravity), offset));
+                               glm::dot(model.non_periodic_part(now.gravity), offset));
   }
   const double full =
       20 * model.density / (model.gradient_scale() * model.support() * model.support());
@@ -63,7 +63,7 @@ double pressure_at(const Model& model, const Moment& now, std::span<const Partic
 }
 
 // All the water that a probe can feel. A box that crosses a periodic seam takes the whole axis.
-Box reach_of(const Model& model, const Moment& now, const Probe& probe) {
+Box reach_of(const Model& model, const MotionSample& now, const Probe& probe) {
   Box box{probe.position - model.centre, probe.position - model.centre};
   if (probe.quantity == Quantity::kForce) {
     const Sites& sites = model.obstacle_regions[probe.obstacle].bounds();
@@ -106,7 +106,7 @@ Probes::Probes(const Model& model) : walls_(model.probes.size()) {
 std::vector<double> Probes::read(Solver& solver) const {
   const Model& model = solver.model();
   const double time = solver.progress().time;
-  const Moment now = moment_at(model, time);
+  const MotionSample now = motion_at(model, time);
   std::vector<Box> boxes(model.probes.size());
   std::ranges::transform(model.probes, boxes.begin(),
                          [&](const Probe& probe) { return reach_of(model, now, probe); });
@@ -126,9 +126,10 @@ std::vector<double> Probes::read(Solver& solver) const {
       values.push_back(pressure_at(model, now, water, probe.position - model.centre));
     if (probe.quantity != Quantity::kForce) continue;
 
-    std::vector<reference::Drop> drops(water.size());
-    std::ranges::transform(water, drops.begin(),
-                           [&](const Particle& p) { return reference::to_drop(model, p); });
+    std::vector<reference::FluidParticle> drops(water.size());
+    std::ranges::transform(water, drops.begin(), [&](const Particle& p) {
+      return reference::to_fluid_particle(model, p);
+    });
     const glm::dvec3 force = reference::force_on(model, drops, walls_[k], time);
     for (int axis = 0; axis < 3; axis += model.dimension == 3 ? 1 : 2)
       values.push_back(force[axis]);

@@ -147,7 +147,7 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
   if (sampled)
     std::erase_if(walls, [&](const WallParticle& wall) { return !near.holds(wall.rest); });
 
-  std::vector<reference::Drop> fluid;
+  std::vector<reference::FluidParticle> fluid;
   std::vector<std::size_t> wanted;
   for (std::size_t id = 0; id < before.particles.size(); ++id) {
     const Particle& particle = before.particles[id];
@@ -156,7 +156,7 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
     } else if (particle.removed || (sampled && !far.holds(particle.position))) {
       continue;
     }
-    fluid.push_back(reference::to_drop(model, particle));
+    fluid.push_back(reference::to_fluid_particle(model, particle));
   }
   expected.rates = reference::rates_at(model, before.progress.time, fluid, walls, wanted);
   return expected;
@@ -177,10 +177,10 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
 
   for (std::size_t k = 0; k < expected.ids.size(); ++k) {
     const Particle& got = after.particles.at(expected.ids[k]);
-    const reference::Drop before = reference::to_drop(model, expected.before[k]);
+    const reference::FluidParticle before = reference::to_fluid_particle(model, expected.before[k]);
     const reference::Rates& rates = expected.rates[k];
-    const reference::Drop right =
-        reference::move(model, before, rates, expected.progress, interval).drop;
+    const reference::FluidParticle right =
+        reference::move(model, before, rates, expected.progress, interval).particle;
     const double miss =
         got.removed ? 0 : glm::distance(glm::dvec3(got.acceleration), rates.acceleration);
     report.particle_errors.push_back(static_cast<float>(miss == 0 ? 0 : miss / scale));

@@ -38,6 +38,7 @@ std::vector<Settings> SweepLists::points() const {
   base.allow_long_kernels = allow_long_kernels;
   base.debug = debug;
   base.kernels = kernels;
+  base.rung = rung;
   std::vector<Settings> all = varied({base}, &Settings::neighbors, neighbors);
   all = varied(all, &Settings::memory, memories);
   all = varied(all, &Settings::neighbor_batch, neighbor_batches);
@@ -175,12 +176,12 @@ std::vector<SweepRow> tune(Sweep& sweep, const Settings& start, const Observer& 
   // Zero-copy is never the fastest place for the state, nor all pairs the fastest search for many
   // particles, and timing them would take most of the search.
   std::vector<Settings> schemes = {start};
-  if (start.neighbors == Neighbors::kAuto) {
+  if (start.neighbors == Neighbors::kAuto && start.rung.empty()) {
     std::vector searches = {Neighbors::kList, Neighbors::kGrid};
     if (sweep.model().total_count() < 20000) searches.push_back(Neighbors::kAllPairs);
     schemes = varied(schemes, &Settings::neighbors, searches);
   }
-  if (start.memory == Memory::kAuto) {
+  if (start.memory == Memory::kAuto && start.rung.empty()) {
     schemes =
         varied(schemes, &Settings::memory, {Memory::kGlobal, Memory::kShared, Memory::kTexture});
   }

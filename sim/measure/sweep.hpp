@@ -23,6 +23,7 @@ struct SweepLists {
   std::vector<int> extra_shared_bytes = {0};
   bool debug = false;
   std::shared_ptr<const KernelFiles> kernels = {};
+  std::string rung = {};
 
   // Every combination; the block size changes fastest.
   [[nodiscard]] std::vector<Settings> points() const;

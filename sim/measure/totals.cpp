@@ -54,8 +54,8 @@ std::int64_t count_crossings(const Model& model, const State& state) {
 }  // namespace
 
 Totals totals_of(const Model& model, const State& state) {
-  const Moment now = moment_at(model, state.progress.time);
-  const glm::dvec3 g = model.borne(model.gravity);
+  const MotionSample now = motion_at(model, state.progress.time);
+  const glm::dvec3 g = model.non_periodic_part(model.gravity);
   const double lowest = glm::dot(glm::max(model.tank.min * g, model.tank.max * g), glm::dvec3(1));
   const double slack = 1e-7 * glm::length(model.tank.max);
 

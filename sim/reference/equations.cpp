@@ -1,10 +1,9 @@
+// The sums over neighbours: one function for each term of docs/method.md.
 #include "sim/reference/equations.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
-#include <utility>
 
 #include "sim/reference/point_index.hpp"
 
@@ -50,19 +49,23 @@ struct Neighbor {
   glm::dvec3 velocity;
   double density;
   double pressure;
-  bool is_fixed = false;  // a wall that goes nowhere, whatever velocity it shows
+  bool is_fixed = false;  // a wall that does not move, whatever `velocity` says
 };
 
-// On a kilogram, as seen from the tank: gravity, and the Euler, centrifugal and Coriolis forces.
-glm::dvec3 body_force(const Model& model, const Moment& now, glm::dvec3 position,
+// The force on a kilogram, as seen from the tank: gravity, and the Euler, centrifugal and Coriolis
+// forces.
+glm::dvec3 body_force(const Model& model, const MotionSample& now, glm::dvec3 position,
                       glm::dvec3 velocity = {}) {
   const glm::dvec3 r = position - model.pivot();
-  return now.gravity + glm::cross(r, now.spin_rate) + glm::dot(now.spin, now.spin) * r -
-         glm::dot(now.spin, r) * now.spin + 2.0 * glm::cross(velocity, now.spin);
+  return now.gravity + glm::cross(r, now.angular_acceleration) +
+         glm::dot(now.angular_velocity, now.angular_velocity) * r -
+         glm::dot(now.angular_velocity, r) * now.angular_velocity +
+         2.0 * glm::cross(velocity, now.angular_velocity);
 }
 
-Neighbor wetted(const Model& model, const Moment& now, const WallParticle& wall,
-                const std::vector<Neighbor>& bodies, const PointIndex& fluid) {
+// A wall particle, with the state of the fluid extrapolated to it (Adami, Hu and Adams 2012).
+Neighbor extrapolated_wall(const Model& model, const MotionSample& now, const WallParticle& wall,
+                           const std::vector<Neighbor>& particles, const PointIndex& fluid) {
   const Pose pose = wall.mover == kFixed ? Pose{} : now.movers.at(wall.mover);
   const glm::dvec3 position = glm::dvec3(wall.rest) + glm::dvec3(pose.offset);
   const glm::dvec3 own_velocity = glm::dvec3(wall.velocity) + glm::dvec3(pose.velocity);
@@ -71,253 +74,195 @@ Neighbor wetted(const Model& model, const Moment& now, const WallParticle& wall,
   glm::dvec3 moments{};
   glm::dvec3 velocities{};
   fluid.for_images_near(position, model.period, [&](std::size_t f) {
-    const glm::dvec3 r = model.wrapped(position - bodies[f].position);
+    const glm::dvec3 r = model.wrapped(position - particles[f].position);
     const double w = wendland(model, glm::length(r));
     weights += w;
-    pressures += bodies[f].pressure * w;
-    moments += bodies[f].density * r * w;
-    velocities += bodies[f].velocity * w;
+    pressures += particles[f].pressure * w;
+    moments += particles[f].density * r * w;
+    velocities += particles[f].velocity * w;
   });
   const bool is_fixed = wall.mover == kFixed;
   if (!(weights > 0)) return {position, own_velocity, model.density, 0, is_fixed};
 
-  const glm::dvec3 head =
-      model.borne(body_force(model, now, position)) - glm::dvec3(pose.acceleration);
-  const double pressure = std::max((pressures + glm::dot(head, moments)) / weights, 0.0);
+  const glm::dvec3 wall_body_force =
+      model.non_periodic_part(body_force(model, now, position)) - glm::dvec3(pose.acceleration);
+  const double pressure = std::max((pressures + glm::dot(wall_body_force, moments)) / weights, 0.0);
   const glm::dvec3 water = velocities / weights;
   const glm::dvec3 normal = wall.normal;
-  const glm::dvec3 sliding = glm::cross(normal, glm::cross(water - own_velocity, normal));
+  const glm::dvec3 tangential = glm::cross(normal, glm::cross(water - own_velocity, normal));
   glm::dvec3 velocity = own_velocity;
-  if (model.slip == Slip::kNone) velocity -= sliding;
-  if (model.slip == Slip::kFree) velocity += sliding;
+  if (model.slip == Slip::kNone) velocity -= tangential;
+  if (model.slip == Slip::kFree) velocity += tangential;
   return {position, velocity, tait_density(model, pressure), pressure, is_fixed};
 }
 
-struct Sums {
-  Rates rates;
+// Particle i and its neighbour j, with the symbols of docs/method.md.
+struct Pair {
+  const Neighbor& i;
+  const Neighbor& j;
+  glm::dvec3 r;  // x_i - x_j
+  glm::dvec3 v;  // v_i - v_j
+  double distance;
+  double mean_density;
+  glm::dvec3 gradient;  // of W
+};
+
+// Pi (Monaghan 1992).
+double artificial_viscosity(const Model& model, const Pair& pair) {
+  const double v_dot_r = glm::dot(pair.v, pair.r);
+  if (!(v_dot_r < 0)) return 0;
+  const double h = model.smoothing_length;
+  const double mu = h * v_dot_r / (pair.distance * pair.distance + 0.01 * h * h);
+  return -model.artificial_viscosity * model.sound_speed * mu / pair.mean_density;
+}
+
+// The momentum equation (Monaghan 1992).
+glm::dvec3 pressure_acceleration(const Model& model, const Pair& pair) {
+  const double pressure = pair.i.pressure / (pair.i.density * pair.i.density) +
+                          pair.j.pressure / (pair.j.density * pair.j.density);
+  return -model.mass * (pressure + artificial_viscosity(model, pair)) * pair.gradient;
+}
+
+// Morris, Fox and Zhu 1997.
+glm::dvec3 laminar_viscosity(const Model& model, const Pair& pair) {
+  return 2 * model.kinematic_viscosity * model.mass / pair.mean_density *
+         wendland_slope(model, pair.distance) / pair.distance * pair.v;
+}
+
+double continuity(const Model& model, const Pair& pair) {
+  return model.mass * glm::dot(pair.j.is_fixed ? pair.i.velocity : pair.v, pair.gradient);
+}
+
+// Molteni and Colagrossi 2009, without the hydrostatic part (Fourtakas et al. 2019).
+double density_diffusion(const Model& model, const Pair& pair, glm::dvec3 gravity) {
+  const double c = model.sound_speed;
+  const double hydrostatic =
+      model.density * glm::dot(model.non_periodic_part(gravity), pair.r) / (c * c);
+  const glm::dvec3 psi = 2 * (pair.i.density - pair.j.density - hydrostatic) * pair.r /
+                         (pair.distance * pair.distance);
+  return model.density_diffusion * model.smoothing_length * c * glm::dot(psi, pair.gradient) *
+         model.mass / pair.mean_density;
+}
+
+// Lind et al. 2012; Sun et al. 2017.
+struct Shifting {
   glm::dvec3 concentration_gradient{};
   glm::dvec3 total_density_gradient{};  // of its own and its neighbours' densities together
   double position_divergence = 0;
+
+  void add(const Model& model, const Pair& pair) {
+    concentration_gradient += model.mass / model.density * pair.gradient;
+    total_density_gradient += (pair.j.is_fixed ? 1 : 2) * model.mass * pair.gradient;
+    position_divergence -= model.mass / model.density * glm::dot(pair.r, pair.gradient);
+  }
+
+  void finish(const Model& model, const Neighbor& self, Rates& rates) const {
+    const double submerged =
+        std::clamp((position_divergence / model.dimension - 0.96) / 0.02, 0.0, 1.0);
+    const glm::dvec3 gradient = submerged * concentration_gradient;
+    rates.shift = -model.shifting * model.smoothing_length * model.sound_speed * gradient;
+    rates.acceleration +=
+        2 * model.density * self.pressure / (self.density * self.density) * gradient;
+    rates.density_rate += glm::dot(rates.shift, total_density_gradient);
+  }
 };
 
-void add_pair(const Model& model, const Neighbor& a, const Neighbor& b, glm::dvec3 gravity,
+struct Sums {
+  Rates rates;
+  Shifting shifting = {};
+};
+
+void add_pair(const Model& model, const Neighbor& i, const Neighbor& j, glm::dvec3 gravity,
               Sums& sums) {
-  Rates& rates = sums.rates;
-  const glm::dvec3 r = model.wrapped(a.position - b.position);
+  const glm::dvec3 r = model.wrapped(i.position - j.position);
   const double distance = glm::length(r);
   if (distance == 0) return;
-  const glm::dvec3 gradient = wendland_slope(model, distance) * r / distance;
-  const glm::dvec3 v = a.velocity - b.velocity;
-  const double h = model.smoothing_length;
-  const double c = model.sound_speed;
-  const double mean_density = (a.density + b.density) / 2;
-
-  double viscosity = 0;
-  if (glm::dot(v, r) < 0) {
-    const double mu = h * glm::dot(v, r) / (distance * distance + 0.01 * h * h);
-    viscosity = -model.artificial_viscosity * c * mu / mean_density;
-  }
-  const double pressure =
-      a.pressure / (a.density * a.density) + b.pressure / (b.density * b.density);
-  rates.acceleration -= model.mass * (pressure + viscosity) * gradient;
-  rates.acceleration += 2 * model.kinematic_viscosity * model.mass / mean_density *
-                        wendland_slope(model, distance) / distance * v;
-  sums.concentration_gradient += model.mass / model.density * gradient;
-  sums.total_density_gradient += (b.is_fixed ? 1 : 2) * model.mass * gradient;
-  sums.position_divergence -= model.mass / model.density * glm::dot(r, gradient);
-
-  const double hydrostatic = model.density * glm::dot(model.borne(gravity), r) / (c * c);
-  const glm::dvec3 psi = 2 * (a.density - b.density - hydrostatic) * r / (distance * distance);
-  rates.density_rate += model.mass * glm::dot(b.is_fixed ? a.velocity : v, gradient);
-  rates.density_rate +=
-      model.density_diffusion * h * c * glm::dot(psi, gradient) * model.mass / mean_density;
-}
-
-Rates shifted(const Model& model, const Neighbor& self, const Sums& sums) {
-  const double submerged =
-      std::clamp((sums.position_divergence / model.dimension - 0.96) / 0.02, 0.0, 1.0);
-  const glm::dvec3 gradient = submerged * sums.concentration_gradient;
-  Rates rates = sums.rates;
-  rates.shift = -model.shifting * model.smoothing_length * model.sound_speed * gradient;
-  rates.acceleration +=
-      2 * model.density * self.pressure / (self.density * self.density) * gradient;
-  rates.density_rate += glm::dot(rates.shift, sums.total_density_gradient);
-  return rates;
+  const Pair pair{i,
+                  j,
+                  r,
+                  i.velocity - j.velocity,
+                  distance,
+                  (i.density + j.density) / 2,
+                  wendland_slope(model, distance) * r / distance};
+  sums.rates.acceleration += pressure_acceleration(model, pair);
+  sums.rates.acceleration += laminar_viscosity(model, pair);
+  sums.rates.density_rate += continuity(model, pair);
+  sums.rates.density_rate += density_diffusion(model, pair, gravity);
+  sums.shifting.add(model, pair);
 }
 
 // The fluid and then the walls, each with an index.
-struct Crowd {
-  std::vector<Neighbor> bodies;
+struct AllParticles {
+  std::vector<Neighbor> particles;
   PointIndex fluid;
   PointIndex walls;
 };
 
-Crowd crowd_of(const Model& model, const Moment& now, std::span<const Drop> fluid,
-               std::span<const WallParticle> walls) {
-  Crowd crowd{{}, PointIndex(2 * model.smoothing_length), PointIndex(2 * model.smoothing_length)};
-  std::vector<Neighbor>& bodies = crowd.bodies;
-  for (const Drop& drop : fluid) {
-    if (!drop.removed) crowd.fluid.insert(drop.position, bodies.size());
-    bodies.push_back(
-        {drop.position, drop.velocity, drop.density, tait_pressure(model, drop.density)});
+AllParticles all_particles_of(const Model& model, const MotionSample& now,
+                              std::span<const FluidParticle> fluid,
+                              std::span<const WallParticle> walls) {
+  AllParticles everything{
+      {}, PointIndex(2 * model.smoothing_length), PointIndex(2 * model.smoothing_length)};
+  std::vector<Neighbor>& particles = everything.particles;
+  for (const FluidParticle& particle : fluid) {
+    if (!particle.removed) everything.fluid.insert(particle.position, particles.size());
+    particles.push_back({particle.position, particle.velocity, particle.density,
+                         tait_pressure(model, particle.density)});
   }
-  bodies.resize(fluid.size() + walls.size());
-#pragma omp parallel for schedule(dynamic, 64) if (bodies.size() > 2000)
+  particles.resize(fluid.size() + walls.size());
+#pragma omp parallel for schedule(dynamic, 64) if (particles.size() > 2000)
   for (std::size_t w = 0; w < walls.size(); ++w)
-    bodies[fluid.size() + w] = wetted(model, now, walls[w], bodies, crowd.fluid);
-  for (std::size_t w = fluid.size(); w < bodies.size(); ++w)
-    crowd.walls.insert(bodies[w].position, w);
-  return crowd;
-}
-
-bool is_solid(const Model& model, const Moment& moment, glm::dvec3 point) {
-  return distance_to_solids(model, point) == 0 ||
-         std::ranges::any_of(model.bodies, [&](const Body& body) {
-           return is_in_body(model, body, moment, point);
-         });
-}
-
-// A mover that has run over the drop pushes it ahead. Returns the velocity of a mover in the way.
-glm::dvec3 give_way(const Model& model, const Interval& interval, double dt, glm::dvec3 target,
-                    glm::dvec3& position) {
-  glm::dvec3 velocity{};
-  for (const Body& body : model.bodies) {
-    const glm::dvec3 step = offset_of(body, interval.end) - offset_of(body, interval.start);
-    const bool run_over = is_in_body(model, body, interval.end, position);
-    if (body.mover != kFixed && (run_over || is_in_body(model, body, interval.end, target)))
-      velocity = step / dt;
-    if (!run_over) continue;
-    // In a corner of the mover, a hair further along every axis is inside it again.
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::bvec3 back((corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0);
-      const glm::dvec3 ahead =
-          position + step + model.smoothing_length / 1000 * glm::sign(glm::mix(step, -step, back));
-      if (is_solid(model, interval.end, ahead)) continue;
-      position = ahead;
-      break;
-    }
-  }
-  return velocity;
+    particles[fluid.size() + w] =
+        extrapolated_wall(model, now, walls[w], particles, everything.fluid);
+  for (std::size_t w = fluid.size(); w < particles.size(); ++w)
+    everything.walls.insert(particles[w].position, w);
+  return everything;
 }
 
 }  // namespace
 
-Drop to_drop(const Model& model, const Particle& particle) {
-  return {particle.position,
-          particle.velocity,
-          model.density + particle.density_offset,
-          {particle.acceleration, particle.density_rate},
-          particle.removed};
-}
-
-Particle to_particle(const Model& model, const Drop& drop) {
-  if (drop.removed) return {.removed = true};
-  return {drop.position,
-          static_cast<float>(drop.density - model.density),
-          drop.velocity,
-          false,
-          drop.last_rates.acceleration,
-          static_cast<float>(drop.last_rates.density_rate)};
-}
-
-std::vector<Rates> rates_of(const Model& model, std::span<const Drop> fluid,
+std::vector<Rates> rates_of(const Model& model, std::span<const FluidParticle> fluid,
                             std::span<const glm::vec3> walls, std::span<const std::size_t> wanted) {
   std::vector<WallParticle> fixed(walls.size());
   for (std::size_t w = 0; w < walls.size(); ++w) fixed[w].rest = walls[w];
   return rates_at(model, 0, fluid, fixed, wanted);
 }
 
-std::vector<Rates> rates_at(const Model& model, double time, std::span<const Drop> fluid,
+std::vector<Rates> rates_at(const Model& model, double time, std::span<const FluidParticle> fluid,
                             std::span<const WallParticle> walls,
                             std::span<const std::size_t> wanted) {
-  const Moment now = moment_at(model, time);
-  const Crowd crowd = crowd_of(model, now, fluid, walls);
+  const MotionSample now = motion_at(model, time);
+  const AllParticles everything = all_particles_of(model, now, fluid, walls);
   std::vector<Rates> all(wanted.size());
-#pragma omp parallel for schedule(dynamic, 64) if (crowd.bodies.size() > 2000)
+#pragma omp parallel for schedule(dynamic, 64) if (everything.particles.size() > 2000)
   for (std::size_t k = 0; k < wanted.size(); ++k) {
     if (fluid[wanted[k]].removed) continue;
-    const Neighbor& self = crowd.bodies[wanted[k]];
+    const Neighbor& self = everything.particles[wanted[k]];
     const glm::dvec3 gravity = body_force(model, now, self.position);
     Sums sums{{body_force(model, now, self.position, self.velocity), 0}};
     const auto add = [&](std::size_t other) {
-      add_pair(model, self, crowd.bodies[other], gravity, sums);
+      add_pair(model, self, everything.particles[other], gravity, sums);
     };
-    crowd.fluid.for_images_near(self.position, model.period, add);
-    crowd.walls.for_images_near(self.position, model.period, add);
+    everything.fluid.for_images_near(self.position, model.period, add);
+    everything.walls.for_images_near(self.position, model.period, add);
 
-    all[k] = model.shifting > 0 ? shifted(model, self, sums) : sums.rates;
+    if (model.shifting > 0) sums.shifting.finish(model, self, sums.rates);
+    all[k] = sums.rates;
   }
   return all;
 }
 
-glm::dvec3 force_on(const Model& model, std::span<const Drop> fluid,
+glm::dvec3 force_on(const Model& model, std::span<const FluidParticle> fluid,
                     std::span<const WallParticle> walls, double time) {
-  const Crowd crowd = crowd_of(model, moment_at(model, time), fluid, walls);
+  const AllParticles everything = all_particles_of(model, motion_at(model, time), fluid, walls);
   Sums sums;
-  for (std::size_t w = fluid.size(); w < crowd.bodies.size(); ++w) {
-    crowd.fluid.for_images_near(crowd.bodies[w].position, model.period, [&](std::size_t f) {
-      add_pair(model, crowd.bodies[w], crowd.bodies[f], {}, sums);
-    });
+  for (std::size_t w = fluid.size(); w < everything.particles.size(); ++w) {
+    everything.fluid.for_images_near(
+        everything.particles[w].position, model.period, [&](std::size_t f) {
+          add_pair(model, everything.particles[w], everything.particles[f], {}, sums);
+        });
   }
   return model.mass * sums.rates.acceleration;
-}
-
-Interval interval_of(const Model& model, const Progress& progress) {
-  return {moment_at(model, progress.time), moment_at(model, progress.time + progress.dt)};
-}
-
-Move move(const Model& model, const Drop& drop, const Rates& rates, const Progress& progress,
-          const Interval& interval) {
-  // Adams-Bashforth's weights for unequal steps. The first step is Euler's.
-  const double dt = progress.dt;
-  const double ratio = progress.previous_dt > 0 ? dt / progress.previous_dt : 0;
-  const double now = dt * (1 + ratio * model.lead());
-  const double before = -dt * ratio * model.lead();
-
-  Move result{drop};
-  Drop& next = result.drop;
-  next.velocity += now * rates.acceleration + before * drop.last_rates.acceleration;
-  next.density += now * rates.density_rate + before * drop.last_rates.density_rate;
-  next.last_rates = rates;
-  if (!(glm::length(next.velocity) < kSpeedLimit * model.sound_speed &&
-        next.density > 0.5 * model.density && next.density < 1.5 * model.density)) {
-    return {drop, false, true};
-  }
-
-  next.position =
-      model.wrapped(drop.position + dt * ((drop.velocity + next.velocity) / 2.0 + rates.shift));
-  if (is_solid(model, interval.end, next.position)) {
-    result.blocked = true;
-    const glm::dvec3 target = next.position;
-    next.position = drop.position;
-    const glm::dvec3 wall_velocity = give_way(model, interval, dt, target, next.position);
-    for (int axis = 0; axis < 3; ++axis) {
-      const double stay = std::exchange(next.position[axis], target[axis]);
-      if (is_solid(model, interval.end, next.position)) {
-        next.position[axis] = stay;
-        next.velocity[axis] = wall_velocity[axis];
-      }
-    }
-  }
-  next.removed = next.position.x < model.bounds.min.x || next.position.x > model.bounds.max.x ||
-                 next.position.y < model.bounds.min.y || next.position.y > model.bounds.max.y;
-  return result;
-}
-
-double time_step(const Model& model, double top_speed, double top_acceleration) {
-  const double h = model.smoothing_length;
-  const double stiffest = std::max(1.0, model.artificial_viscosity + 4 * model.density_diffusion);
-  const double acoustic =
-      h / (stiffest * model.sound_speed + 4 * model.kinematic_viscosity / h + top_speed);
-  return model.courant * std::min(acoustic, std::sqrt(h / top_acceleration));
-}
-
-double distance_to_solids(const Model& model, glm::dvec3 point) {
-  double nearest = std::numeric_limits<double>::infinity();
-  for (const Box& box : model.solids) {
-    nearest = std::min(nearest, glm::distance(point, glm::clamp(point, box.min, box.max)));
-  }
-  return nearest;
 }
 
 }  // namespace spillway::reference

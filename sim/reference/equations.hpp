@@ -18,7 +18,7 @@ struct Rates {
   glm::dvec3 shift{};  // a velocity that moves the particle, and carries no momentum
 };
 
-struct Drop {
+struct FluidParticle {
   glm::dvec3 position{};
   glm::dvec3 velocity{};
   double density = 0;
@@ -26,37 +26,37 @@ struct Drop {
   bool removed = false;
 };
 
-Drop to_drop(const Model& model, const Particle& particle);
-Particle to_particle(const Model& model, const Drop& drop);
+FluidParticle to_fluid_particle(const Model& model, const Particle& particle);
+Particle to_particle(const Model& model, const FluidParticle& particle);
 
-// The rates of the drops listed in `wanted`.
-std::vector<Rates> rates_at(const Model& model, double time, std::span<const Drop> fluid,
+// The rates of the particles listed in `wanted`.
+std::vector<Rates> rates_at(const Model& model, double time, std::span<const FluidParticle> fluid,
                             std::span<const WallParticle> walls,
                             std::span<const std::size_t> wanted);
 // The same at time zero, among walls that have only a position.
-std::vector<Rates> rates_of(const Model& model, std::span<const Drop> fluid,
+std::vector<Rates> rates_of(const Model& model, std::span<const FluidParticle> fluid,
                             std::span<const glm::vec3> walls, std::span<const std::size_t> wanted);
 
 // What the fluid does to these walls, in newtons; in 2D, for each metre of depth.
-glm::dvec3 force_on(const Model& model, std::span<const Drop> fluid,
+glm::dvec3 force_on(const Model& model, std::span<const FluidParticle> fluid,
                     std::span<const WallParticle> walls, double time);
 
 struct Move {
-  Drop drop;
+  FluidParticle particle;
   bool blocked = false;
   bool diverged = false;
 };
 
 // Where the walls are at a step's start and at its end.
 struct Interval {
-  Moment start;
-  Moment end;
+  MotionSample start;
+  MotionSample end;
 };
 Interval interval_of(const Model& model, const Progress& progress);
 
-// One drop, one step later. Only the two time steps are read from `progress`.
-Move move(const Model& model, const Drop& drop, const Rates& rates, const Progress& progress,
-          const Interval& interval = {});
+// One particle, one step later. Only the two time steps are read from `progress`.
+Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
+          const Progress& progress, const Interval& interval = {});
 
 double time_step(const Model& model, double top_speed, double top_acceleration);
 

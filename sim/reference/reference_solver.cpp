@@ -30,21 +30,23 @@ ReferenceSolver::ReferenceSolver(const Model& model) : Solver(model) {
 
 State ReferenceSolver::state() const {
   State state{progress_, {}};
-  for (const Drop& drop : fluid_) state.particles.push_back(to_particle(model(), drop));
+  for (const FluidParticle& particle : fluid_)
+    state.particles.push_back(to_particle(model(), particle));
   return state;
 }
 
 void ReferenceSolver::replace_state(const State& state) {
   progress_ = state.progress;
   fluid_.clear();
-  for (const Particle& particle : state.particles) fluid_.push_back(to_drop(model(), particle));
+  for (const Particle& particle : state.particles)
+    fluid_.push_back(to_fluid_particle(model(), particle));
 }
 
 std::string ReferenceSolver::memory_of_the_run() const {
   std::string bytes(kMemoryTag);
-  for (const Drop& drop : fluid_) {
-    put(bytes, Exact{drop.position, drop.velocity, drop.density, drop.last_rates.acceleration,
-                     drop.last_rates.density_rate});
+  for (const FluidParticle& particle : fluid_) {
+    put(bytes, Exact{particle.position, particle.velocity, particle.density,
+                     particle.last_rates.acceleration, particle.last_rates.density_rate});
   }
   return bytes;
 }
@@ -54,13 +56,13 @@ void ReferenceSolver::recall(const State& /*state*/, std::string_view memory) {
       memory.size() != kMemoryTag.size() + fluid_.size() * sizeof(Exact))
     return;
   memory.remove_prefix(kMemoryTag.size());
-  for (Drop& drop : fluid_) {
+  for (FluidParticle& particle : fluid_) {
     const auto exact = take<Exact>(memory);
-    drop = {exact.position,
-            exact.velocity,
-            exact.density,
-            {exact.acceleration, exact.density_rate},
-            drop.removed};
+    particle = {exact.position,
+                exact.velocity,
+                exact.density,
+                {exact.acceleration, exact.density_rate},
+                particle.removed};
   }
 }
 
@@ -88,12 +90,12 @@ Status ReferenceSolver::move_all(std::span<const Rates> rates) {
     if (fluid_[i].removed) continue;
     const Move moved = move(model(), fluid_[i], rates[i], progress_, interval);
     if (moved.diverged) return divergence();
-    fluid_[i] = moved.drop;
+    fluid_[i] = moved.particle;
     if (moved.blocked) ++progress_.blocked_moves;
-    if (moved.drop.removed) {
+    if (moved.particle.removed) {
       ++progress_.escaped;
     } else {
-      top_speed = std::max(top_speed, glm::length(moved.drop.velocity));
+      top_speed = std::max(top_speed, glm::length(moved.particle.velocity));
       top_acceleration = std::max(top_acceleration, glm::length(rates[i].acceleration));
     }
   }

@@ -24,7 +24,7 @@ class ReferenceSolver final : public Solver {
   [[nodiscard]] Status move_all(std::span<const Rates> rates);
 
   Progress progress_;
-  std::vector<Drop> fluid_;
+  std::vector<FluidParticle> fluid_;
   std::vector<WallParticle> walls_;
   std::vector<glm::vec4> picture_;
 };

@@ -9,6 +9,7 @@
 #include <limits>
 #include <numbers>
 
+#include "base/assert.hpp"
 #include "base/failure.hpp"
 #include "sim/scene/mesh_solid.hpp"
 #include "sim/scene/placement.hpp"
@@ -74,7 +75,6 @@ void derive_physics(const Scene& scene, Model& model) {
   model.tank_motion = scene.tank_motion;
   model.fluid = scene.fluid;
   model.probes = scene.probes;
-  for (const Region& obstacle : scene.obstacles) model.obstacle_names.push_back(obstacle.name);
   model.smoothing_length =
       scene.spacing * scene.smoothing_ratio.value_or(std::sqrt(scene.dimension));
   model.artificial_viscosity = scene.artificial_viscosity;
@@ -87,13 +87,20 @@ void derive_physics(const Scene& scene, Model& model) {
   model.sound_speed = scene.sound_speed.value_or(std::max(10 * model.top_speed, 1.0));
 }
 
+double pi_times_sigma(const Model& model) {
+  const double h = model.smoothing_length;
+  return model.dimension == 3 ? 21 / (16 * h * h * h) : 7 / (4 * h * h);
+}
+
 }  // namespace
 
 double Model::fall_time() const {
   return fall_height > 0 ? std::sqrt(2 * fall_height / glm::length(gravity)) : 0;
 }
 
-glm::dvec3 Model::borne(glm::dvec3 force) const { return force * (1.0 - glm::sign(period)); }
+glm::dvec3 Model::non_periodic_part(glm::dvec3 force) const {
+  return force * (1.0 - glm::sign(period));
+}
 
 glm::dvec3 Model::wrapped(glm::dvec3 vector) const {
   for (int axis = 0; axis < 3; ++axis) {
@@ -139,18 +146,25 @@ double Model::signal_speed() const {
 }
 
 // A sound wave that turns z radians in a step grows by z^4 / 4 a step under Adams-Bashforth, and
-// shrinks by z^2 for each unit of lead past a half. Both the fastest wave's z and its damping by
-// viscosity and diffusion are taken on the safe side.
-double Model::lead() const {
+// shrinks by z^2 for each unit that this factor is over a half. Both the fastest wave's z and its
+// damping by viscosity and diffusion are taken on the safe side.
+double Model::extrapolation_factor() const {
   const double z_squared = std::pow(1.5 * courant, 2);
   const double damping = courant * (0.1 * artificial_viscosity + 0.5 * density_diffusion);
   return 0.5 + std::max(0.0, z_squared / 4 - damping / z_squared);
 }
 
+double Model::kernel_sigma() const { return pi_times_sigma(*this) / std::numbers::pi; }
+
 double Model::gradient_scale() const {
   const double h = smoothing_length;
-  const double sigma = dimension == 3 ? 21 / (16 * h * h * h) : 7 / (4 * h * h);
-  return mass * 5 * sigma / (std::numbers::pi * h * h);
+  return mass * 5 * pi_times_sigma(*this) / (std::numbers::pi * h * h);
+}
+
+ParticleRanges Model::ranges() const {
+  const std::int64_t first_moving_wall = fluid_count + fixed_wall_count();
+  SPILLWAY_ASSERT(first_moving_wall <= total_count());
+  return {{0, fluid_count}, {fluid_count, first_moving_wall}, {first_moving_wall, total_count()}};
 }
 
 Model make_model(const Scene& scene) {
@@ -159,6 +173,7 @@ Model make_model(const Scene& scene) {
                     kSmallestSpacing, kLargestSpacing);
   }
   Model model;
+  model.scene = scene;
   model.name = scene.name;
   model.dimension = scene.dimension;
   model.spacing = scene.spacing;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "sim/scene/particle_ranges.hpp"
 #include "sim/scene/scene.hpp"
 #include "sim/scene/voxels.hpp"
 
@@ -70,9 +71,12 @@ struct Model {
   std::vector<Motion> motions;
   std::vector<Region> fluid;  // as in the scene, for the velocities and pressures
   std::vector<Probe> probes;
-  std::vector<std::string> obstacle_names;  // empty for an obstacle that has none
 
   std::vector<std::string> warnings;  // about what is legal, but will give a misleading result
+
+  // The scene as it was given, for values that need no working out. Where the model has a member of
+  // the same name, the solvers use that member.
+  Scene scene = {};
 
   [[nodiscard]] bool is_periodic() const { return period != glm::dvec3(); }
   [[nodiscard]] bool has_motion() const { return tank_motion || !motions.empty(); }
@@ -95,10 +99,10 @@ struct Model {
     return tank_motion ? tank_motion->pivot - centre : glm::dvec3();
   }
   // The part of a force that pressure can balance: none, along a periodic axis.
-  [[nodiscard]] glm::dvec3 borne(glm::dvec3 force) const;
+  [[nodiscard]] glm::dvec3 non_periodic_part(glm::dvec3 force) const;
   // A point's image in the tank, or the shortest image of an offset.
   [[nodiscard]] glm::dvec3 wrapped(glm::dvec3 vector) const;
-  [[nodiscard]] Vertical vertical() const { return Vertical::against(borne(gravity)); }
+  [[nodiscard]] Vertical vertical() const { return Vertical::against(non_periodic_part(gravity)); }
   // The tank's sites. Above an open top they go on up to `ceiling`.
   [[nodiscard]] Sites room(int ceiling = 0) const;
   [[nodiscard]] glm::ivec3 site_of(glm::dvec3 point) const;
@@ -117,6 +121,7 @@ struct Model {
   [[nodiscard]] std::int64_t fixed_wall_count() const {
     return static_cast<std::int64_t>(wall_sites.count());
   }
+  [[nodiscard]] ParticleRanges ranges() const;
   // Seconds that the longest fall takes; zero with no gravity.
   [[nodiscard]] double fall_time() const;
   // Tait's equation of state, and its constant B.
@@ -125,9 +130,11 @@ struct Model {
   [[nodiscard]] double density_offset_at(double pressure) const;
   // The sound speed, or more where strong viscosity or diffusion needs shorter steps than sound.
   [[nodiscard]] double signal_speed() const;
-  // How far into a step the last two rates are extended: a half, or a little more where nothing
+  // How far into a step the last two rates are extrapolated: a half, or a little more where nothing
   // else damps sound.
-  [[nodiscard]] double lead() const;
+  [[nodiscard]] double extrapolation_factor() const;
+  // The Wendland kernel's value at distance zero.
+  [[nodiscard]] double kernel_sigma() const;
   // Particle mass times K, where the Wendland kernel's gradient is -K (1 - q)^3 offset.
   [[nodiscard]] double gradient_scale() const;
 };

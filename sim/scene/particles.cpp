@@ -128,7 +128,7 @@ State initial_state(const Model& model) {
   const Upright upright(model);
   const int axis = model.vertical().axis;
   const double pressure_per_site =
-      model.density * std::abs(model.borne(model.gravity)[axis]) * model.pitch[axis];
+      model.density * std::abs(model.non_periodic_part(model.gravity)[axis]) * model.pitch[axis];
   state.particles.resize(model.fluid_count);
   std::int64_t count = 0;
   for_each_site(model.fluid_sites, count, [&](std::int64_t index, glm::ivec3 site) {

@@ -87,19 +87,15 @@ void read_physics(const TomlSection& root, Scene& scene) {
   if (glm::length(scene.gravity) > kStrongestGravity) {
     root.fail("gravity", fmt::format("must be at most {} m/s^2", kStrongestGravity));
   }
-  const auto physics = root.section(
-      "physics", {"density", "smoothing_ratio", "sound_speed", "artificial_viscosity",
-                  "density_diffusion", "courant", "kinematic_viscosity", "walls", "shifting"});
+  TomlSection::Keys keys;
+  for (const PhysicsKey& key : kPhysicsKeys) keys.push_back(key.name);
+  keys.insert(keys.end(), {"smoothing_ratio", "sound_speed", "walls"});
+  const auto physics = root.section("physics", keys);
   if (!physics) return;
-  const auto read = [&](std::string_view key, TomlSection::Range range, double& value) {
-    value = physics->number(key, range).value_or(value);
-  };
-  read("density", {1e-3, 1e5}, scene.density);
-  read("artificial_viscosity", {0, 10}, scene.artificial_viscosity);
-  read("density_diffusion", {0, 1}, scene.density_diffusion);
-  read("courant", {0.001, 2}, scene.courant);
-  read("kinematic_viscosity", {0, 1e3}, scene.kinematic_viscosity);
-  read("shifting", {0, 3}, scene.shifting);
+  for (const PhysicsKey& key : kPhysicsKeys) {
+    double& value = scene.*key.member;
+    value = physics->number(key.name, {key.lowest, key.highest}).value_or(value);
+  }
   scene.slip = static_cast<Slip>(
       physics->choice("walls", kSlipNames).value_or(scene.kinematic_viscosity > 0 ? 1 : 0));
   scene.smoothing_ratio = physics->number("smoothing_ratio", {1, 3});

@@ -2,6 +2,7 @@
 // (a, 0, b).
 #pragma once
 
+#include <array>
 #include <glm/vec3.hpp>
 #include <optional>
 #include <string>
@@ -117,6 +118,24 @@ struct Scene {
   [[nodiscard]] std::vector<int> axes() const {
     return dimension == 3 ? std::vector{0, 1, 2} : std::vector{0, 2};
   }
+};
+
+// A number in a scene file's [physics] table, with the lowest and the highest value that it may
+// have.
+struct PhysicsKey {
+  std::string_view name;
+  double Scene::* member;
+  double lowest;
+  double highest;
+};
+
+inline constexpr std::array kPhysicsKeys = {
+    PhysicsKey{"density", &Scene::density, 1e-3, 1e5},
+    PhysicsKey{"artificial_viscosity", &Scene::artificial_viscosity, 0, 10},
+    PhysicsKey{"density_diffusion", &Scene::density_diffusion, 0, 1},
+    PhysicsKey{"courant", &Scene::courant, 0.001, 2},
+    PhysicsKey{"kinematic_viscosity", &Scene::kinematic_viscosity, 0, 1e3},
+    PhysicsKey{"shifting", &Scene::shifting, 0, 3},
 };
 
 // These throw Error, naming the file, the line and the cause.

@@ -16,8 +16,8 @@ using Stretch = glm::dvec2;  // of z; empty unless x < y
 
 constexpr double kEndless = 1e30;
 
-// Sites are sampled a hair off their centres. That decides exact ties the same way wherever the
-// scene sits, and keeps the lines off a mesh's edges and diagonals.
+// Sites are sampled a clearance off their centres. That decides exact ties the same way wherever
+// the scene sits, and keeps the lines off a mesh's edges and diagonals.
 constexpr glm::dvec3 kSample = {0.5 + 1.1e-5, 0.5 + 1.7e-5, 0.5 + 2.3e-5};
 
 // Where |from + z * along| is less than the radius.

@@ -19,13 +19,13 @@ std::optional<double> as_number(const toml::node& node) {
 
 }  // namespace
 
-TomlSection::TomlSection(const toml::table& table, std::string file, std::string title, Keys known)
+TomlSection::TomlSection(const toml::table& table, std::string file, std::string title,
+                         const Keys& known)
     : table_(&table), file_(std::move(file)), title_(std::move(title)) {
   for (const auto& [key, value] : table) {
     if (std::ranges::find(known, key.str()) == known.end()) {
       fail(key.str(), fmt::format("is not a known key.{} Known here: {}",
-                                  did_you_mean(key.str(), {known.begin(), known.end()}),
-                                  fmt::join(known.begin(), known.end(), ", ")));
+                                  did_you_mean(key.str(), known), fmt::join(known, ", ")));
     }
   }
 }
@@ -136,14 +136,14 @@ glm::dvec3 TomlSection::vector(std::string_view key, int dimension) const {
   return {values.front(), dimension == 3 ? values[1] : 0.0, values.back()};
 }
 
-std::optional<TomlSection> TomlSection::section(std::string_view key, Keys known) const {
+std::optional<TomlSection> TomlSection::section(std::string_view key, const Keys& known) const {
   if (!has(key)) return std::nullopt;
   const toml::table* table = table_->at(key).as_table();
   if (table == nullptr) fail(key, fmt::format("must be one table, headed [{}]", key));
   return TomlSection(*table, file_, fmt::format("[{}]", key), known);
 }
 
-std::vector<TomlSection> TomlSection::sections(std::string_view key, Keys known) const {
+std::vector<TomlSection> TomlSection::sections(std::string_view key, const Keys& known) const {
   std::vector<TomlSection> found;
   if (!has(key)) return found;
   const toml::array* array = table_->at(key).as_array();

@@ -17,14 +17,14 @@ namespace spillway {
 
 class TomlSection {
  public:
-  using Keys = std::initializer_list<std::string_view>;
+  using Keys = std::vector<std::string_view>;
   struct Range {
     double low;
     double high;
   };
 
   // `title` is how messages name the table: "[tank]". Keys outside `known` are refused.
-  TomlSection(const toml::table& table, std::string file, std::string title, Keys known);
+  TomlSection(const toml::table& table, std::string file, std::string title, const Keys& known);
 
   [[nodiscard]] bool has(std::string_view key) const { return table_->contains(key); }
   [[nodiscard]] std::optional<double> number(std::string_view key, Range range) const;
@@ -40,8 +40,8 @@ class TomlSection {
                                        std::string_view variables) const;
   [[nodiscard]] int vector_length(std::string_view key) const;  // 2 or 3
   [[nodiscard]] glm::dvec3 vector(std::string_view key, int dimension) const;
-  [[nodiscard]] std::optional<TomlSection> section(std::string_view key, Keys known) const;
-  [[nodiscard]] std::vector<TomlSection> sections(std::string_view key, Keys known) const;
+  [[nodiscard]] std::optional<TomlSection> section(std::string_view key, const Keys& known) const;
+  [[nodiscard]] std::vector<TomlSection> sections(std::string_view key, const Keys& known) const;
 
   // Blames the key's line if the key is there, else the table's.
   [[noreturn]] void fail(std::string_view key, std::string_view problem) const;

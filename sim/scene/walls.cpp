@@ -45,8 +45,8 @@ glm::vec3 normal_at(const Model& model, glm::dvec3 position) {
   return glm::length(toward) > 0 ? glm::normalize(toward) : toward;
 }
 
-Moment exactly_at(const Model& model, double time) {
-  Moment moment{model.gravity};
+MotionSample exactly_at(const Model& model, double time) {
+  MotionSample moment{model.gravity};
   const double step = model.longest_step();
   for (std::size_t k = 0; k < model.motions.size(); ++k)
     moment.movers.at(k) = model.motions[k].at(time, step);
@@ -54,8 +54,8 @@ Moment exactly_at(const Model& model, double time) {
     const Pose pose = motion->at(time, step);
     moment.gravity = glm::angleAxis(-pose.offset.w, motion->axis) *
                      (model.gravity - glm::dvec3(pose.acceleration));
-    moment.spin = pose.velocity.w * motion->axis;
-    moment.spin_rate = pose.acceleration.w * motion->axis;
+    moment.angular_velocity = pose.velocity.w * motion->axis;
+    moment.angular_acceleration = pose.acceleration.w * motion->axis;
   }
   return moment;
 }
@@ -80,20 +80,20 @@ std::vector<WallParticle> wall_particles(const Model& model) {
   return walls;
 }
 
-Moment moment_at(const Model& model, double time) {
+MotionSample motion_at(const Model& model, double time) {
   if (!model.has_motion()) return {model.gravity};
   const double place = time / model.longest_step();
   const double whole = std::round(place);
   if (std::abs(place - whole) < 1e-6) return exactly_at(model, time);
 
-  Moment moment = exactly_at(model, std::floor(place) * model.longest_step());
-  const Moment next = exactly_at(model, std::ceil(place) * model.longest_step());
+  MotionSample moment = exactly_at(model, std::floor(place) * model.longest_step());
+  const MotionSample next = exactly_at(model, std::ceil(place) * model.longest_step());
   const auto blend = [&](auto& value, const auto& other) {
     value = glm::mix(value, other, glm::fract(place));
   };
   blend(moment.gravity, next.gravity);
-  blend(moment.spin, next.spin);
-  blend(moment.spin_rate, next.spin_rate);
+  blend(moment.angular_velocity, next.angular_velocity);
+  blend(moment.angular_acceleration, next.angular_acceleration);
   for (std::size_t k = 0; k < model.motions.size(); ++k) {
     Pose& pose = moment.movers.at(k);
     blend(pose.offset, next.movers.at(k).offset);
@@ -103,16 +103,18 @@ Moment moment_at(const Model& model, double time) {
   return moment;
 }
 
-glm::dvec3 offset_of(const Body& body, const Moment& moment) {
+glm::dvec3 offset_of(const Body& body, const MotionSample& moment) {
   return body.mover == kFixed ? glm::dvec3() : glm::dvec3(moment.movers.at(body.mover).offset);
 }
 
-bool is_in_body(const Model& model, const Body& body, const Moment& moment, glm::dvec3 point) {
+bool is_in_body(const Model& model, const Body& body, const MotionSample& moment,
+                glm::dvec3 point) {
   return model.obstacle_regions[body.obstacle].holds(
       model.site_of(point - offset_of(body, moment)));
 }
 
-int corners_in_bodies(const Model& model, const Moment& moment, glm::dvec3 point, double margin) {
+int corners_in_bodies(const Model& model, const MotionSample& moment, glm::dvec3 point,
+                      double margin) {
   int count = 0;
   for (int k = 0; k < 8 && !model.bodies.empty(); ++k) {
     const glm::dvec3 corner =

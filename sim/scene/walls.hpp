@@ -19,23 +19,24 @@ struct WallParticle {
 // In the order of wall_positions(): the fixed ones, and then each mover's.
 std::vector<WallParticle> wall_particles(const Model& model);
 
-// The solvers work in the tank's frame. A moving tank's walls stay put there, and gravity turns.
-struct Moment {
-  glm::dvec3 gravity{};  // less the tank's acceleration
-  glm::dvec3 spin{};     // the tank's, in radians a second
-  glm::dvec3 spin_rate{};
+// The solvers work in the tank's frame. A moving tank's walls are at rest there, and gravity turns.
+struct MotionSample {
+  glm::dvec3 gravity{};           // less the tank's acceleration
+  glm::dvec3 angular_velocity{};  // the tank's, in radians a second
+  glm::dvec3 angular_acceleration{};
   std::array<Pose, kMostMovers> movers{};
 };
 
 // A motion is sampled once in each longest step, and joined by straight lines, so that the GPU's
 // table of it is all of it. Throws Error if a formula fails.
-Moment moment_at(const Model& model, double time);
+MotionSample motion_at(const Model& model, double time);
 
-glm::dvec3 offset_of(const Body& body, const Moment& moment);
-bool is_in_body(const Model& model, const Body& body, const Moment& moment, glm::dvec3 point);
+glm::dvec3 offset_of(const Body& body, const MotionSample& motion);
+bool is_in_body(const Model& model, const Body& body, const MotionSample& motion, glm::dvec3 point);
 
 // Of the eight corners of a cube that reaches `margin` from the point.
-int corners_in_bodies(const Model& model, const Moment& moment, glm::dvec3 point, double margin);
+int corners_in_bodies(const Model& model, const MotionSample& motion, glm::dvec3 point,
+                      double margin);
 
 // From the tank's frame to the scene's, which stays still.
 class Placement {

@@ -105,7 +105,7 @@ TEST(Inspect, NvrtcTakesOverWhereNvccCannotAndAgreesWithIt) {
 TEST(Inspect, TheCopiedNvccCommandGivesTheSolversFigures) {
   const Scratch folder;
   write_kernel_files(built_in_kernel_files(), folder.path());
-  edit(folder.path("pair.cuh"), "// Continuity.", "// Mass is conserved.");
+  edit(folder.path("pair.cuh"), "// The continuity equation.", "// Mass is conserved.");
   for (const char* settings : {"--scene dam-break-3d --max-registers 40",
                                "--cap-with launch-bounds --neighbor-batch 32 --memory global"}) {
     const Json kernel =

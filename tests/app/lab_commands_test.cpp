@@ -93,9 +93,9 @@ TEST(GpuLabCommands, EachKindOfEditGetsItsVerdict) {
   NEED_GPU();
   EXPECT_EQ(try_edit(kHarmless, 0)["verdict"], "passed");
   EXPECT_EQ(try_edit(kWrongSign, 1)["verdict"], "wrong");
-  EXPECT_EQ(
-      try_edit({"pair.cuh", kContinuity, "expansion += 0.0F / (weight - weight);"}, 1)["verdict"],
-      "wrong");
+  EXPECT_EQ(try_edit({"pair.cuh", kContinuity, "divergence += 0.0F / (pair.weight - pair.weight);"},
+                     1)["verdict"],
+            "wrong");
   const std::string line = fmt::format("pair.cuh, line {} writes 16 bytes ", line_of(kWriteRates));
   const Json stray = try_edit(kJustOutOfBounds, 1);
   ASSERT_EQ(stray["verdict"], "out_of_bounds");
@@ -106,7 +106,7 @@ TEST(GpuLabCommands, EachKindOfEditGetsItsVerdict) {
 
 TEST(GpuLabCommands, TheChecksRaiseNoFalseAlarm) {
   NEED_GPU();
-  const Edit with_a_variable = {"pair.cuh", "// A fluid particle's acceleration",
+  const Edit with_a_variable = {"pair.cuh", "// What several terms need",
                                 "__device__ int counts[8];\n//"};
   const Scratch folder;
   write_kernel_files(built_in_kernel_files(), folder.path());

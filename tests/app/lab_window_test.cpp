@@ -309,7 +309,7 @@ TEST(GpuFault, TheWindowRestartsFromItsSnapshotWhenTheContextIsLost) {
   // It waits until the trial is over.
   const std::string bomb = fmt::format(
       "world.spare.rates[i + (world.clock->step > {} ? 2'000'000'000L : 0)] = "
-      "rates(world.physics);",
+      "rates(world);",
       held + 1000);
   EXPECT_EQ(save(window,
                  [&](const std::string& folder) {

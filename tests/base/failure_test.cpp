@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "base/assert.hpp"
 #include "base/process.hpp"
 #include "tests/support/support.hpp"
 
@@ -30,6 +31,19 @@ TEST(Failure, ALostExitCodeIsNoSuccess) {
   (void)std::signal(SIGCHLD, before);
   EXPECT_TRUE(contains(run.message, "Cannot learn how"));
   EXPECT_TRUE(contains(fed.message, "Cannot learn how"));
+}
+
+TEST(Assertion, ThatFailsIsAnInternalErrorWithItsPlace) {
+  const int two = 2;
+  SPILLWAY_ASSERT(two == 2);
+  try {
+    SPILLWAY_ASSERT(two == 3);
+    FAIL() << "it did not throw";
+  } catch (const std::exception& error) {
+    EXPECT_EQ(failure_from(error).cause, Cause::kInternal);
+    EXPECT_TRUE(contains(error.what(), "failure_test.cpp:"));
+    EXPECT_TRUE(contains(error.what(), "expected that two == 3"));
+  }
 }
 
 }  // namespace

@@ -129,6 +129,42 @@ TEST_P(GpuRungs, GiveTheSameBitsHoweverTheStepsAreQueued) {
 
 INSTANTIATE_TEST_SUITE_P(, GpuRungs, testing::ValuesIn(all_schemes()), scheme_name);
 
+// This test covers a new rung as soon as it has a row in the table.
+TEST(GpuRungTable, EveryRungValidatesByName) {
+  NEED_GPU();
+  Scene tilted = scene_of("dam-break-400");
+  tilted.gravity = {3, 0, -9};
+  tilted.artificial_viscosity = 0.3;
+  tilted.density_diffusion = 0.05;
+  for (const Scene& scene : {scene_of("dam-break-400"), tilted, scene_of("dam-break-3d", 1100)}) {
+    const Model model = make_model(scene);
+    const ReferenceRun reference = run_reference(scene, 60);
+    for (const gpu::RungRow& row : gpu::kRungs) {
+      if (row.is_one_block() && scene.dimension == 3) continue;  // the scene is too large for it
+      SCOPED_TRACE(fmt::format("{} in {}D", row.name, scene.dimension));
+      const SolverFactory factory = [&](const Model& m) {
+        return make_solver(m, Backend::kGpu, {.rung = std::string(row.name)});
+      };
+      const auto solver = factory(model);
+      EXPECT_EQ(gpu::control_of(*solver).plan().variant.rung, row.rung);
+      EXPECT_TRUE(passed(validate(*solver, {.step = 10}, reference, factory)));
+      solver->load(stirred_state(model));
+      EXPECT_TRUE(passed(check_next_step(*solver).checks));
+    }
+  }
+}
+
+TEST(GpuRungTable, TheFirstRungPaintsButHasNoTimeline) {
+  NEED_GPU();
+  const auto solver = make_solver(model_of("dam-break-400"), Backend::kGpu, {.rung = "first"});
+  drive(*solver, {.step = 300});
+  const State before = solver->state();
+  EXPECT_EQ(solver->picture(Paint::kSm)[0].w, kernels::kNoValue);
+  EXPECT_TRUE(contains(
+      failure_of([&] { (void)gpu::control_of(*solver).record_timelines(); }).message, "no timers"));
+  EXPECT_TRUE(solver->state() == before);
+}
+
 // Two blocks of water close in as fast as the skin allows for, so that lists which were rebuilt too
 // late would miss pairs that push hard.
 TEST(GpuLists, MissNoPairBetweenBuilds) {

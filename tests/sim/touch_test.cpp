@@ -175,7 +175,7 @@ TEST(Touch, ANewAimOrTimeStepDoesNotMoveTheObstacleAtOnce) {
   const Model& model = solver->model();
   ASSERT_TRUE(succeeded(advance_with({{}, Grip{0, {-5, 0, 0}}}, *solver, 45)));
   const double time = solver->progress().time;
-  const auto place = [&] { return moment_at(model, time).movers[0].offset.x; };
+  const auto place = [&] { return motion_at(model, time).movers[0].offset.x; };
   const double before = place();
   solver->steer(0, {time, 30, {before, 0, 0}, {}, {5, 0, 0}});
   EXPECT_NEAR(place(), before, 1e-12);

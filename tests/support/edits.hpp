@@ -14,17 +14,18 @@ struct Edit {
   void undo_in(const std::filesystem::path& folder) const { edit(folder / file, to, from); }
 };
 
-constexpr const char* kContinuity = "expansion += weight * separation;";
-constexpr const char* kWriteRates = "world.spare.rates[i] = rates(world.physics);";
+constexpr const char* kContinuity = "divergence += pair.weight * v_dot_r;";
+constexpr const char* kWriteRates = "world.spare.rates[i] = rates(world);";
 
-constexpr Edit kHarmless = {"pair.cuh", "near * near * near;", "near * (near * near);"};
-constexpr Edit kWrongSign = {"pair.cuh", kContinuity, "expansion -= weight * separation;"};
-constexpr Edit kTypo = {"pair.cuh", kContinuity, "expansion += wieght * separation;"};
+constexpr Edit kHarmless = {"pair.cuh", "one_minus_q * one_minus_q * one_minus_q;",
+                            "one_minus_q * (one_minus_q * one_minus_q);"};
+constexpr Edit kWrongSign = {"pair.cuh", kContinuity, "divergence -= pair.weight * v_dot_r;"};
+constexpr Edit kTypo = {"pair.cuh", kContinuity, "divergence += pair.weight * v_dot_rr;"};
 constexpr Edit kFarOutOfBounds = {"pair.cuh", kWriteRates,
-                                  "world.spare.rates[i + 2'000'000'000L] = rates(world.physics);"};
+                                  "world.spare.rates[i + 2'000'000'000L] = rates(world);"};
 // The results stay right, and the hardware would see nothing.
 constexpr Edit kJustOutOfBounds = {
     "pair.cuh", kWriteRates,
-    "world.spare.rates[world.fluid_count] = world.spare.rates[i] = rates(world.physics);"};
+    "world.spare.rates[world.fluid_count] = world.spare.rates[i] = rates(world);"};
 
 }  // namespace spillway::test

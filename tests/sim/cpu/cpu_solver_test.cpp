@@ -36,7 +36,8 @@ TEST(CpuSolver, TiltedGravityAndWideSupportsAgreeWithTheReference) {
   }
 }
 
-// Guards Model::lead(): with plain Adams-Bashforth, this flow gains energy until it diverges.
+// Guards Model::extrapolation_factor(): with plain Adams-Bashforth, this flow gains energy until it
+// diverges.
 TEST(CpuSolver, ADamBreakWithNoDampingStaysStable) {
   Scene scene = scene_of("dam-break-400");
   scene.artificial_viscosity = scene.density_diffusion = 0;

@@ -63,12 +63,25 @@ TEST(Compiler, EveryBuiltInSceneCompilesOnEverySearch) {
   }
 }
 
+TEST(Compiler, EveryRungOfTheTableHasTheKernelsThatItsPlanLaunches) {
+  for (const gpu::RungRow& row : gpu::kRungs) {
+    expect_clean_compile(model_of("dam-break-400"), {.rung = std::string(row.name)},
+                         gpu::card_named("sm_90"));
+  }
+}
+
+TEST(Compiler, TheFirstKernelNeedsNoOtherFile) {
+  const std::string& text = built_in_kernel_files().text.at("first.cu");
+  EXPECT_EQ(gpu::compile_with_nvrtc(text, "alone.cu", {90}).kernels.size(), 1U);
+  for (const char* absent : {"#", "template", "asm"}) EXPECT_FALSE(has(text, absent)) << absent;
+  EXPECT_LE(lines_of(text).size(), 110U);
+}
+
 TEST(Compiler, TiltedGravityCompilesOnEveryRung) {
   for (const int dimension : {2, 3}) {
-    for (int rung = 0; rung <= static_cast<int>(gpu::Rung::kList); ++rung) {
+    for (const gpu::RungRow& row : gpu::kRungs) {
       const auto program =
-          gpu::request_program({90, dimension, static_cast<gpu::Rung>(rung), false, 1, {}, true})
-              .get();
+          gpu::request_program({90, dimension, row.rung, false, 1, {}, true}).get();
       EXPECT_GE(program->kernels.size(), 3U);
       EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
     }

@@ -36,6 +36,39 @@ TEST(Plan, AutoTakesListsUnlessTheyCannotRunOrFit) {
       force_launch(model_of("dam-break-3d", 200'000'000), {}, 1e12).starts_with("forces_grid "));
 }
 
+TEST(Plan, ARungByNameDecidesTheSearchAndTheMemory) {
+  const Model model = model_of("dam-break-400");
+  EXPECT_EQ(force_launch(model, {.rung = "first"}), "forces_first 1x400");
+  EXPECT_EQ(force_launch(model, {.rung = "tiles"}), "forces_tiles 1x400");
+  EXPECT_EQ(force_launch(model, {.rung = "grid_tiles"}), "forces_grid_tiles 4x128");
+  EXPECT_EQ(force_launch(model, {.rung = "list"}), "forces_list 7x128");
+  for (const gpu::RungRow& row : gpu::kRungs) {
+    const Settings chosen = gpu::make_plan(model, {.rung = std::string(row.name)}, h100()).chosen;
+    EXPECT_EQ(gpu::make_plan(model, with_flags({}, flags(chosen)), h100()).variant.rung, row.rung);
+  }
+}
+
+TEST(Plan, ARungThatCannotRunSaysWhyAndItsFixWorks) {
+  for (const auto& [scene, asked, reason] :
+       {std::tuple("dam-break-400", "--rung first --neighbors grid", "--neighbors all-pairs"),
+        std::tuple("dam-break-400", "--rung first --memory texture", "no compile-time options"),
+        std::tuple("dam-break-400", "--rung first --neighbor-batch 4", "no compile-time options"),
+        std::tuple("dam-break-400", "--rung grid --memory shared", "no shared memory"),
+        std::tuple("dam-break-400", "--rung tiles --memory global", "--memory shared"),
+        std::tuple("dam-break-400", "--rung single_block --block-size 64", "each fluid particle"),
+        std::tuple("wave-tank", "--rung first", "only plain scenes")}) {
+    const Model model = model_of(scene);
+    const Failure failure = failure_of([&] { force_launch(model, with_flags({}, asked)); });
+    EXPECT_TRUE(contains(failure.message, reason));
+    ASSERT_EQ(failure.fixes.size(), 1U);
+    EXPECT_EQ(failure.fixes[0].settings, with_flags(with_flags({}, asked), failure.fixes[0].flag));
+    EXPECT_NO_THROW(force_launch(model, failure.fixes[0].settings));
+  }
+  EXPECT_TRUE(contains(
+      failure_of([] { force_launch(model_of("dam-break-400"), {.rung = "frist"}); }).message,
+      "Choose from: auto, all_pairs"));
+}
+
 TEST(Plan, MemoryStaysWithinItsBudget) {
   for (const std::int64_t count : {130'000, 900'000, 15'000'000, 200'000'000}) {
     const Model model = model_of("dam-break-3d", count);

@@ -4,6 +4,7 @@
 
 #include "sim/measure/totals.hpp"
 #include "sim/scene/particles.hpp"
+#include "sim/scene/walls.hpp"
 #include "tests/support/support.hpp"
 
 namespace spillway::test {
@@ -16,7 +17,7 @@ TEST(Model, TheTwoNamedScenesHaveTheirSizes) {
   EXPECT_EQ(model.fluid_count, 89 * 149 * 67);
   EXPECT_DOUBLE_EQ(model.smoothing_length, 1.732 * 0.0045);
   EXPECT_EQ(model.sound_speed, 34.1);
-  EXPECT_EQ(model.lead(), 0.5);
+  EXPECT_EQ(model.extrapolation_factor(), 0.5);
   EXPECT_NEAR(model.mass * static_cast<double>(model.fluid_count), 1000 * 0.4 * 0.67 * 0.3, 0.5);
 }
 
@@ -91,6 +92,19 @@ TEST(Model, ASceneAKilometreAwayIsTheSameScene) {
     box->max += glm::dvec3(-1000, 0, 1000);
   }
   EXPECT_TRUE(initial_state(make_model(scene)) == near);
+}
+
+TEST(Model, ItsRangesHoldEachKindOfParticle) {
+  for (const char* name : {"dam-break-400", "wave-tank"}) {
+    const Model model = model_of(name, 600);
+    const ParticleRanges ranges = model.ranges();
+    const std::vector<WallParticle> walls = wall_particles(model);
+    EXPECT_EQ(ranges.fluid.size(), std::ssize(initial_state(model).particles));
+    EXPECT_EQ(ranges.fixed_walls.begin, ranges.fluid.end);
+    EXPECT_EQ(ranges.fixed_walls.size(), std::ranges::count(walls, kFixed, &WallParticle::mover));
+    EXPECT_EQ(ranges.walls().size(), std::ssize(walls));
+    EXPECT_EQ(ranges.moving_walls.size() > 0, !model.motions.empty());
+  }
 }
 
 }  // namespace

@@ -1,0 +1,123 @@
+// The part of equations.hpp that moves one particle through a time step.
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <limits>
+#include <utility>
+
+#include "sim/reference/equations.hpp"
+
+namespace spillway::reference {
+namespace {
+
+bool is_solid(const Model& model, const MotionSample& motion, glm::dvec3 point) {
+  return distance_to_solids(model, point) == 0 ||
+         std::ranges::any_of(model.bodies, [&](const Body& body) {
+           return is_in_body(model, body, motion, point);
+         });
+}
+
+// A moving obstacle that will cover the particle takes the particle with it. Returns the velocity
+// of an obstacle that is in the way.
+glm::dvec3 move_with_obstacles(const Model& model, const Interval& interval, double dt,
+                               glm::dvec3 target, glm::dvec3& position) {
+  glm::dvec3 velocity{};
+  for (const Body& body : model.bodies) {
+    const glm::dvec3 step = offset_of(body, interval.end) - offset_of(body, interval.start);
+    const bool is_covered = is_in_body(model, body, interval.end, position);
+    if (body.mover != kFixed && (is_covered || is_in_body(model, body, interval.end, target)))
+      velocity = step / dt;
+    if (!is_covered) continue;
+    // In a corner of the mover, a clearance along every axis leads into it again.
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::bvec3 back((corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0);
+      const glm::dvec3 ahead =
+          position + step + model.smoothing_length / 1000 * glm::sign(glm::mix(step, -step, back));
+      if (is_solid(model, interval.end, ahead)) continue;
+      position = ahead;
+      break;
+    }
+  }
+  return velocity;
+}
+
+}  // namespace
+
+FluidParticle to_fluid_particle(const Model& model, const Particle& stored) {
+  return {stored.position,
+          stored.velocity,
+          model.density + stored.density_offset,
+          {stored.acceleration, stored.density_rate},
+          stored.removed};
+}
+
+Particle to_particle(const Model& model, const FluidParticle& particle) {
+  if (particle.removed) return {.removed = true};
+  return {particle.position,
+          static_cast<float>(particle.density - model.density),
+          particle.velocity,
+          false,
+          particle.last_rates.acceleration,
+          static_cast<float>(particle.last_rates.density_rate)};
+}
+
+Interval interval_of(const Model& model, const Progress& progress) {
+  return {motion_at(model, progress.time), motion_at(model, progress.time + progress.dt)};
+}
+
+Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
+          const Progress& progress, const Interval& interval) {
+  // Adams-Bashforth's weights for unequal steps. The first step is Euler's.
+  const double dt = progress.dt;
+  const double ratio = progress.previous_dt > 0 ? dt / progress.previous_dt : 0;
+  const double now = dt * (1 + ratio * model.extrapolation_factor());
+  const double before = -dt * ratio * model.extrapolation_factor();
+
+  Move result{particle};
+  FluidParticle& next = result.particle;
+  next.velocity += now * rates.acceleration + before * particle.last_rates.acceleration;
+  next.density += now * rates.density_rate + before * particle.last_rates.density_rate;
+  next.last_rates = rates;
+  if (!(glm::length(next.velocity) < kSpeedLimit * model.sound_speed &&
+        next.density > 0.5 * model.density && next.density < 1.5 * model.density)) {
+    return {particle, false, true};
+  }
+
+  next.position = model.wrapped(particle.position +
+                                dt * ((particle.velocity + next.velocity) / 2.0 + rates.shift));
+  if (is_solid(model, interval.end, next.position)) {
+    result.blocked = true;
+    const glm::dvec3 target = next.position;
+    next.position = particle.position;
+    const glm::dvec3 wall_velocity =
+        move_with_obstacles(model, interval, dt, target, next.position);
+    for (int axis = 0; axis < 3; ++axis) {
+      const double stay = std::exchange(next.position[axis], target[axis]);
+      if (is_solid(model, interval.end, next.position)) {
+        next.position[axis] = stay;
+        next.velocity[axis] = wall_velocity[axis];
+      }
+    }
+  }
+  next.removed = next.position.x < model.bounds.min.x || next.position.x > model.bounds.max.x ||
+                 next.position.y < model.bounds.min.y || next.position.y > model.bounds.max.y;
+  return result;
+}
+
+double time_step(const Model& model, double top_speed, double top_acceleration) {
+  const double h = model.smoothing_length;
+  const double stiffest = std::max(1.0, model.artificial_viscosity + 4 * model.density_diffusion);
+  const double acoustic =
+      h / (stiffest * model.sound_speed + 4 * model.kinematic_viscosity / h + top_speed);
+  return model.courant * std::min(acoustic, std::sqrt(h / top_acceleration));
+}
+
+double distance_to_solids(const Model& model, glm::dvec3 point) {
+  double nearest = std::numeric_limits<double>::infinity();
+  for (const Box& box : model.solids) {
+    nearest = std::min(nearest, glm::distance(point, glm::clamp(point, box.min, box.max)));
+  }
+  return nearest;
+}
+
+}  // namespace spillway::reference
