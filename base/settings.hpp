@@ -33,8 +33,8 @@ constexpr std::array<std::string_view, 3> kCapMethodNames = {"maxrregcount", "la
 constexpr int kLargestNeighborBatch = 128;
 
 struct Settings {
-  std::optional<int> block_size;     // threads, 0 or more; illegal sizes are tried. Unset: chosen
-  std::optional<int> max_registers;  // per thread, 1 or more. Unset: the compiler decides
+  std::optional<int> block_size = {};     // threads; illegal sizes are tried too. Unset: chosen
+  std::optional<int> max_registers = {};  // per thread, 1 or more. Unset: the compiler decides
   Memory memory = Memory::kAuto;
   Neighbors neighbors = Neighbors::kAuto;
   int neighbor_batch = 1;           // neighbours a thread holds at once, 1 to kLargestNeighborBatch
