@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace spillway {
@@ -32,8 +33,8 @@ constexpr std::array<std::string_view, 3> kCapMethodNames = {"maxrregcount", "la
 constexpr int kLargestNeighborBatch = 128;
 
 struct Settings {
-  std::optional<int> block_size;     // threads, 0 or more; illegal sizes are tried. Unset: chosen
-  std::optional<int> max_registers;  // per thread, 1 or more. Unset: the compiler decides
+  std::optional<int> block_size = {};     // threads; illegal sizes are tried too. Unset: chosen
+  std::optional<int> max_registers = {};  // per thread, 1 or more. Unset: the compiler decides
   Memory memory = Memory::kAuto;
   Neighbors neighbors = Neighbors::kAuto;
   int neighbor_batch = 1;           // neighbours a thread holds at once, 1 to kLargestNeighborBatch
@@ -42,6 +43,7 @@ struct Settings {
   bool debug = false;          // compile with -G
   int extra_shared_bytes = 0;  // unused, in each block of the force kernel: it lowers occupancy
   std::shared_ptr<const KernelFiles> kernels = {};  // null: the built-in ones
+  std::string rung = {};  // the name of a force kernel. Empty: chosen by `neighbors` and `memory`
 
   bool operator==(const Settings&) const = default;
 };
