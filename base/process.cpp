@@ -179,7 +179,8 @@ void FedProgram::feed(std::string_view bytes) {
 void FedProgram::finish() {
   const std::unique_ptr<reproc::process> child = std::move(child_);
   if (!child) return;
-  child->close(reproc::stream::in);
+  const std::error_code error = child->close(reproc::stream::in);
+  SPILLWAY_ASSERT(!error);
   if (exit_code_of(*child, name_, 0) != 0)
     throw bad_input("'{}' failed: {}", name_, trimmed(read_bytes(folder_ / "errors", 1 << 30)));
 }

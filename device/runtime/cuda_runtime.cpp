@@ -99,9 +99,9 @@ class CudaRuntime final : public Runtime {
                             std::size_t shared_bytes) override {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
   }
-  cudaError_t launch(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+  cudaError_t launch(const void* kernel, dim3 grid, dim3 block, void** arguments,
                      std::size_t shared_bytes, cudaStream_t stream) override {
-    return cudaLaunchKernel(kernel, blocks, threads, arguments, shared_bytes, stream);
+    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
   }
 
   cudaError_t inclusive_scan(void* workspace, std::size_t& workspace_bytes, int* values,

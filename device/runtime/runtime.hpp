@@ -103,7 +103,7 @@ class Runtime {
   virtual cudaError_t allow_dynamic_shared_bytes(const void* kernel, int bytes) = 0;
   virtual cudaError_t blocks_per_sm(int* blocks, const void* kernel, int threads,
                                     std::size_t shared_bytes) = 0;
-  virtual cudaError_t launch(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+  virtual cudaError_t launch(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t stream) = 0;
 
   // Work that the runtime brings its own kernels for; precompiled.hpp describes both.

@@ -47,7 +47,7 @@ TEST(Versions, ACardThatTheCompilerDoesNotKnowIsNamed) {
     EXPECT_EQ(bool(contains(gpu::objection_to_arch(arch).value_or(""), "SPILLWAY_CUDA=12")),
               kIsCuda13);
   }
-  EXPECT_FALSE(contains(gpu::objection_to_arch(35).value(), "SPILLWAY_CUDA"));
+  EXPECT_FALSE(contains(gpu::objection_to_arch(35).value_or("SPILLWAY_CUDA"), "SPILLWAY_CUDA"));
   for (const int arch : {107, 130, 200}) {
     EXPECT_TRUE(contains(gpu::objection_to_arch(arch).value_or(""),
                          fmt::format("does not know sm_{}", arch)));
