@@ -121,7 +121,13 @@ std::unique_ptr<Surface> open_on_desktop(glm::ivec2 size, bool follow_monitor, b
 
 std::unique_ptr<Surface> open_window(glm::ivec2 size, bool follow_monitor, bool may_shrink) {
   choose_mesa([&] { (void)open_on_desktop(size, false, false, false); });
-  return open_on_desktop(size, follow_monitor, may_shrink, true);
+  try {
+    return open_on_desktop(size, follow_monitor, may_shrink, true);
+  } catch (const GraphicsError&) {
+    // An X server with no other client, such as Xvfb, restarts when the trial above ends. It drops
+    // a connection that arrives at that moment.
+    return open_on_desktop(size, follow_monitor, may_shrink, true);
+  }
 }
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
