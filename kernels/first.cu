@@ -1,18 +1,19 @@
-// The first kernel to read. It needs no other file, and it is written as the equations of smoothed
-// particle hydrodynamics (SPH) are. Run it with:  spillway --rung first
+// The first kernel to read. It needs no other file, and its code follows the equations line by
+// line. Spillway has several versions of this kernel, called rungs. To run this one:  spillway
+// --rung first
 //
-// SPH treats water as particles. Each particle i adds up what its neighbours j do to it. The result
-// is how fast its velocity and its density change. Another kernel then moves the particles.
-//
-// The symbols, in SI units, are those of docs/method.md:
+// Smoothed particle hydrodynamics (SPH) treats water as particles. Each particle i adds up the
+// effects of its neighbours j. The result is how fast its velocity and its density change. Another
+// kernel then moves the particles. The symbols, in SI units, are those of docs/method.md:
 //     x, v, rho, p   a particle's position, velocity, density and pressure
 //     r_ij, v_ij     x_i - x_j and v_i - v_j
-//     m, g           the mass of a particle, and gravity
-//     rho_0, c       the water's density at rest, and its sound speed
-//     h              the smoothing length: neighbours are the particles within 2h
-//     W              the smoothing kernel, a weight that falls from sigma at r = 0 to zero at 2h.
-//                    It is a function of SPH, and has nothing to do with a CUDA kernel.
-//     alpha, delta   the strengths of the artificial viscosity and of the density diffusion
+//     m, g, rho_0    the mass of a particle, gravity, and the density of water at zero pressure
+//     c              the sound speed. It sets how hard the water is to compress: dp = c^2 drho.
+//     W              the smoothing kernel, which is not a CUDA kernel. It is a bell-shaped function
+//                    that spreads a particle's mass over space:  W = sigma (1 - q)^4 (1 + 4q).
+//     h, q, sigma    the smoothing length h sets the width of W. q = |r_ij| / (2h), and W is zero
+//                    from q = 1 on. The constant sigma makes the integral of W equal to 1.
+//     alpha, delta   the strengths of the two terms below that keep the simulation stable
 
 namespace spillway::kernels::first {
 
@@ -28,8 +29,9 @@ __device__ float3 xyz(float4 a) { return {a.x, a.y, a.z}; }
 //
 // The input arrays hold the fluid particles first, and then the particles that the walls are made
 // of, up to total_count. A wall particle does not move, but it has a density and a pressure, so it
-// is a neighbour like any other. A float4 is one 16-byte load, so each w carries one more value:
-//     position[i] = (x_i, rho_i - rho_0)      the difference keeps more digits than rho_i would
+// is a neighbour like any other. A float4 is read in one load, so its fourth number, .w, is used
+// too:
+//     position[i] = (x_i, rho_i - rho_0)      a float holds this small difference more precisely
 //     velocity[i] = (v_i, p_i / rho_i^2)      earlier kernels have worked out the pressure
 //     rates[i]    = (dv_i/dt, drho_i/dt)      the output
 extern "C" __global__ void forces_first(const float4* position, const float4* velocity,
@@ -58,31 +60,33 @@ extern "C" __global__ void forces_first(const float4* position, const float4* ve
     const float3 v_ij = xyz(velocity_i) - xyz(velocity_j);
     const float rho_mean = rho_0 + 0.5F * (position_i.w + position_j.w);
 
-    // The smoothing kernel (Wendland 1995) is W = sigma (1 - q)^4 (1 + 4q). Its gradient,
-    //     grad W = -(5 sigma / h^2) (1 - q)^3 r_ij,
-    // points from i toward j.
+    // The equations of flow need derivatives in space. SPH gets them from the gradient of W with
+    // respect to x_i (Wendland 1995), which points from i toward j:
+    //     grad W = -(5 sigma / h^2) (1 - q)^3 r_ij
     const float one_minus_q = 1.0F - q;
     const float3 grad_w =
         (-5.0F * sigma / (h * h) * one_minus_q * one_minus_q * one_minus_q) * r_ij;
 
-    // Artificial viscosity (Monaghan 1992) slows particles that approach each other, which is when
-    // v_ij . r_ij is negative. The 0.01 h^2 keeps it finite for a very close pair.
+    // Artificial viscosity (Monaghan 1992) is a friction that real water does not have. It slows
+    // particles that approach each other, which is when v_ij . r_ij < 0. Papers call it capital Pi.
     //     Pi_ij = -alpha c h min(v_ij . r_ij, 0) / (rho_mean (|r_ij|^2 + 0.01 h^2))
     const float pi_ij =
         -alpha * c * h * fminf(dot(v_ij, r_ij), 0.0F) / (rho_mean * (r_squared + 0.01F * h * h));
 
-    // The momentum equation (Monaghan 1992): pressure accelerates i away from j.
+    // The momentum equation (Monaghan 1992): pressure accelerates i away from j. The form p / rho^2
+    // makes the forces on i and on j equal and opposite.
     //     dv_i/dt = g - sum_j m (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) grad W
     acceleration = acceleration - m * (velocity_i.w + velocity_j.w + pi_ij) * grad_w;
 
-    // The continuity equation: the density rises when the neighbours come closer.
-    //     drho_i/dt = sum_j m v_ij . grad W + D
+    // The continuity equation conserves mass: the density rises when the neighbours come closer.
+    //     drho_i/dt = sum_j m v_ij . grad W
     density_rate += m * dot(v_ij, grad_w);
 
-    // Density diffusion D (Molteni and Colagrossi 2009) evens out noise in the density. Water at
-    // rest is denser with depth, and that hydrostatic difference must stay (Fourtakas et al. 2019).
+    // Density diffusion (Molteni and Colagrossi 2009) adds D to drho_i/dt, to even out noise in the
+    // density. But water at rest is denser with depth, by rho_0 (g . r_ij) / c^2, and this
+    // hydrostatic difference must stay. So only the excess over it is evened out (Fourtakas et al.
+    // 2019).
     //     D = 2 delta h c sum_j (m / rho_mean) excess (r_ij . grad W) / |r_ij|^2
-    //     excess = rho_i - rho_j - rho_0 (g . r_ij) / c^2
     const float excess = position_i.w - position_j.w - rho_0 * dot(g, r_ij) / (c * c);
     density_rate += 2.0F * delta * h * c * (m / rho_mean) * excess * dot(r_ij, grad_w) / r_squared;
   }

@@ -44,8 +44,18 @@ __device__ inline float3 body_force(const World& world, float3 p) {
          cross(angular_velocity, cross(angular_velocity, arm));
 }
 
+// The gradient of the density of water at rest, rho_0 g / c^2, with the body force at p in place of
+// g.
+__device__ inline float3 still_water_gradient_at(const World& world, float3 p) {
+  const Physics& physics = world.physics;
+  // The stiffness is B = rho_0 c^2 / 7.
+  const float inverse_c_squared = physics.rest_density / (7.0F * physics.stiffness);
+  return (physics.rest_density * inverse_c_squared) *
+         times(physics.non_periodic, body_force(world, p));
+}
+
 // Replaces plain gravity in `rates` by the body force and the Coriolis force.
-__device__ inline void add_frame_forces(const World& world, const Particle& self, float4& rates) {
+__device__ inline void add_tank_motion(const World& world, const Particle& self, float4& rates) {
   const float3 coriolis = -2.0F * cross(tank_angular_velocity(world), self.velocity);
   const float3 frame = body_force(world, self.position) + coriolis - world.physics.gravity;
   rates = with_w(xyz(rates) + frame, rates.w);

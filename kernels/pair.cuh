@@ -1,16 +1,18 @@
 // The physics: what one neighbour j adds to the acceleration and the density rate of a fluid
 // particle i. These are the sums of first.cu, with the same symbols, rearranged to take fewer
-// instructions. Every later rung (a version of the force kernel) uses them. The rungs differ only
-// in how they find and load the neighbours.
+// instructions. Every other rung uses them, and has its own way to find and load the neighbours.
 //
 // Each term shows its formula first, and then the form that the code computes. All of those forms
 // come from writing the gradient of the smoothing kernel as
-//     grad W = -K w r_ij,     with the weight w = (1 - q)^3 and the constant K = 5 sigma / h^2.
+//     grad W = -K weight r_ij,     with weight = (1 - q)^3 and the constant K = 5 sigma / h^2.
 // The factor m K is the same for every pair. The sums leave it out, and ForceSum::rates() applies
-// it once, as physics.gradient_scale. The host works out the other constants in `physics` too.
+// it once, as physics.gradient_scale.
 //
-// Names such as kViscous are compile-time constants (options.cuh) that say what the scene uses. All
-// of them are false in a plain scene, so skip what they guard on a first reading.
+// A World (world.h) holds all the arrays and constants of a simulation. Its member `physics` holds
+// the constants of the equations, which the host has worked out.
+//
+// kViscous, kShifting, kWallVelocity and kMovingTank are compile-time options (options.cuh), for
+// physics that only some simulations use. On a first reading, take all four as false.
 #pragma once
 
 #include "images.cuh"
@@ -22,22 +24,24 @@ namespace spillway::kernels {
 
 // What several terms need to know about the particles i and j.
 struct Pair {
-  float3 r;       // r_ij = x_i - x_j
-  float weight;   // w
-  float v_dot_r;  // v_ij . r_ij, which is negative when the particles approach each other
+  float3 r;        // r_ij = x_i - x_j
+  float weight;    // (1 - q)^3
+  float v_dot_r;   // v_ij . r_ij, which is negative when the particles approach each other
+  float softened;  // |r_ij|^2 + 0.01 h^2, which is never zero. physics.softening is 0.01 h^2.
 
-  // A division is slow, so the terms share one:  inverse = 1 / ((rho_i + rho_j) softened).
-  // A term that needs only 1 / (rho_i + rho_j) multiplies by `softened` again.
-  float softened;  // |r_ij|^2 + 0.01 h^2
+  // A division is slow, so the terms share this one:  1 / ((rho_i + rho_j) * softened).
+  // A term that needs only 1 / (rho_i + rho_j) takes softened * inverse.
   float inverse;
 
-  // There is no test of the distance, since a warp would run both sides of that branch anyway. The
-  // weight is zero beyond 2h. For j = i every term is zero, because r_ij, v_ij and rho_i - rho_j
-  // are.
+  // first.cu skips distant particles with an `if`. That saves little, because the 32 threads of a
+  // warp run together, and all of them wait if one has a neighbour. Here the weight is simply zero
+  // beyond 2h. For j = i every term is zero too, since r_ij = 0, v_ij = 0 and rho_i - rho_j = 0.
+  // Along a periodic axis, water that leaves one side of the tank comes in at the other side.
+  // nearest_image() then takes the shorter of the two ways from j to i. Elsewhere it does nothing.
   __device__ Pair(const Physics& physics, const Particle& i, const Particle& j)
-      : r(nearest_image(physics, i.position - j.position)) {  // changes r only on a periodic axis
+      : r(nearest_image(physics, i.position - j.position)) {
     const float r_squared = length_squared(r);
-    const float one_minus_q = clamped_one_minus_q(physics, r_squared);
+    const float one_minus_q = clamped_one_minus_q(physics, r_squared);  // max(1 - q, 0)
     weight = one_minus_q * one_minus_q * one_minus_q;
     v_dot_r = dot(i.velocity - j.velocity, r);
 
@@ -56,14 +60,14 @@ __device__ inline float artificial_viscosity(const Physics& physics, const Pair&
   return -(physics.viscosity * (fminf(pair.v_dot_r, 0.0F) * pair.inverse));
 }
 
-// The terms of dv_i/dt. They share one sum, because a second float3 would take three more
-// registers.
+// The terms of dv_i/dt. They share one sum, because each further float takes a register, and the
+// more registers a thread needs, the fewer threads the GPU can run at once.
 struct Momentum {
   float3 sum = {};  // the acceleration, without g and the factor m K
 
   // The momentum equation (Monaghan 1992).
   //     dv_i/dt = g - sum_j m (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) grad W
-  //             = g + m K sum_j (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) w r_ij
+  //             = g + m K sum_j (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) weight r_ij
   // A particle's pressure_term is p / rho^2.
   __device__ void add_pressure(const Physics& physics, const Particle& i, const Particle& j,
                                const Pair& pair) {
@@ -71,10 +75,10 @@ struct Momentum {
     sum = sum + ((i.pressure_term + j.pressure_term + pi_ij) * pair.weight) * pair.r;
   }
 
-  // Laminar viscosity (Morris, Fox and Zhu 1997): that of a real liquid, whose kinematic viscosity
-  // is nu. It adds
+  // Laminar viscosity (Morris, Fox and Zhu 1997) is the real friction in a liquid. Its strength is
+  // nu, the kinematic viscosity, which is large for honey. This term adds
   //       sum_j 2 m nu (r_ij . grad W) v_ij / (rho_mean |r_ij|^2)
-  //     = m K sum_j (4 nu) w (v_j - v_i) / (rho_i + rho_j)
+  //     = m K sum_j (4 nu) weight (v_j - v_i) / (rho_i + rho_j)
   // physics.laminar is 4 nu.
   __device__ void add_laminar_viscosity(const Physics& physics, const Particle& i,
                                         const Particle& j, const Pair& pair) {
@@ -84,49 +88,47 @@ struct Momentum {
 };
 
 // The continuity equation.
-//     drho_i/dt = sum_j m v_ij . grad W + D
-//               = -m K sum_j w (v_ij . r_ij) + D
+//     drho_i/dt = sum_j m v_ij . grad W
+//               = -m K sum_j weight (v_ij . r_ij)
 struct Continuity {
-  float divergence = 0.0F;  // the sum above: rho_i times the velocity divergence, without m K
+  // sum_j weight (v_ij . r_ij). It is proportional to the divergence of the velocity, which is
+  // positive where the water spreads out.
+  float divergence = 0.0F;
 
   __device__ void add(const Particle& i, const Particle& j, const Pair& pair) {
-    // Some scenes give the particles of a fixed wall a velocity, which only the viscosity may use.
-    // The wall does not move, so here v_j is zero.
+    // To set the friction of a fixed wall, wall_pressure.cuh may store a velocity in its particles.
+    // That value is for the viscous terms only. The wall really is at rest, so here v_j = 0.
     const float v_dot_r = kWallVelocity && j.is_fixed_wall ? dot(i.velocity, pair.r) : pair.v_dot_r;
     divergence += pair.weight * v_dot_r;
   }
 };
 
-// Density diffusion (Molteni and Colagrossi 2009). The hydrostatic difference of the densities is
-// taken out (Fourtakas et al. 2019), or else a tank of water at rest would slowly swell.
+// Density diffusion (Molteni and Colagrossi 2009) adds D to drho_i/dt. As in first.cu, it evens out
+// only the excess over the hydrostatic difference of the densities (Fourtakas et al. 2019).
 //     D = 2 delta h c sum_j (m / rho_mean) excess (r_ij . grad W) / |r_ij|^2
-//       = m K (4 delta h c) sum_j w (-excess) / (rho_i + rho_j)
+//       = m K (4 delta h c) sum_j weight (-excess) / (rho_i + rho_j)
 //     -excess = rho_j - rho_i + (rho_0 g / c^2) . r_ij
 // physics.diffusion is 4 delta h c, and physics.still_water_gradient is rho_0 g / c^2.
 struct DensityDiffusion {
   float sum = 0.0F;                  // D, without the factors m K and 4 delta h c
-  float3 moving_tank_gradient = {};  // rho_0 g / c^2, where g depends on the place and the time
+  float3 moving_tank_gradient = {};  // takes the place of still_water_gradient in a moving tank
 
   __device__ void start(const World& world, const Particle& i) {
-    if constexpr (kMovingTank) {
-      const Physics& physics = world.physics;
-      const float inverse_c_squared = physics.rest_density / (7.0F * physics.stiffness);
-      moving_tank_gradient = (physics.rest_density * inverse_c_squared) *
-                             times(physics.non_periodic, body_force(world, i.position));
-    }
+    if constexpr (kMovingTank) moving_tank_gradient = still_water_gradient_at(world, i.position);
   }
 
   __device__ void add(const Physics& physics, const Particle& i, const Particle& j,
                       const Pair& pair) {
     const float3 gradient = kMovingTank ? moving_tank_gradient : physics.still_water_gradient;
+    // dot_with_vertical() is dot(), without the products for x and y when gravity is along z.
     const float minus_excess =
         (j.density_offset - i.density_offset) + dot_with_vertical(gradient, pair.r);
     sum += (pair.weight * pair.softened * pair.inverse) * minus_excess;
   }
 };
 
-// All the terms of one fluid particle. A thread makes a ForceSum, which lives in registers, calls
-// add() for each candidate neighbour, and then calls finish().
+// All the terms of one fluid particle. A thread makes a ForceSum, calls add() for each particle
+// that may be within 2h, and then calls finish().
 struct ForceSum {
   static constexpr bool kIncludesWalls = true;  // tells a rung that wall particles are neighbours
 
@@ -134,10 +136,11 @@ struct ForceSum {
   Momentum momentum;
   Continuity continuity;
   DensityDiffusion diffusion;
-  Shifting shifting;  // an optional term; see shifting.cuh
+  Shifting shifting;  // an optional term that keeps the particles evenly spaced
 
   ForceSum() = default;
-  // The rungs make this and WallSum (wall_pressure.cuh) in the same way. Only that needs the index.
+  // The index is unused. It is here so that a rung can make a ForceSum and a WallSum
+  // (wall_pressure.cuh) with the same code.
   __device__ ForceSum(const World& world, const Particle& particle, int /*index*/)
       : self(particle) {
     diffusion.start(world, self);
@@ -153,7 +156,8 @@ struct ForceSum {
     if constexpr (kShifting) shifting.add(physics, other, pair.r, pair.weight);
   }
 
-  // In list.cu, several threads each add a part of the neighbours. This lets them total their sums.
+  // Calls visit() on each running sum. In list.cu, several threads each add a part of the
+  // neighbours, and then use this function to add their results together.
   template <class Visit>
   __device__ void for_each_accumulator(Visit visit) {
     visit(momentum.sum);
@@ -162,7 +166,7 @@ struct ForceSum {
     if constexpr (kShifting) shifting.for_each_accumulator(visit);
   }
 
-  // Returns (dv_i/dt, drho_i/dt).
+  // Returns a float4, with dv_i/dt in .x, .y and .z, and drho_i/dt in .w.
   [[nodiscard]] __device__ float4 rates(const World& world) const {
     const Physics& physics = world.physics;
     const float3 acceleration = physics.gravity + physics.gradient_scale * momentum.sum;
@@ -171,12 +175,12 @@ struct ForceSum {
     return with_w(acceleration, density_rate);
   }
 
-  // The rates go to a second set of arrays, `spare`, because the integrator also needs the rates of
-  // the step before.
-  __device__ void finish(const World& world, int i) const {
-    world.spare.rates[i] = rates(world);
-    if constexpr (kMovingTank) add_frame_forces(world, self, world.spare.rates[i]);
-    if constexpr (kShifting) shifting.finish(world, i, self);
+  // Stores the rates in a second set of arrays, `spare`. The first set keeps the rates of the step
+  // before, because the kernel that moves the particles (integrate.cu) needs both.
+  __device__ void finish(const World& world, int index) const {
+    world.spare.rates[index] = rates(world);
+    if constexpr (kMovingTank) add_tank_motion(world, self, world.spare.rates[index]);
+    if constexpr (kShifting) shifting.finish(world, index, self);
   }
 };
 

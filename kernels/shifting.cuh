@@ -3,8 +3,8 @@
 // C:
 //     grad C = sum_j (m / rho_0) grad W
 //     shifting velocity = -s h c grad C
-// where s is the scene's `shifting`. As in pair.cuh, grad W = -K w r_ij, and the sums leave out m
-// K.
+// where s is the scene's `shifting`. As in pair.cuh, grad W = -K weight r_ij, and the sums leave
+// out m K.
 #pragma once
 
 #include "particle.cuh"
@@ -12,9 +12,9 @@
 namespace spillway::kernels {
 
 struct Shifting {
-  float3 concentration_sum = {};     // sum_j w r_ij, which points along -grad C
+  float3 concentration_sum = {};     // sum_j weight r_ij, which points along -grad C
   float3 density_sum = {};           // the same, with all but fixed walls counted twice
-  float position_divergence = 0.0F;  // sum_j w |r_ij|^2
+  float position_divergence = 0.0F;  // sum_j weight |r_ij|^2
 
   __device__ void add(const Physics& physics, const Particle& j, float3 r, float weight) {
     concentration_sum = concentration_sum + weight * r;

@@ -46,18 +46,18 @@ glm::vec3 normal_at(const Model& model, glm::dvec3 position) {
 }
 
 MotionSample exactly_at(const Model& model, double time) {
-  MotionSample moment{model.gravity};
+  MotionSample sample{model.gravity};
   const double step = model.longest_step();
   for (std::size_t k = 0; k < model.motions.size(); ++k)
-    moment.movers.at(k) = model.motions[k].at(time, step);
+    sample.movers.at(k) = model.motions[k].at(time, step);
   if (const auto& motion = model.tank_motion) {
     const Pose pose = motion->at(time, step);
-    moment.gravity = glm::angleAxis(-pose.offset.w, motion->axis) *
+    sample.gravity = glm::angleAxis(-pose.offset.w, motion->axis) *
                      (model.gravity - glm::dvec3(pose.acceleration));
-    moment.angular_velocity = pose.velocity.w * motion->axis;
-    moment.angular_acceleration = pose.acceleration.w * motion->axis;
+    sample.angular_velocity = pose.velocity.w * motion->axis;
+    sample.angular_acceleration = pose.acceleration.w * motion->axis;
   }
-  return moment;
+  return sample;
 }
 
 }  // namespace
@@ -86,34 +86,34 @@ MotionSample motion_at(const Model& model, double time) {
   const double whole = std::round(place);
   if (std::abs(place - whole) < 1e-6) return exactly_at(model, time);
 
-  MotionSample moment = exactly_at(model, std::floor(place) * model.longest_step());
+  MotionSample sample = exactly_at(model, std::floor(place) * model.longest_step());
   const MotionSample next = exactly_at(model, std::ceil(place) * model.longest_step());
   const auto blend = [&](auto& value, const auto& other) {
     value = glm::mix(value, other, glm::fract(place));
   };
-  blend(moment.gravity, next.gravity);
-  blend(moment.angular_velocity, next.angular_velocity);
-  blend(moment.angular_acceleration, next.angular_acceleration);
+  blend(sample.gravity, next.gravity);
+  blend(sample.angular_velocity, next.angular_velocity);
+  blend(sample.angular_acceleration, next.angular_acceleration);
   for (std::size_t k = 0; k < model.motions.size(); ++k) {
-    Pose& pose = moment.movers.at(k);
+    Pose& pose = sample.movers.at(k);
     blend(pose.offset, next.movers.at(k).offset);
     blend(pose.velocity, next.movers.at(k).velocity);
     blend(pose.acceleration, next.movers.at(k).acceleration);
   }
-  return moment;
+  return sample;
 }
 
-glm::dvec3 offset_of(const Body& body, const MotionSample& moment) {
-  return body.mover == kFixed ? glm::dvec3() : glm::dvec3(moment.movers.at(body.mover).offset);
+glm::dvec3 offset_of(const Body& body, const MotionSample& sample) {
+  return body.mover == kFixed ? glm::dvec3() : glm::dvec3(sample.movers.at(body.mover).offset);
 }
 
-bool is_in_body(const Model& model, const Body& body, const MotionSample& moment,
+bool is_in_body(const Model& model, const Body& body, const MotionSample& sample,
                 glm::dvec3 point) {
   return model.obstacle_regions[body.obstacle].holds(
-      model.site_of(point - offset_of(body, moment)));
+      model.site_of(point - offset_of(body, sample)));
 }
 
-int corners_in_bodies(const Model& model, const MotionSample& moment, glm::dvec3 point,
+int corners_in_bodies(const Model& model, const MotionSample& sample, glm::dvec3 point,
                       double margin) {
   int count = 0;
   for (int k = 0; k < 8 && !model.bodies.empty(); ++k) {
@@ -121,7 +121,7 @@ int corners_in_bodies(const Model& model, const MotionSample& moment, glm::dvec3
         point + margin * (2.0 * glm::dvec3(glm::ivec3(k % 2, k / 2 % 2, k / 4)) - 1.0);
     count +=
         std::ranges::any_of(
-            model.bodies, [&](const Body& body) { return is_in_body(model, body, moment, corner); })
+            model.bodies, [&](const Body& body) { return is_in_body(model, body, sample, corner); })
             ? 1
             : 0;
   }

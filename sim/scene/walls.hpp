@@ -1,4 +1,4 @@
-// The walls as the solvers need them: their particles, and where everything solid is at a moment.
+// The walls as the solvers need them: their particles, and where everything solid is at a given time.
 #pragma once
 
 #include <array>
@@ -31,11 +31,11 @@ struct MotionSample {
 // table of it is all of it. Throws Error if a formula fails.
 MotionSample motion_at(const Model& model, double time);
 
-glm::dvec3 offset_of(const Body& body, const MotionSample& motion);
-bool is_in_body(const Model& model, const Body& body, const MotionSample& motion, glm::dvec3 point);
+glm::dvec3 offset_of(const Body& body, const MotionSample& sample);
+bool is_in_body(const Model& model, const Body& body, const MotionSample& sample, glm::dvec3 point);
 
 // Of the eight corners of a cube that reaches `margin` from the point.
-int corners_in_bodies(const Model& model, const MotionSample& motion, glm::dvec3 point,
+int corners_in_bodies(const Model& model, const MotionSample& sample, glm::dvec3 point,
                       double margin);
 
 // From the tank's frame to the scene's, which stays still.

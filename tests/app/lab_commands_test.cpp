@@ -112,7 +112,7 @@ TEST(GpuLabCommands, TheChecksRaiseNoFalseAlarm) {
   write_kernel_files(built_in_kernel_files(), folder.path());
   with_a_variable.make_in(folder.path());
   edit(folder.path("pair.cuh"), kWriteRates,
-       fmt::format("{} atomicAdd(&counts[i % 8], 1);", kWriteRates));
+       fmt::format("{} atomicAdd(&counts[index % 8], 1);", kWriteRates));
   for (const char* settings :
        {"", "--block-size 33", "--neighbors grid --memory shared --block-size 1024",
         "--neighbors list --memory zero-copy --cap-with maxnreg --max-registers 200",

@@ -308,7 +308,7 @@ TEST(GpuFault, TheWindowRestartsFromItsSnapshotWhenTheContextIsLost) {
   const int held = window.status()["step"];
   // It waits until the trial is over.
   const std::string bomb = fmt::format(
-      "world.spare.rates[i + (world.clock->step > {} ? 2'000'000'000L : 0)] = "
+      "world.spare.rates[index + (world.clock->step > {} ? 2'000'000'000L : 0)] = "
       "rates(world);",
       held + 1000);
   EXPECT_EQ(save(window,
