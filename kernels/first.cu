@@ -1,6 +1,5 @@
-// The first kernel to read. It needs no other file, and its code follows the equations line by
-// line. Spillway has several versions of this kernel, called rungs. To run this one:  spillway
-// --rung first
+// The first kernel to read. It needs no other file, and it follows the equations line by line.
+// The program has several versions of it, called rungs. `spillway --rung first` runs this one.
 //
 // Smoothed particle hydrodynamics (SPH) treats water as particles. Each particle i adds up the
 // effects of its neighbours j. The result is how fast its velocity and its density change. Another
@@ -24,13 +23,11 @@ __device__ float3 operator*(float s, float3 a) { return {s * a.x, s * a.y, s * a
 __device__ float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 __device__ float3 xyz(float4 a) { return {a.x, a.y, a.z}; }
 
-// The host launches one thread for each fluid particle. `extern "C"` lets it find the kernel by
-// name.
+// One thread computes one fluid particle. `extern "C"` lets the host find the kernel by its name.
 //
 // The input arrays hold the fluid particles first, and then the particles that the walls are made
 // of, up to total_count. A wall particle does not move, but it has a density and a pressure, so it
-// is a neighbour like any other. A float4 is read in one load, so its fourth number, .w, is used
-// too:
+// is a neighbour like any other. A float4 is read in one load, so its fourth number is used too:
 //     position[i] = (x_i, rho_i - rho_0)      a float holds this small difference more precisely
 //     velocity[i] = (v_i, p_i / rho_i^2)      earlier kernels have worked out the pressure
 //     rates[i]    = (dv_i/dt, drho_i/dt)      the output
@@ -83,9 +80,8 @@ extern "C" __global__ void forces_first(const float4* position, const float4* ve
     density_rate += m * dot(v_ij, grad_w);
 
     // Density diffusion (Molteni and Colagrossi 2009) adds D to drho_i/dt, to even out noise in the
-    // density. But water at rest is denser with depth, by rho_0 (g . r_ij) / c^2, and this
-    // hydrostatic difference must stay. So only the excess over it is evened out (Fourtakas et al.
-    // 2019).
+    // density. But water at rest is denser with depth, by rho_0 (g . r_ij) / c^2. This hydrostatic
+    // difference must stay, so only the excess over it is evened out (Fourtakas et al. 2019).
     //     D = 2 delta h c sum_j (m / rho_mean) excess (r_ij . grad W) / |r_ij|^2
     const float excess = position_i.w - position_j.w - rho_0 * dot(g, r_ij) / (c * c);
     density_rate += 2.0F * delta * h * c * (m / rho_mean) * excess * dot(r_ij, grad_w) / r_squared;

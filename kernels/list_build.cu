@@ -156,8 +156,7 @@ extern "C" __global__ void build_lists(const World world) {
     if (lane == 0) lists.span[cluster_number(round)] = {start + before, writer.size() - before};
   }
 
-  // No neighbour is ever dropped: the step halts, and the host enlarges the lists and runs it
-  // again.
+  // No neighbour is ever dropped: the step halts, and the host enlarges the lists and repeats it.
   if (lane == 0 && writer.size() > capacity) {
     Clock& clock = *world.clock;
     atomicMax(is_fluid ? &clock.fluid_capacity_needed : &clock.wall_capacity_needed, writer.size());

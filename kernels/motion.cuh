@@ -39,8 +39,7 @@ __device__ inline float3 move_with_obstacles(const World& world, const Clock& cl
 }
 
 // Wall pressure stops nearly all water, but not a single fast particle. A move that would end in a
-// solid is made one axis at a time, without the parts that do, so the particle slides along the
-// wall.
+// solid is made one axis at a time, without the parts that do, so the particle slides along it.
 __device__ inline void slide(const World& world, const Clock& clock, float3 target,
                              Particle& particle) {
   const double then = clock.time + clock.dt;

@@ -29,8 +29,8 @@ __device__ inline float3 tank_angular_velocity(const World& world) {
                  [](const MotionSample& m) { return m.angular_velocity; });
 }
 
-// The force on a kilogram at rest at p: gravity, and in a moving tank the Euler and centrifugal
-// forces.
+// The force on a kilogram at rest at p. It is gravity, and in a moving tank also the Euler force
+// and the centrifugal force.
 __device__ inline float3 body_force(const World& world, float3 p) {
   if constexpr (!kMovingTank) return world.physics.gravity;
   const double now = world.clock->time;
@@ -44,8 +44,7 @@ __device__ inline float3 body_force(const World& world, float3 p) {
          cross(angular_velocity, cross(angular_velocity, arm));
 }
 
-// The gradient of the density of water at rest, rho_0 g / c^2, with the body force at p in place of
-// g.
+// The density gradient of water at rest, rho_0 g / c^2, where g is the body force at p.
 __device__ inline float3 still_water_gradient_at(const World& world, float3 p) {
   const Physics& physics = world.physics;
   // The stiffness is B = rho_0 c^2 / 7.

@@ -1,10 +1,8 @@
 // Particle shifting (Lind et al. 2012; Sun et al. 2017). In a smooth flow, particles line up along
-// the streamlines and leave gaps. So each particle also moves toward lower particle concentration
-// C:
+// the streamlines and leave gaps. So each also moves toward a lower particle concentration C:
 //     grad C = sum_j (m / rho_0) grad W
-//     shifting velocity = -s h c grad C
-// where s is the scene's `shifting`. As in pair.cuh, grad W = -K weight r_ij, and the sums leave
-// out m K.
+//     shifting velocity = -s h c grad C,     where s is the scene's `shifting`.
+// As in pair.cuh, grad W = -K weight r_ij, and the sums leave out the factor m K.
 #pragma once
 
 #include "particle.cuh"

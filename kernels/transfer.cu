@@ -1,5 +1,4 @@
-// Kernels that help to copy a state to the device, and particles to the host. They run between
-// steps.
+// These kernels run between steps, when particles are copied to the device or to the host.
 #include "particle.cuh"
 #include "solids.cuh"
 

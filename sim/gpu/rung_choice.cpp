@@ -52,6 +52,10 @@ std::string objection(const RungRow& row, const Model& model, const Settings& ch
     return fmt::format("it uses --neighbors {}", name(row.neighbors));
   if (row.uses_shared_memory() != (chosen.memory == Memory::kShared))
     return row.uses_shared_memory() ? "it needs --memory shared" : "it uses no shared memory";
+  for (const PhysicsKey& key : kPhysicsKeys) {
+    if (row.is_standalone && key.is_optional_term && model.scene.*key.member != 0)
+      return fmt::format("it has no term for the scene's '{}'", key.name);
+  }
   if ((row.is_one_block() || row.is_standalone) && !model.is_plain()) {
     return "it runs only plain scenes, which have fixed boxes with plain walls, and no laminar "
            "viscosity, shifting or periodic axis";

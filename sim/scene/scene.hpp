@@ -127,13 +127,14 @@ struct PhysicsKey {
   double Scene::* member;
   double lowest;
   double highest;
+  bool is_optional_term = true;  // the strength of a term that is off at zero
 };
 
 inline constexpr std::array kPhysicsKeys = {
-    PhysicsKey{"density", &Scene::density, 1e-3, 1e5},
-    PhysicsKey{"artificial_viscosity", &Scene::artificial_viscosity, 0, 10},
-    PhysicsKey{"density_diffusion", &Scene::density_diffusion, 0, 1},
-    PhysicsKey{"courant", &Scene::courant, 0.001, 2},
+    PhysicsKey{"density", &Scene::density, 1e-3, 1e5, false},
+    PhysicsKey{"artificial_viscosity", &Scene::artificial_viscosity, 0, 10, false},
+    PhysicsKey{"density_diffusion", &Scene::density_diffusion, 0, 1, false},
+    PhysicsKey{"courant", &Scene::courant, 0.001, 2, false},
     PhysicsKey{"kinematic_viscosity", &Scene::kinematic_viscosity, 0, 1e3},
     PhysicsKey{"shifting", &Scene::shifting, 0, 3},
 };

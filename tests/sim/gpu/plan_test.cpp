@@ -56,6 +56,7 @@ TEST(Plan, ARungThatCannotRunSaysWhyAndItsFixWorks) {
         std::tuple("dam-break-400", "--rung grid --memory shared", "no shared memory"),
         std::tuple("dam-break-400", "--rung tiles --memory global", "--memory shared"),
         std::tuple("dam-break-400", "--rung single_block --block-size 64", "each fluid particle"),
+        std::tuple("poiseuille", "--rung first", "no term for the scene's 'kinematic_viscosity'"),
         std::tuple("wave-tank", "--rung first", "only plain scenes")}) {
     const Model model = model_of(scene);
     const Failure failure = failure_of([&] { force_launch(model, with_flags({}, asked)); });
