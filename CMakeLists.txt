@@ -40,6 +40,7 @@ include(cmake/Sources.cmake)
 
 add_subdirectory(base)
 add_subdirectory(kernels)
+add_subdirectory(compat)
 add_subdirectory(device)
 add_subdirectory(sim)
 add_subdirectory(tutorials/grader)

@@ -2,13 +2,15 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(spillway PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-foreach(layer base kernels device sim grader)
+foreach(layer base kernels compat device sim grader)
   set_target_properties(spillway_${layer} PROPERTIES EXPORT_NAME ${layer})
   install(TARGETS spillway_${layer} EXPORT SpillwayTargets)
 endforeach()
 install(TARGETS spillway)
-install(DIRECTORY base device sim kernels DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/spillway"
-  FILES_MATCHING PATTERN "*.hpp" PATTERN "*.h")
+# Users link only Spillway::sim, and the released headers in sim/course/ declare the grader.
+target_link_libraries(spillway_sim INTERFACE "$<INSTALL_INTERFACE:Spillway::grader>")
+# compat/Generate.cmake writes this folder.
+install(DIRECTORY "${PROJECT_BINARY_DIR}/include/" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/spillway")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Spillway")
 install(EXPORT SpillwayTargets NAMESPACE Spillway:: DESTINATION "${package_folder}")

@@ -6,4 +6,4 @@ spillway_sources(spillway_device . compile inspect runtime)
 # this layer has only the text, which it hands to the compiler.
 target_link_libraries(spillway_device
   PUBLIC spillway_base CUDA::cudart_static
-  PRIVATE spillway_kernels CUDA::nvrtc ${CMAKE_DL_LIBS})
+  PRIVATE spillway_compat spillway_kernels CUDA::nvrtc ${CMAKE_DL_LIBS})

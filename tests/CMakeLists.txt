@@ -6,7 +6,7 @@ include(GoogleTest)
 
 add_executable(spillway_tests)
 spillway_sources(spillway_tests
-  app base device kernels render sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support tutorials)
+  app base compat device kernels render sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support tutorials)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
 target_link_libraries(spillway_tests PRIVATE
@@ -39,4 +39,8 @@ endforeach()
 
 add_test(NAME Install.RunsFromAnyFolderAndLinksThroughFindPackage
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME Install.KeepsWhatWasReleased
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/compat/released_test.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME Install.EachKindOfRowKeepsAnOldName
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/compat/rows_test.sh" "${CMAKE_CXX_COMPILER}")
 add_test(NAME Run.PicksTheCudaAndThePixiThatFit COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh")

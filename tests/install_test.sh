@@ -11,8 +11,20 @@ spillway validate dam-break-400 --steps 10
 spillway lesson 5 --copy lesson5
 cmp lesson5/starter.cu prefix/share/spillway/tutorials/05-many-blocks/starter.cu
 
-cmake -S prefix/share/spillway/examples/find_package -B example -DCMAKE_PREFIX_PATH="$scratch/prefix"
-cmake --build example
+cmake -S prefix/share/spillway/examples/find_package -B example -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" \
+  -DCMAKE_CXX_FLAGS='-Wall -Wextra -Werror'
+cmake --build example -- -d keepdepfile
 example/front | tee front.txt
 # The column is 0.32 m wide, and Martin and Moyce's front would be at about 1.8 times that.
 grep -q 'the front is 0.6 m' front.txt
+grep -q 'The next step agrees with the reference' front.txt
+test -s front.vtp -a -s front.checkpoint
+
+# The manual shows the whole example.
+# shellcheck disable=SC2016
+sed -n '/^```cpp$/,/^```$/{/^```/!p}' prefix/share/spillway/docs/library.md |
+  diff - prefix/share/spillway/examples/find_package/main.cpp
+
+# The public header needs CUDA's vector types, but nothing of its runtime.
+grep -q 'spillway\.hpp' example/CMakeFiles/front.dir/main.cpp.o.d
+if grep 'cuda_runtime\|/cuda\.h' example/CMakeFiles/front.dir/main.cpp.o.d; then exit 1; fi

@@ -1,8 +1,11 @@
 #include "device/compile/kernel_files.hpp"
 
+#include <algorithm>
+
 #include "base/embedded.hpp"
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "compat/released_kernels.hpp"
 
 namespace spillway {
 
@@ -24,29 +27,40 @@ bool is_kernel_file(const std::filesystem::path& path) {
 }
 
 std::shared_ptr<const KernelFiles> read_kernel_files(const std::filesystem::path& folder) {
-  const KernelFiles& built_in = built_in_kernel_files();
-  KernelFiles files{folder, built_in.text};
-  bool any_is_ours = false;
+  KernelFiles files{folder, {}};
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename();
     if (!is_kernel_file(entry.path())) continue;
-    any_is_ours = any_is_ours || built_in.text.contains(name);
-    std::erase(files.text[name] = read_text(entry.path(), 1 << 20), '\r');
+    std::erase(files.text[entry.path().filename()] = read_text(entry.path(), 1 << 20), '\r');
   }
+  const auto& built_in = built_in_kernel_files().text;
+  const auto originals = compat::originals_of(files.text, built_in);
+  const bool any_is_ours = std::ranges::any_of(
+      files.text, [&](const auto& file) { return originals.contains(file.first); });
   if (error || !any_is_ours) {
     throw bad_input(
         "'{0}' is no folder of Spillway's kernels: {1}. 'spillway --kernels DIR' fills a new "
         "folder with them.",
         folder.string(), error ? error.message() : "it has none of their files");
   }
-  if (files.text.at("world.h") != built_in.text.at("world.h")) {
+  files.text.insert(originals.begin(), originals.end());  // only those that the folder lacks
+  if (files.text.at("world.h") != originals.at("world.h")) {
     throw bad_input(
         "'{}' differs from the one that this program was built with. The host shares its layout, "
         "so it cannot change at run time: undo the edit, delete the file, or build Spillway again.",
         (folder / "world.h").string());
   }
-  return files.text == built_in.text ? nullptr : std::make_shared<const KernelFiles>(files);
+  return files.text == built_in ? nullptr : std::make_shared<const KernelFiles>(files);
+}
+
+std::vector<std::string> edited_names(const KernelFiles& files) {
+  const auto& built_in = built_in_kernel_files().text;
+  std::vector<std::string> names;
+  for (const auto& [name, text] : files.text) {
+    const bool is_built_in = built_in.contains(name) && built_in.at(name) == text;
+    if (!is_built_in && !compat::is_released_kernel_file(text)) names.push_back(name);
+  }
+  return names;
 }
 
 void write_kernel_files(const KernelFiles& files, const std::filesystem::path& folder) {

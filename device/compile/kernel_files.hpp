@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace spillway {
 
@@ -15,12 +16,15 @@ struct KernelFiles {
 
 const KernelFiles& built_in_kernel_files();
 
-// By its name. Editors keep hidden files and backups of their own, which are not.
+// Decides by the name. The hidden files and backups that editors keep are not kernel files.
 bool is_kernel_file(const std::filesystem::path& path);
 
-// The folder's files; those that it lacks are the built-in ones. Null if nothing differs from
-// those. Throws Error.
+// The folder's files. Those that it lacks come from the version of Spillway that filled it. Null if
+// the result equals the built-in files. Throws Error.
 std::shared_ptr<const KernelFiles> read_kernel_files(const std::filesystem::path& folder);
+
+// The files that the user has changed or added.
+std::vector<std::string> edited_names(const KernelFiles& files);
 
 // Creates the folder if need be. Throws Error.
 void write_kernel_files(const KernelFiles& files, const std::filesystem::path& folder);

@@ -1,0 +1,54 @@
+// Periodic axes, and searching cell tables that do not lie where their particles are.
+//
+// Near a periodic seam a particle searches twice: around itself, and around its image on the far
+// side. A moving obstacle is searched the same way. Its particles are sorted once, where they
+// started, and the searcher takes the obstacle's offset off its own position.
+#pragma once
+
+#include "moving.cuh"
+
+namespace spillway::kernels {
+
+// The tank is centred on zero, so this serves for positions and for offsets alike. It adds at most
+// one period, which leaves a particle at kFarAway far away.
+__device__ inline float3 wrapped(const Physics& physics, float3 v) {
+  if constexpr (!kPeriodic) return v;
+  const auto wrap = [](float x, float period) {
+    return fabsf(x) > 0.5F * period ? x - copysignf(period, x) : x;
+  };
+  return {wrap(v.x, physics.period.x), kIs3d ? wrap(v.y, physics.period.y) : 0.0F,
+          wrap(v.z, physics.period.z)};
+}
+
+// Calls visit(cells, point, is_near) for each table and each image of p. Every thread makes the
+// same calls, so that a block can stage tiles in them; unless `is_near`, there is nothing to find.
+template <class Visit>
+__device__ void for_each_table(const World& world, float3 p, float reach, bool with_walls,
+                               Visit visit) {
+  const float3 period = world.physics.period;
+#pragma unroll 1
+  for (unsigned image = 0; image < (kPeriodic ? 8 : 1); ++image) {
+    bool exists = true;
+    bool is_near = true;
+    const auto shifted = [&](unsigned bit, float x, float length) {
+      if ((image & bit) == 0) return x;
+      exists = exists && length > 0.0F;
+      is_near = is_near && fabsf(x) + reach > 0.5F * length;
+      return x - copysignf(length, x);
+    };
+    const float3 point = {shifted(1, p.x, period.x), shifted(2, p.y, period.y),
+                          shifted(4, p.z, period.z)};
+    if (!exists) continue;
+
+    // The fluid's table, the fixed walls', and then each mover's, which follow that one in memory.
+#pragma unroll 1
+    for (int table = 0; table < (with_walls ? 2 + world.tank.mover_count : 1); ++table) {
+      Cells cells = table == 0 ? world.fluid_cells : world.wall_cells;
+      const int cell_count = cells.count.x * cells.count.y * cells.count.z;
+      cells.start += max(table - 1, 0) * (cell_count + 1L);
+      visit(cells, point - mover_offset(world, table - 2, world.clock->time), is_near);
+    }
+  }
+}
+
+}  // namespace spillway::kernels

@@ -1,0 +1,63 @@
+// The choices that are fixed when the kernels are compiled. The host sets them with -D.
+#pragma once
+
+#ifndef SPILLWAY_DIMENSION
+#define SPILLWAY_DIMENSION 3
+#endif
+#ifndef SPILLWAY_NEIGHBOR_BATCH
+#define SPILLWAY_NEIGHBOR_BATCH 1
+#endif
+#ifndef SPILLWAY_TEXTURE
+#define SPILLWAY_TEXTURE 0
+#endif
+#ifndef SPILLWAY_TILTED_GRAVITY
+#define SPILLWAY_TILTED_GRAVITY 0
+#endif
+#ifndef SPILLWAY_TIMELINE
+#define SPILLWAY_TIMELINE 0
+#endif
+#ifndef SPILLWAY_VISCOUS
+#define SPILLWAY_VISCOUS 0
+#endif
+#ifndef SPILLWAY_SHIFTING
+#define SPILLWAY_SHIFTING 0
+#endif
+#ifndef SPILLWAY_PERIODIC
+#define SPILLWAY_PERIODIC 0
+#endif
+#ifndef SPILLWAY_WALL_VELOCITY
+#define SPILLWAY_WALL_VELOCITY 0
+#endif
+#ifndef SPILLWAY_BODIES
+#define SPILLWAY_BODIES 0
+#endif
+#ifndef SPILLWAY_MOVING_TANK
+#define SPILLWAY_MOVING_TANK 0
+#endif
+
+namespace spillway::kernels {
+
+constexpr bool kIs3d = SPILLWAY_DIMENSION == 3;
+constexpr int kNeighborBatch = SPILLWAY_NEIGHBOR_BATCH;  // see neighbors.cuh
+constexpr bool kReadThroughTexture = SPILLWAY_TEXTURE != 0;
+constexpr bool kTiltedGravity = SPILLWAY_TILTED_GRAVITY != 0;  // it has a part along x or y
+constexpr bool kTimeline = SPILLWAY_TIMELINE != 0;             // see timeline.cuh
+
+// What the scene uses. The rest compiles to nothing, so on a first reading, skip what these guard.
+constexpr bool kViscous = SPILLWAY_VISCOUS != 0;
+constexpr bool kShifting = SPILLWAY_SHIFTING != 0;
+constexpr bool kPeriodic = SPILLWAY_PERIODIC != 0;
+constexpr bool kWallVelocity = SPILLWAY_WALL_VELOCITY != 0;  // slip conditions, a lid, or movers
+constexpr bool kBodies = SPILLWAY_BODIES != 0;               // obstacles that are not boxes at rest
+constexpr bool kMovingTank = SPILLWAY_MOVING_TANK != 0;
+constexpr bool kManyTables = kPeriodic || kBodies;  // see images.cuh
+
+constexpr int kWarpSize = 32;
+constexpr unsigned kWholeWarp = 0xffffffffU;
+
+// This thread's place in the whole launch.
+__device__ inline int thread_index() {
+  return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+}
+
+}  // namespace spillway::kernels

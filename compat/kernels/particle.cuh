@@ -1,0 +1,52 @@
+// One particle in registers, and the equation of state that ties its pressure to its density.
+#pragma once
+
+#include "vector.cuh"
+#include "world.h"
+
+namespace spillway::kernels {
+
+struct Particle {
+  float3 position;
+  float density_offset;  // density - rest_density
+  float3 velocity;
+  float pressure_term;         // pressure / density^2, the form in which the pair term needs it
+  bool is_fixed_wall = false;  // not stored: neighbors.cuh tells it from the index
+};
+
+__device__ inline Particle unpack(float4 position, float4 velocity) {
+  return {xyz(position), position.w, xyz(velocity), velocity.w};
+}
+
+__device__ inline Particle load(const Particles& particles, int i) {
+  return unpack(particles.position[i], particles.velocity[i]);
+}
+
+__device__ inline void store(const Particles& particles, int i, const Particle& particle) {
+  particles.position[i] = with_w(particle.position, particle.density_offset);
+  particles.velocity[i] = with_w(particle.velocity, particle.pressure_term);
+}
+
+// Stands in wherever a thread has no particle of its own. Its weight in every sum is zero.
+__device__ inline Particle nobody() { return {{kFarAway, 0.0F, 0.0F}, 0.0F, {}, 0.0F}; }
+
+__device__ inline bool is_removed(float3 position) { return position.x >= kFarAway; }
+
+// Tait: p = B ((1 + e)^7 - 1), where e is the compression. e is about 0.001, so computing the power
+// and subtracting 1 would lose three digits. Multiplied out, the 1 cancels exactly.
+__device__ inline float pressure(const Physics& physics, float density_offset) {
+  const float e = density_offset / physics.rest_density;
+  return physics.stiffness * e * (7 + e * (21 + e * (35 + e * (35 + e * (21 + e * (7 + e))))));
+}
+
+// Tait, solved for the density. log1p and expm1 avoid the same loss.
+__device__ inline float density_offset_at(const Physics& physics, float pressure) {
+  return physics.rest_density * expm1f(log1pf(pressure / physics.stiffness) / 7);
+}
+
+__device__ inline float pressure_term(const Physics& physics, float density_offset) {
+  const float density = physics.rest_density + density_offset;
+  return pressure(physics, density_offset) / (density * density);
+}
+
+}  // namespace spillway::kernels

@@ -1,0 +1,72 @@
+// Sorting the fluid by cell, by counting:
+//   1. count_cells    counts each cell's particles,
+//   2. CUB's scan     turns the counts into the place where each cell ends,
+//   3. fill_cells     moves each particle to its cell in the spare arrays,
+//   4. order_cells    moves it back, in order of x within its cell.
+// Atomics hand out places in an order that changes from run to run, and float sums depend on their
+// order. Step 4 removes that chance, so that the same settings always give the same bits.
+#include "cap.cuh"
+#include "cells.cuh"
+#include "particle.cuh"
+#include "timeline.cuh"
+
+namespace spillway::kernels {
+
+// Removed particles gather in one extra cell, behind all the others.
+__device__ inline int sort_key(const Cells& cells, float3 position) {
+  return is_removed(position) ? cells.count.x * cells.count.y * cells.count.z
+                              : cell_index(cells, cell_of(cells, position));
+}
+
+__device__ inline void copy_particle(const Particles& from, int i, const Particles& to, int j) {
+  const float4 position = from.position[i];
+  const float4 velocity = from.velocity[i];
+  const float4 rates = from.rates[i];
+  const int id = from.id[i];
+  to.position[j] = position;
+  to.velocity[j] = velocity;
+  to.rates[j] = rates;
+  to.id[j] = id;
+}
+
+extern "C" __global__ void REGISTER_CAP count_cells(const World world) {
+  const WarpTimer timer(world);
+  const int i = thread_index();
+  if (i >= world.fluid_count || world.clock->halt != Halt::kNone) return;
+
+  const Cells& cells = world.fluid_cells;
+  atomicAdd(&cells.start[sort_key(cells, xyz(world.particles.position[i]))], 1);
+}
+
+// Each cell fills from its end down, which leaves the table holding where it starts.
+extern "C" __global__ void REGISTER_CAP fill_cells(const World world) {
+  const WarpTimer timer(world);
+  const int i = thread_index();
+  if (i >= world.fluid_count || world.clock->halt != Halt::kNone) return;
+
+  const Cells& cells = world.fluid_cells;
+  const int key = sort_key(cells, xyz(world.particles.position[i]));
+  copy_particle(world.particles, i, world.spare, atomicSub(&cells.start[key], 1) - 1);
+}
+
+// A cell holds only a few particles, so each one simply counts those that belong before it.
+extern "C" __global__ void REGISTER_CAP order_cells(const World world) {
+  const WarpTimer timer(world);
+  const int i = thread_index();
+  if (i >= world.fluid_count || world.clock->halt != Halt::kNone) return;
+
+  const float3 position = xyz(world.spare.position[i]);
+  int place = i;
+  if (!is_removed(position)) {
+    const int* start = &world.fluid_cells.start[sort_key(world.fluid_cells, position)];
+    const int id = world.spare.id[i];
+    place = start[0];
+    for (int j = start[0]; j < start[1]; ++j) {
+      const float x = world.spare.position[j].x;
+      if (x < position.x || (x == position.x && world.spare.id[j] < id)) ++place;
+    }
+  }
+  copy_particle(world.spare, i, world.particles, place);
+}
+
+}  // namespace spillway::kernels

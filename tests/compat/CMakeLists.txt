@@ -1,0 +1,12 @@
+# A user's project, which released_test.sh builds against an installed copy.
+cmake_minimum_required(VERSION 3.25)
+project(Released LANGUAGES CXX)
+find_package(Spillway 0.1 REQUIRED)
+
+file(GLOB checks "${CHECKS}/*.cpp")
+add_executable(released program.cc ${checks})
+target_link_libraries(released PRIVATE Spillway::sim Spillway::kernels)
+target_compile_options(released PRIVATE -O0 -Wno-deprecated-declarations -Wno-invalid-offsetof)
+# Each header is compiled alone, and most of that time would go to these.
+target_precompile_headers(released PRIVATE
+  <algorithm> <filesystem> <functional> <future> <map> <memory> <optional> <span> <vector> <fmt/format.h> <glm/glm.hpp>)

@@ -1,0 +1,168 @@
+// Folders that release 0.1.0 filled with --kernels.
+#include "compat/released_kernels.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "device/compile/kernel_files.hpp"
+#include "sim/gpu/plan.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/folders.hpp"
+
+namespace spillway::test {
+namespace {
+
+compat::TextByName released_files() {
+  compat::TextByName files;
+  for (const EmbeddedFile& file : embedded_released_kernels()) {
+    files[std::filesystem::path(file.path).filename()] = file.text;
+  }
+  return files;
+}
+
+void fill_as_released(const Scratch& folder) {
+  write_kernel_files({{}, released_files()}, folder.path());
+}
+
+// Gives all water a sideways acceleration, and uses a name of the release to do so.
+void add_wind(const Scratch& folder) {
+  edit(folder.path("pair.cuh"), "with_w(physics.gravity +",
+       "with_w(float3{physics.lead > 0.0F ? 12.5F : 0.0F, 0.0F, 0.0F} + physics.gravity +");
+}
+
+Settings settings_for(const Scratch& folder) {
+  Settings settings;
+  settings.kernels = read_kernel_files(folder.path());
+  return settings;
+}
+
+constexpr std::array kEveryReleasedRung = {"--neighbors all-pairs --memory global",
+                                           "--neighbors all-pairs --memory shared --block-size 128",
+                                           "--neighbors all-pairs --memory shared --block-size 512",
+                                           "--neighbors grid --memory global",
+                                           "--neighbors grid --memory shared",
+                                           "--neighbors list --memory global"};
+
+TEST(ReleasedKernels, EveryRungCompilesFromAnEditedFolder) {
+  const Scratch folder;
+  fill_as_released(folder);
+  add_wind(folder);
+  for (const char* name : {"teams.cuh", "world.h", "sort.cu"})
+    ASSERT_TRUE(std::filesystem::remove(folder.path(name)));
+  const Files before = files_in(folder);
+  const Settings edited = settings_for(folder);
+  ASSERT_TRUE(edited.kernels);
+  EXPECT_EQ(files_in(folder), before);
+  EXPECT_EQ(edited_names(*edited.kernels), std::vector<std::string>{"pair.cuh"});
+
+  std::set<gpu::Rung> rungs;
+  const auto compile = [&](const Model& model, const char* flags) {
+    SCOPED_TRACE(flags);
+    const gpu::Plan plan = gpu::make_plan(model, with_flags(edited, flags), gpu::card_named("90"));
+    const auto program = gpu::request_program(plan.variant).get();
+    EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
+    for (const gpu::Launch& launch : plan.launches())
+      EXPECT_GT(program->kernel(launch.kernel).registers, 0);
+    EXPECT_TRUE(program->ptx.find("0f41480000") != std::string::npos);  // 12.5
+    rungs.insert(plan.variant.rung);
+  };
+  for (const char* flags : kEveryReleasedRung) compile(model_of("dam-break-400"), flags);
+  EXPECT_EQ(rungs.size(), 6U);
+  compile(model_of("wave-tank", 3000), "--neighbors list");  // moving walls have more kernels
+}
+
+TEST(ReleasedKernels, AnyOneEditedFileGetsTheHeadersOfItsOwnVersion) {
+  const compat::TextByName released = released_files();
+  const compat::TextByName& today = built_in_kernel_files().text;
+  for (const compat::TextByName* version : {&released, &today}) {
+    for (const auto& [name, text] : *version) {
+      // Nothing can tell where a file came from if both versions have the same.
+      const bool is_in_both = today.contains(name) && today.at(name) == text;
+      if (name == "world.h" || (version == &released && is_in_both)) continue;
+      SCOPED_TRACE(name);
+      const Scratch folder;
+      compat::TextByName expected = *version;
+      expected[name] += "// I changed this.\n";
+      (void)folder.write(name, expected[name]);
+
+      compat::TextByName got = read_kernel_files(folder.path())->text;
+      // A kernel that includes nothing may be added, since it is the same with any headers.
+      std::erase_if(got, [&](const auto& file) {
+        return !expected.contains(file.first) && file.first.ends_with(".cu") &&
+               file.second.find("\n#include") == std::string::npos;
+      });
+      EXPECT_TRUE(got == expected);
+    }
+  }
+}
+
+TEST(ReleasedKernels, GainOnlyTheNewKernelsThatIncludeNothing) {
+  const compat::TextByName today = {{"alone.cu", "// A kernel.\nvoid alone() {}\n"},
+                                    {"needy.cu", "// A kernel.\n#include \"new.cuh\"\n"},
+                                    {"new.cuh", "// A header.\n"},
+                                    {"pair.cuh", "// Another header.\n"}};
+  compat::TextByName expected = released_files();
+  expected["alone.cu"] = today.at("alone.cu");
+  EXPECT_TRUE(compat::originals_of(released_files(), today) == expected);
+}
+
+// The window hands the files to a child process in this way.
+TEST(ReleasedKernels, StayTheSameWhenWrittenAndReadAgain) {
+  const Scratch folder;
+  const Scratch copy;
+  fill_as_released(folder);
+  add_wind(folder);
+  const auto files = read_kernel_files(folder.path());
+  write_kernel_files(*files, copy.path());
+  EXPECT_TRUE(read_kernel_files(copy.path())->text == files->text);
+}
+
+TEST(ReleasedKernels, AnEditOfTheLayoutIsRefused) {
+  const Scratch folder;
+  fill_as_released(folder);
+  edit(folder.path("world.h"), "int fluid_count;", "long fluid_count;");
+  EXPECT_TRUE(contains(failure_of([&] { (void)read_kernel_files(folder.path()); }).message,
+                       "The host shares its layout"));
+}
+
+TEST(GpuReleasedKernels, AnEditHasItsEffect) {
+  NEED_GPU();
+  const Scratch folder;
+  fill_as_released(folder);
+  add_wind(folder);
+  const Model model = model_of("dam-break-400");
+  const auto first_step = [&](const Settings& settings) {
+    const auto solver = make_solver(model, Backend::kGpu, settings);
+    require(solver->advance({.step = 1}));
+    return solver->state().particles;
+  };
+  for (const char* flags : kEveryReleasedRung) {
+    SCOPED_TRACE(flags);
+    const auto calm = first_step(with_flags({}, flags));
+    const auto windy = first_step(with_flags(settings_for(folder), flags));
+    ASSERT_EQ(windy.size(), 400U);
+    for (std::size_t i = 0; i < windy.size(); ++i) {
+      ASSERT_NEAR(windy[i].acceleration.x - calm[i].acceleration.x, 12.5, 0.01);
+      ASSERT_NEAR(windy[i].acceleration.z, calm[i].acceleration.z, 0.01);
+    }
+  }
+}
+
+TEST(GpuReleasedKernels, AnUneditedFolderValidates) {
+  NEED_GPU();
+  const Scratch folder;
+  fill_as_released(folder);
+  ASSERT_TRUE(read_kernel_files(folder.path()));  // or the built-in kernels would run
+  const auto expect_valid = [&](const char* scene, const char* flags) {
+    const std::string command =
+        fmt::format("validate {} --steps 300 --kernels {} {}", scene, folder.path(), flags);
+    EXPECT_EQ(run(command, 0)["passed"], true) << command;
+  };
+  for (const char* flags : kEveryReleasedRung) expect_valid("dam-break-400", flags);
+  // These read the other parts of World.
+  for (const char* scene : {"dam-break-3d", "wave-tank", "sloshing-tank", "taylor-green", "cavity"})
+    expect_valid(scene, "--particles 3000 --neighbors list");
+}
+
+}  // namespace
+}  // namespace spillway::test
