@@ -58,8 +58,8 @@ static_assert(Colour::kLime == Colour::kGreen && Shape::kBox == Shape::kSquare);
 static_assert(Spot{}.times() == 2 && sizeof(Spot) == 16);
 int main() {
   const Spot spot{.across = 3, .ups = {4, 5}};
-  const std::array<Spot::Number, 2> got = {spot.x, spot.ys[1]};
-  return got == std::array{3, 5} && Spot{6, {7, 8}}.ups[1] == 8 ? 0 : 1;
+  const std::array<Spot::Number, 2> got = {spot.x + spot.across, spot.ys[1]};
+  return got == std::array{6, 5} && Spot{6, {7, 8}}.ups[1] == 8 ? 0 : 1;
 }
 END
 
