@@ -110,7 +110,7 @@ def checks(header: Header, entry: Entry) -> list[str]:
         case "field" | "variable" | "constant":
             return [same(f"decltype({name})", details[0])]
         case "constructor":
-            return [f"static_assert(sizeof({call}) > 0);" for call in calls(entry)]
+            return [same(f"decltype({call})", name) for call in calls(entry)]
         case _:
             return [same(f"decltype({call})", details[0]) for call in calls(entry)]
 
