@@ -9,4 +9,5 @@ target_link_libraries(released PRIVATE Spillway::sim Spillway::kernels)
 target_compile_options(released PRIVATE -O0 -Wno-deprecated-declarations -Wno-invalid-offsetof)
 # Each header is compiled alone, and most of that time would go to these.
 target_precompile_headers(released PRIVATE
-  <algorithm> <filesystem> <functional> <future> <map> <memory> <optional> <span> <vector> <fmt/format.h> <glm/glm.hpp>)
+  <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory> <optional> <span> <unordered_map> <vector>
+  <fmt/format.h> <glm/glm.hpp>)

@@ -93,7 +93,7 @@ void use_templates() {
   index.for_images_near({}, {}, [&](auto...) { ++calls; });
   EXPECT(calls == 28);
 
-  const gpu::Owned<cudaStream_t, cudaStreamDestroy> stream;
+  const gpu::Owned<cudaStream_t, cudaStreamDestroy> stream = gpu::Stream();
   EXPECT(!stream && gpu::Buffer().as<float>() == nullptr);
 }
 

@@ -105,6 +105,10 @@ def checks(header: Header, entry: Entry) -> list[str]:
             return [f"static_assert(std::three_way_comparable<{name}>);"]
         case "enum":
             return [same(f"decltype({name}::{value})", name) for value in details]
+        case "alias" if details[0].startswith("Owned<"):
+            # The deleter may be another, if each owner can be moved into the other.
+            pairs = [f"{name}, {details[0]}", f"{details[0]}, {name}"]
+            return [f"static_assert(std::is_convertible_v<{pair}>);" for pair in pairs]
         case "alias":
             return [same(name, details[0])]
         case "field" | "variable" | "constant":
