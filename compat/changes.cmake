@@ -10,9 +10,11 @@
 #   renamed_enumerator(HEADER TYPE OLD NEW)
 #   restored(HEADER "CODE")                   a declaration that is gone, written by hand
 #   restored_in(HEADER TYPE "CODE")           the same inside a type; it must not add data
+#   replaced_in(HEADER TYPE "TEXT" "BY")      any other edit that keeps the layout and the signatures
 #
 # A header's `moved` row comes before its other rows. A header that has none is where it was.
 
+moved(kernels/world.h kernels/world.h kernels/picture.h)
 moved(sim/course/grader.hpp tutorials/grader/grader.hpp)
 moved(sim/course/lesson.hpp tutorials/grader/lesson.hpp)
 moved(sim/course/marking.hpp tutorials/grader/marking.hpp)
@@ -22,6 +24,7 @@ moved(sim/cpu/cpu_solver.hpp sim/cpu/cpu_solver.hpp sim/cpu/threads.hpp)
 moved(sim/embedded.hpp base/embedded.hpp)
 moved(sim/failure.hpp base/failure.hpp)
 moved(sim/gpu/card.hpp device/inspect/card.hpp)
+moved(sim/gpu/compiler.hpp sim/gpu/compiler.hpp sim/gpu/rungs.hpp)
 moved(sim/gpu/device.hpp device/runtime/device.hpp)
 moved(sim/gpu/faults.hpp device/faults.hpp)
 moved(sim/gpu/guard.hpp device/runtime/guard.hpp)
@@ -56,5 +59,60 @@ moved(sim/spelling.hpp base/spelling.hpp)
 moved(sim/text.hpp base/text.hpp)
 moved(sim/timings.hpp base/timings.hpp)
 
+renamed_constant(kernels/world.h kTeamSize kClusterSize)
+renamed_constant(kernels/world.h kTeamLanes kClusterLanes)
+renamed_constant(kernels/world.h kTeamsPerShelf kListsPerSegment)
+renamed_constant(kernels/world.h kShelvesPerBlock kSegmentsPerBlock)
+renamed_constant(kernels/world.h kScriptLength kMotionSamples)
+renamed_function(kernels/world.h shelves_for segments_for)
+renamed_type(kernels/world.h Moment MotionSample)
+renamed_type(kernels/world.h Script SampledMotion)
+renamed_member(kernels/world.h Physics lead extrapolation_factor)
+renamed_member(kernels/world.h Physics borne non_periodic)
+renamed_member(kernels/world.h MotionSample spin angular_velocity)
+renamed_member(kernels/world.h MotionSample spin_rate angular_acceleration)
+renamed_member(kernels/world.h Table moments samples)
+renamed_member(kernels/world.h SampledMotion moments_per_second samples_per_second)
+renamed_member(kernels/world.h Lists anchor position_at_build)
+renamed_member(kernels/world.h Lists fluid_room fluid_capacity)
+renamed_member(kernels/world.h Lists wall_room wall_capacity)
+renamed_member(kernels/world.h Extremes drift displacement)
+renamed_member(kernels/world.h Clock wall_drift wall_displacement)
+renamed_member(kernels/world.h Clock fluid_room_needed fluid_capacity_needed)
+renamed_member(kernels/world.h Clock wall_room_needed wall_capacity_needed)
+renamed_member(kernels/world.h World script motion)
+
+renamed_member(sim/cpu/moves.hpp Step lead extrapolation_factor)
+
+renamed_type(sim/cpu/pair_loops.hpp Wetting WallState)
+renamed_member(sim/cpu/pair_loops.hpp WallState is_wet has_fluid_neighbors)
+renamed_member(sim/cpu/pair_loops.hpp Neighborhood density_per_head density_per_body_force)
+renamed_member(sim/cpu/pair_loops.hpp PairLoops wetting wall_state)
+
+renamed_method(sim/gpu/scenery.hpp Scenery forget_script forget_motion_samples)
+renamed_method(sim/gpu/scenery.hpp Scenery script_from sample_motion_from)
+
+renamed_member(sim/gpu/sizes.hpp ListSizes fluid_shelves fluid_segments)
+renamed_member(sim/gpu/sizes.hpp ListSizes wall_shelves wall_segments)
+renamed_member(sim/gpu/sizes.hpp ListSizes fluid_room fluid_capacity)
+renamed_member(sim/gpu/sizes.hpp ListSizes wall_room wall_capacity)
+renamed_method(sim/gpu/sizes.hpp ListSizes shelves segments)
+
+renamed_type(sim/reference/equations.hpp Drop FluidParticle)
+renamed_function(sim/reference/equations.hpp to_drop to_fluid_particle)
+renamed_member(sim/reference/equations.hpp Move drop particle)
+
+renamed_method(sim/scene/model.hpp Model borne non_periodic_part)
+renamed_method(sim/scene/model.hpp Model lead extrapolation_factor)
+
+renamed_type(sim/scene/walls.hpp Moment MotionSample)
+renamed_function(sim/scene/walls.hpp moment_at motion_at)
+renamed_member(sim/scene/walls.hpp MotionSample spin angular_velocity)
+renamed_member(sim/scene/walls.hpp MotionSample spin_rate angular_acceleration)
+
 # Stream was Owned<cudaStream_t, cudaStreamDestroy>, and now has another deleter. This converts between them.
 restored_in(sim/gpu/handles.hpp Destroyer "template <auto Other> operator Destroyer<Other>() const { return {}; }")
+
+# Keys is now a vector, to which the released type converts.
+replaced_in(sim/scene/toml_section.hpp TomlSection "Keys" "KeyVector")
+restored_in(sim/scene/toml_section.hpp TomlSection "using Keys = std::initializer_list<std::string_view>;")

@@ -25,6 +25,6 @@ test -s front.vtp -a -s front.checkpoint
 sed -n '/^```cpp$/,/^```$/{/^```/!p}' prefix/share/spillway/docs/library.md |
   diff - prefix/share/spillway/examples/find_package/main.cpp
 
-# The public header needs CUDA's vector types, but nothing of its runtime.
+# The public header includes nothing of CUDA.
 grep -q 'spillway\.hpp' example/CMakeFiles/front.dir/main.cpp.o.d
-if grep 'cuda_runtime\|/cuda\.h' example/CMakeFiles/front.dir/main.cpp.o.d; then exit 1; fi
+if grep 'cuda_runtime\|vector_types\.h\|/cuda\.h' example/CMakeFiles/front.dir/main.cpp.o.d; then exit 1; fi

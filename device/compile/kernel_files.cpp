@@ -44,11 +44,13 @@ std::shared_ptr<const KernelFiles> read_kernel_files(const std::filesystem::path
         folder.string(), error ? error.message() : "it has none of their files");
   }
   files.text.insert(originals.begin(), originals.end());  // only those that the folder lacks
-  if (files.text.at("world.h") != originals.at("world.h")) {
+  for (const auto& [name, text] : originals) {
+    // The host's code includes the .h files too.
+    if (!name.ends_with(".h") || files.text.at(name) == text) continue;
     throw bad_input(
         "'{}' differs from the one that this program was built with. The host shares its layout, "
         "so it cannot change at run time: undo the edit, delete the file, or build Spillway again.",
-        (folder / "world.h").string());
+        (folder / name).string());
   }
   return files.text == built_in ? nullptr : std::make_shared<const KernelFiles>(files);
 }

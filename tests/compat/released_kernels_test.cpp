@@ -5,6 +5,7 @@
 #include <set>
 
 #include "device/compile/kernel_files.hpp"
+#include "device/compile/ptx.hpp"
 #include "sim/gpu/plan.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/folders.hpp"
@@ -63,11 +64,16 @@ TEST(ReleasedKernels, EveryRungCompilesFromAnEditedFolder) {
     EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
     for (const gpu::Launch& launch : plan.launches())
       EXPECT_GT(program->kernel(launch.kernel).registers, 0);
-    EXPECT_TRUE(program->ptx.find("0f41480000") != std::string::npos);  // 12.5
+    // That is 12.5. The first kernel is today's, and does not use pair.cuh.
+    const std::string_view forces =
+        gpu::ptx_function(program->ptx, program->kernel(plan.force_launch().kernel).symbol);
+    EXPECT_EQ(forces.find("0f41480000") != std::string::npos,
+              plan.variant.rung != gpu::Rung::kFirst);
     rungs.insert(plan.variant.rung);
   };
   for (const char* flags : kEveryReleasedRung) compile(model_of("dam-break-400"), flags);
   EXPECT_EQ(rungs.size(), 6U);
+  compile(model_of("dam-break-400"), "--rung first");
   compile(model_of("wave-tank", 3000), "--neighbors list");  // moving walls have more kernels
 }
 
@@ -78,7 +84,7 @@ TEST(ReleasedKernels, AnyOneEditedFileGetsTheHeadersOfItsOwnVersion) {
     for (const auto& [name, text] : *version) {
       // Nothing can tell where a file came from if both versions have the same.
       const bool is_in_both = today.contains(name) && today.at(name) == text;
-      if (name == "world.h" || (version == &released && is_in_both)) continue;
+      if (name.ends_with(".h") || (version == &released && is_in_both)) continue;
       SCOPED_TRACE(name);
       const Scratch folder;
       compat::TextByName expected = *version;
@@ -121,8 +127,12 @@ TEST(ReleasedKernels, AnEditOfTheLayoutIsRefused) {
   const Scratch folder;
   fill_as_released(folder);
   edit(folder.path("world.h"), "int fluid_count;", "long fluid_count;");
-  EXPECT_TRUE(contains(failure_of([&] { (void)read_kernel_files(folder.path()); }).message,
-                       "The host shares its layout"));
+  const Scratch todays;
+  (void)todays.write("picture.h", built_in_kernel_files().text.at("picture.h") + "// Changed.\n");
+  for (const Scratch* edited : {&folder, &todays}) {
+    EXPECT_TRUE(contains(failure_of([&] { (void)read_kernel_files(edited->path()); }).message,
+                         "The host shares its layout"));
+  }
 }
 
 TEST(GpuReleasedKernels, AnEditHasItsEffect) {
@@ -159,6 +169,7 @@ TEST(GpuReleasedKernels, AnUneditedFolderValidates) {
     EXPECT_EQ(run(command, 0)["passed"], true) << command;
   };
   for (const char* flags : kEveryReleasedRung) expect_valid("dam-break-400", flags);
+  expect_valid("dam-break-400", "--rung first");
   // These read the other parts of World.
   for (const char* scene : {"dam-break-3d", "wave-tank", "sloshing-tank", "taylor-green", "cavity"})
     expect_valid(scene, "--particles 3000 --neighbors list");

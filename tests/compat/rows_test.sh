@@ -49,13 +49,14 @@ renamed_enumerator(sim/old.hpp Colour kLime kGreen)
 renamed_enumerator(sim/old.hpp Shape kBox kSquare)
 restored(sim/old.hpp "constexpr int kGone = 7;")
 restored_in(sim/old.hpp Point "using Number = int;")
+replaced_in(sim/old.hpp Point "x = 1" "x = 4")
 END
 cat >user.cpp <<'END'
 #include <sim/old.hpp>
 using namespace spillway::inner;
 static_assert(kOld == 2 && kGone == 7 && total(1) == 1 && total({1, 2}) == 3);
 static_assert(Colour::kLime == Colour::kGreen && Shape::kBox == Shape::kSquare);
-static_assert(Spot{}.times() == 2 && sizeof(Spot) == 16);
+static_assert(Spot{}.times() == 8 && sizeof(Spot) == 16);
 int main() {
   const Spot spot{.across = 3, .ups = {4, 5}};
   const std::array<Spot::Number, 2> got = {spot.x + spot.across, spot.ys[1]};
@@ -82,3 +83,4 @@ refuses 'renamed_member(sim/old.hpp Point across m)' 'no member m'
 refuses 'renamed_member(sim/old.hpp Compared across x)' 'default comparison'
 refuses 'renamed_method(sim/old.hpp Point times sum)' 'no function sum'
 refuses 'renamed_enumerator(sim/old.hpp Colour kBox kSquare)' 'no enumerator kSquare'
+refuses 'replaced_in(sim/old.hpp Point "x = 9" "x = 4")' "no text 'x = 9'"

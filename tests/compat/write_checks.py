@@ -100,7 +100,8 @@ def checks(header: Header, entry: Entry) -> list[str]:
             return [f"static_assert(sizeof({name}) > 0);", *bases]
         case "aggregate":
             order = [] if header.path == WORLD else aggregate_checks(header, entry)
-            return [f"static_assert(std::is_aggregate_v<{name}>);", *order]
+            traits = ["aggregate", "default_constructible", "copy_constructible", "copy_assignable"]
+            return [f"static_assert(std::is_{trait}_v<{name}>);" for trait in traits] + order
         case "ordered":
             return [f"static_assert(std::three_way_comparable<{name}>);"]
         case "enum":
