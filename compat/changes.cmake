@@ -12,19 +12,17 @@
 #   restored_in(HEADER TYPE "CODE")           the same inside a type; it must not add data
 #   replaced_in(HEADER TYPE "TEXT" "BY")      any other edit that keeps the layout and the signatures
 #
-# A header's `moved` row comes before its other rows. A header that has none is where it was.
+# A header's `moved` row comes before its other rows. A header needs none if today's header of the same
+# path still gives its declarations.
 
-moved(kernels/world.h kernels/world.h kernels/picture.h)
 moved(sim/course/grader.hpp tutorials/grader/grader.hpp)
 moved(sim/course/lesson.hpp tutorials/grader/lesson.hpp)
 moved(sim/course/marking.hpp tutorials/grader/marking.hpp)
 moved(sim/course/rule.hpp tutorials/grader/rule.hpp)
 moved(sim/course/steps.hpp tutorials/grader/steps.hpp)
-moved(sim/cpu/cpu_solver.hpp sim/cpu/cpu_solver.hpp sim/cpu/threads.hpp)
 moved(sim/embedded.hpp base/embedded.hpp)
 moved(sim/failure.hpp base/failure.hpp)
 moved(sim/gpu/card.hpp device/inspect/card.hpp)
-moved(sim/gpu/compiler.hpp sim/gpu/compiler.hpp sim/gpu/rungs.hpp)
 moved(sim/gpu/device.hpp device/runtime/device.hpp)
 moved(sim/gpu/faults.hpp device/faults.hpp)
 moved(sim/gpu/guard.hpp device/runtime/guard.hpp)
@@ -40,17 +38,14 @@ moved(sim/gpu/inspect/user_file.hpp device/compile/user_file.hpp)
 moved(sim/gpu/launcher.hpp device/runtime/launcher.hpp)
 moved(sim/gpu/nvrtc.hpp device/compile/nvrtc.hpp)
 moved(sim/gpu/occupancy.hpp device/inspect/occupancy.hpp)
-moved(sim/gpu/plan.hpp sim/gpu/plan.hpp device/runtime/launch.hpp device/inspect/register_limit.hpp)
 moved(sim/gpu/precompiled.hpp device/runtime/precompiled.hpp sim/gpu/list_condition.hpp)
 moved(sim/gpu/program.hpp device/compile/program.hpp)
 moved(sim/gpu/ptx.hpp device/compile/ptx.hpp)
 moved(sim/gpu/ptxas_log.hpp device/compile/ptxas_log.hpp)
 moved(sim/gpu/resources.hpp device/inspect/resources.hpp sim/gpu/plan_resources.hpp)
-moved(sim/host_memory.hpp sim/host_memory.hpp base/memory.hpp)
 moved(sim/io/bytes.hpp base/bytes.hpp)
 moved(sim/io/files.hpp base/files.hpp)
 moved(sim/io/process.hpp base/process.hpp)
-moved(sim/io/recorder.hpp sim/io/recorder.hpp sim/io/results.hpp)
 moved(sim/io/svg_plot.hpp base/svg_plot.hpp)
 moved(sim/kernel_files.hpp device/compile/kernel_files.hpp)
 moved(sim/measure/check.hpp base/check.hpp)
