@@ -7,7 +7,7 @@ file(GLOB checks "${CHECKS}/*.cpp")
 add_executable(released program.cc ${checks})
 target_link_libraries(released PRIVATE Spillway::sim Spillway::kernels)
 target_compile_options(released PRIVATE -O0 -Wno-deprecated-declarations -Wno-invalid-offsetof)
-# Each header is compiled alone, and most of that time would go to these.
+# Most of the time would go to reading these again for each file.
 target_precompile_headers(released PRIVATE
   <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory> <optional> <span> <unordered_map> <vector>
   <fmt/format.h> <glm/glm.hpp>)

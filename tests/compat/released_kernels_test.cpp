@@ -102,6 +102,14 @@ TEST(ReleasedKernels, AnyOneEditedFileGetsTheHeadersOfItsOwnVersion) {
   }
 }
 
+TEST(ReleasedKernels, AFileWrittenAnewIsKnownByTheNamesThatItUses) {
+  const auto originals = [](const char* text) {
+    return compat::originals_of({{"list.cu", text}}, built_in_kernel_files().text);
+  };
+  EXPECT_TRUE(originals("int mine() { return kTeamSize; }").contains("teams.cuh"));
+  EXPECT_FALSE(originals("int mine() { return kClusterSize; }").contains("teams.cuh"));
+}
+
 TEST(ReleasedKernels, GainOnlyTheNewKernelsThatIncludeNothing) {
   const compat::TextByName today = {{"alone.cu", "// A kernel.\nvoid alone() {}\n"},
                                     {"needy.cu", "// A kernel.\n#include \"new.cuh\"\n"},

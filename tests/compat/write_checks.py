@@ -2,7 +2,7 @@
 
 Usage: write_checks.py INSTALLED_HEADERS OUTPUT_FOLDER
 
-For each header it writes a file that includes only that header, and checks its declarations.
+Each header's declarations are checked where only that header and its own includes are in view.
 all.cpp includes every header and calls every function, so that the linker must find each one. It
 also compares kernels/world.h with the copy that the released kernels are compiled with.
 """
@@ -153,6 +153,27 @@ def inside(entry: Entry, lines: list[str]) -> list[str]:
     return [f"namespace {entry.namespace}::checks {{ {line} }}" for line in lines]
 
 
+def chains_of(headers: list[Header]) -> list[list[Header]]:
+    """Sequences in which each header includes the one before it, directly or not.
+
+    A sequence can share a file, which saves time: no header sees more there than it does alone.
+    """
+    by_name = {f'"{header.path}"': header for header in headers}
+
+    def reach(header: Header) -> set[str]:
+        direct = [by_name[name] for name in header.includes if name in by_name]
+        return {header.path}.union(*map(reach, direct))
+
+    chains: list[list[Header]] = []
+    for header in sorted(headers, key=lambda header: -len(reach(header))):
+        open_chains = [chain for chain in chains if header.path in reach(chain[0])]
+        if open_chains:
+            min(open_chains, key=lambda chain: len(reach(chain[0]))).insert(0, header)
+        else:
+            chains.append([header])
+    return chains
+
+
 def main() -> None:
     installed, output = (Path(argument) for argument in sys.argv[1:])
     output.mkdir()
@@ -168,14 +189,19 @@ def main() -> None:
             if f"#include {included}\n" not in text:
                 sys.exit(f"{header.path} no longer includes {included}")
 
-        alone = [f"#include <{header.path}>", helpers]
         for entry in header.entries:
-            alone += inside(entry, checks(header, entry))
             everything += inside(entry, uses(entry, len(everything)))
             if header.path == WORLD:
                 everything += inside(entry, layout_checks(entry))
-        (output / f"{header.path.replace('/', '-')}.cpp").write_text("\n".join(alone) + "\n")
     (output / "all.cpp").write_text("\n".join(everything) + "\n")
+
+    for chain in chains_of(headers):
+        lines = [helpers]
+        for header in chain:
+            lines.append(f"#include <{header.path}>")
+            for entry in header.entries:
+                lines += inside(entry, checks(header, entry))
+        (output / f"{chain[-1].path.replace('/', '-')}.cpp").write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
