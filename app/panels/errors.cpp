@@ -45,11 +45,7 @@ void say_all_is_well(const Session& session) {
        "goes on once the settings fit.");
 }
 
-}  // namespace
-
-bool has_error_to_show(const Desk& desk) { return error_to_show(desk.session).has_value(); }
-
-void errors_panel(Desk& desk) {
+void draw_errors_panel(Desk& desk) {
   Session& session = desk.session;
   const Status failure = error_to_show(session);  // a copy: the buttons change the session
   if (!failure) {
@@ -79,5 +75,19 @@ void errors_panel(Desk& desk) {
     if (desk.ui.button("Start again", "Put the water back where it started.")) session.restart();
   }
 }
+
+std::optional<Place> place_errors_panel(const Desk& desk, Arrangement arrangement) {
+  if (has_error_to_show(desk))
+    return Place{Area::kCentre, arrangement == Arrangement::kLab ? 126 : 148};
+  if (arrangement == Arrangement::kProjector || arrangement == Arrangement::kWaterAlone)
+    return std::nullopt;
+  return Place{Area::kCentre, 52};
+}
+
+}  // namespace
+
+bool has_error_to_show(const Desk& desk) { return error_to_show(desk.session).has_value(); }
+
+Panel errors_panel() { return {"Errors", place_errors_panel, draw_errors_panel}; }
 
 }  // namespace spillway::app

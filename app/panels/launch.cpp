@@ -86,9 +86,7 @@ void show_grid(const Session& session) {
   }
 }
 
-}  // namespace
-
-void launch_panel(Desk& desk) {
+void draw_launch_panel(Desk& desk) {
   enter_number(desk, "Block size",
                "Threads in a block. A block runs on one SM, and its threads can share memory and "
                "wait for each other. Any number is tried, legal or not.",
@@ -132,5 +130,15 @@ void launch_panel(Desk& desk) {
   }
   show_grid(desk.session);
 }
+
+std::optional<Place> place_launch_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement == Arrangement::kWaterAlone) return std::nullopt;
+  // In the lab, the view takes the rest of the column.
+  return arrangement == Arrangement::kLab ? Place{Area::kLeft, 250} : Place{Area::kLeft};
+}
+
+}  // namespace
+
+Panel launch_panel() { return {"Launch", place_launch_panel, draw_launch_panel}; }
 
 }  // namespace spillway::app

@@ -1,8 +1,10 @@
-// The panels, a file each, and the desk that they share.
+// What the panels share: the Desk, which holds the state of the window, and a few functions.
+// panel_table.hpp lists the panels themselves.
 #pragma once
 
 #include <set>
 
+#include "app/panels/panel_table.hpp"
 #include "app/panels/widgets.hpp"
 #include "app/panels/window/picture.hpp"
 #include "app/session/kernel_watch.hpp"
@@ -101,20 +103,14 @@ struct Desk {
   [[nodiscard]] bool shows_errors() const { return draw_errors && validation.is_current(session); }
 };
 
-void water_panel(Desk& desk);
-void launch_panel(Desk& desk);
-void resources_panel(Desk& desk);
-void errors_panel(Desk& desk);
-void time_panel(Desk& desk);
-void probes_panel(Desk& desk);
-void validation_panel(Desk& desk);
+// These are drawn over the panels.
 void tour_card(Desk& desk, const Rect& view);
 void warnings_card(Desk& desk, const Rect& view);
 void help_overlay(Desk& desk);
+
 void read_keys(Desk& desk);
 
-// All that lies over the water, and its parts.
-void view_panel(Desk& desk);
+// The parts of the View panel, which lies over the water.
 void toolbar(Desk& desk);
 void take_mouse(Desk& desk, ImVec2 size);
 std::string draw_overlays(Desk& desk);  // returns why something could not be drawn

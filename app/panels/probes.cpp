@@ -4,8 +4,9 @@
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {
+namespace {
 
-void probes_panel(Desk& desk) {
+void draw_probes_panel(Desk& desk) {
   struct Kind {
     Quantity quantity;
     const char* title;
@@ -54,5 +55,15 @@ void probes_panel(Desk& desk) {
   ImPlot::PopStyleVar(5);
   ImPlot::PopStyleColor();
 }
+
+std::optional<Place> place_probes_panel(const Desk& desk, Arrangement arrangement) {
+  if (arrangement != Arrangement::kNormal) return std::nullopt;
+  if (desk.session.model().probes.empty() || has_error_to_show(desk)) return std::nullopt;
+  return Place{Area::kCentre, 165};
+}
+
+}  // namespace
+
+Panel probes_panel() { return {"Probes", place_probes_panel, draw_probes_panel}; }
 
 }  // namespace spillway::app

@@ -73,9 +73,7 @@ void kernel_row(const Session& session, const gpu::KernelResources& kernel) {
   explained_cell(fit, fmt::format("{} of {}", kernel.sms_used, session.card().sm_count));
 }
 
-}  // namespace
-
-void resources_panel(Desk& desk) {
+void draw_resources_panel(Desk& desk) {
   const Session& session = desk.session;
   text(kQuietColour,
        fmt::format("On the {}. Colours tell where a figure is from:", session.card().name));
@@ -92,5 +90,14 @@ void resources_panel(Desk& desk) {
   for (const gpu::KernelResources& kernel : session.resources()) kernel_row(session, kernel);
   ImGui::EndTable();
 }
+
+std::optional<Place> place_resources_panel(const Desk& desk, Arrangement arrangement) {
+  if (arrangement != Arrangement::kNormal) return std::nullopt;
+  return Place{Area::kBottom, 76 + 18 * static_cast<float>(desk.session.resources().size())};
+}
+
+}  // namespace
+
+Panel resources_panel() { return {"Resources", place_resources_panel, draw_resources_panel}; }
 
 }  // namespace spillway::app

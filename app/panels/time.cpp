@@ -134,9 +134,7 @@ void list_kernels(const Desk& desk) {
   }
 }
 
-}  // namespace
-
-void time_panel(Desk& desk) {
+void draw_time_panel(Desk& desk) {
   plot_history(desk.pace);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, ImGui::GetFontSize() / 6);
   const std::array<std::string, 3> details = {fmt::format(", {} steps", desk.pace.steps_taken()),
@@ -149,5 +147,14 @@ void time_panel(Desk& desk) {
   list_kernels(desk);
   ImGui::PopStyleVar();
 }
+
+std::optional<Place> place_time_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement != Arrangement::kNormal) return std::nullopt;
+  return Place{Area::kRight};
+}
+
+}  // namespace
+
+Panel time_panel() { return {"Time", place_time_panel, draw_time_panel}; }
 
 }  // namespace spillway::app

@@ -32,9 +32,7 @@ void list_checks(const LiveValidation::Result& result) {
   ImGui::EndTable();
 }
 
-}  // namespace
-
-void validation_panel(Desk& desk) {
+void draw_validation_panel(Desk& desk) {
   Session& session = desk.session;
   LiveValidation& validation = desk.validation;
   if (desk.ui.button("Check one step",
@@ -64,5 +62,14 @@ void validation_panel(Desk& desk) {
                 session.on_gpu() ? "GPU" : "CPU solver"));
   }
 }
+
+std::optional<Place> place_validation_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement != Arrangement::kNormal) return std::nullopt;
+  return Place{Area::kRight, 262};
+}
+
+}  // namespace
+
+Panel validation_panel() { return {"Validation", place_validation_panel, draw_validation_panel}; }
 
 }  // namespace spillway::app

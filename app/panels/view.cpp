@@ -111,13 +111,7 @@ void foot_line(const Desk& desk, std::string remark) {
        "A slower setting fits fewer steps into a frame, and shows here.");
 }
 
-}  // namespace
-
-Legend legend_of(const Desk& desk) {
-  return desk.shows_errors() ? error_legend() : legend_of(desk.session.model(), desk.look.paint);
-}
-
-void view_panel(Desk& desk) {
+void draw_view_panel(Desk& desk) {
   const std::string remark = draw_overlays(desk);
   shade_rows(!desk.lab_is_open);
   lab_button(desk);
@@ -133,5 +127,17 @@ void view_panel(Desk& desk) {
   take_mouse(desk, {room.x, room.y - ImGui::GetTextLineHeightWithSpacing()});
   foot_line(desk, remark);
 }
+
+std::optional<Place> place_view_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  return Place{arrangement == Arrangement::kLab ? Area::kLeft : Area::kCentre};
+}
+
+}  // namespace
+
+Legend legend_of(const Desk& desk) {
+  return desk.shows_errors() ? error_legend() : legend_of(desk.session.model(), desk.look.paint);
+}
+
+Panel view_panel() { return {.title = "View", .place = place_view_panel, .draw = draw_view_panel, .bare = true}; }
 
 }  // namespace spillway::app

@@ -105,22 +105,7 @@ void choose_pace(Desk& desk) {
   }
 }
 
-}  // namespace
-
-// At its own size, the benchmark scene would take the CPU most of a second a frame.
-Scene fluent_scene(Scene scene, Backend backend) {
-  constexpr std::int64_t kMostOnCpu = 10000;
-  if (backend != Backend::kGpu && make_model(scene).fluid_count > kMostOnCpu)
-    scene.spacing = spacing_for(scene, kMostOnCpu);
-  return scene;
-}
-
-void open_built_in(Desk& desk, const std::string& name) {
-  desk.session.open(
-      [name, backend = desk.session.backend()] { return fluent_scene(load_scene(name), backend); });
-}
-
-void water_panel(Desk& desk) {
+void draw_water_panel(Desk& desk) {
   Session& session = desk.session;
   say_backend(session);
   choose_scene(desk);
@@ -156,5 +141,27 @@ void water_panel(Desk& desk) {
                    grouped(progress.escaped)),
        help.c_str());
 }
+
+std::optional<Place> place_water_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement == Arrangement::kWaterAlone) return std::nullopt;
+  return Place{Area::kLeft, 224};
+}
+
+}  // namespace
+
+// At its own size, the benchmark scene would take the CPU most of a second a frame.
+Scene fluent_scene(Scene scene, Backend backend) {
+  constexpr std::int64_t kMostOnCpu = 10000;
+  if (backend != Backend::kGpu && make_model(scene).fluid_count > kMostOnCpu)
+    scene.spacing = spacing_for(scene, kMostOnCpu);
+  return scene;
+}
+
+void open_built_in(Desk& desk, const std::string& name) {
+  desk.session.open(
+      [name, backend = desk.session.backend()] { return fluent_scene(load_scene(name), backend); });
+}
+
+Panel water_panel() { return {"Water", place_water_panel, draw_water_panel}; }
 
 }  // namespace spillway::app

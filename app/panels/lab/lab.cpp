@@ -15,16 +15,37 @@ struct TabEntry {
   const char* question;
 };
 
-constexpr std::array<TabEntry, 8> kTabs = {{
-    {"Occupancy", occupancy_tab, "How many blocks fit on an SM, and do more of them help?"},
-    {"Timeline", timeline_tab, "Where and when did each block really run?"},
-    {"Sweep map", sweep_map_tab, "Which block size and register cap are fastest?"},
-    {"Code", code_tab, "What did the compiler make of each line?"},
-    {"Caps", caps_tab, "Which limit on registers won, here and on other cards?"},
-    {"Edit", edit_tab, "Change a kernel while the water runs."},
-    {"Your kernel", own_kernel_tab, "What does your own CUDA file need, and will it launch?"},
-    {"Faults", faults_tab, "What do the classic mistakes look like?"},
-}};
+#define SPILLWAY_TAB_ENTRY(function, title, question) TabEntry{title, function, question},
+constexpr std::array kTabs = {SPILLWAY_TABS(SPILLWAY_TAB_ENTRY)};
+#undef SPILLWAY_TAB_ENTRY
+
+void draw_tabs(Desk& desk, const std::vector<std::shared_ptr<Tab>>& tabs) {
+  if (desk.asked_tab) desk.requests.more_frames = true;
+  if (!ImGui::BeginTabBar("tabs")) return;
+  for (std::size_t k = 0; k < kTabs.size(); ++k) {
+    const TabEntry& entry = kTabs.at(k);
+    const bool shown = ImGui::BeginTabItem(entry.title, nullptr,
+                                           desk.asked_tab == k ? ImGuiTabItemFlags_SetSelected : 0);
+    desk.ui.note_control(entry.title);
+    tooltip(entry.question);
+    if (!shown) continue;
+    desk.ui.note_fact("tab", entry.title);
+    text(entry.question);
+    for (const Origin origin : {Origin::kMeasured, Origin::kCompiler, Origin::kCalculated}) {
+      ImGui::SameLine(origin == Origin::kMeasured ? ImGui::GetWindowWidth() - em(21.5F) : 0);
+      origin_tag(origin);
+    }
+    tabs[k]->draw(desk);
+    if (desk.asked_tab == k) desk.asked_tab.reset();
+    ImGui::EndTabItem();
+  }
+  ImGui::EndTabBar();
+}
+
+std::optional<Place> place_lab_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement != Arrangement::kLab) return std::nullopt;
+  return Place{Area::kCentre};
+}
 
 }  // namespace
 
@@ -41,30 +62,10 @@ std::size_t tab_named(const std::string& name) {
   throw bad_input("The lab has no tab '{}'. Choose from: {}.", name, fmt::join(names, ", "));
 }
 
-void Lab::draw(Desk& desk) {
-  if (tabs_.empty()) {
-    for (const TabEntry& entry : kTabs) tabs_.push_back(entry.make());
-  }
-  if (desk.asked_tab) desk.requests.more_frames = true;
-  if (!ImGui::BeginTabBar("tabs")) return;
-  for (std::size_t k = 0; k < kTabs.size(); ++k) {
-    const TabEntry& entry = kTabs.at(k);
-    const bool shown = ImGui::BeginTabItem(entry.title, nullptr,
-                                           desk.asked_tab == k ? ImGuiTabItemFlags_SetSelected : 0);
-    desk.ui.note_control(entry.title);
-    tooltip(entry.question);
-    if (!shown) continue;
-    desk.ui.note_fact("tab", entry.title);
-    text(entry.question);
-    for (const Origin origin : {Origin::kMeasured, Origin::kCompiler, Origin::kCalculated}) {
-      ImGui::SameLine(origin == Origin::kMeasured ? ImGui::GetWindowWidth() - em(21.5F) : 0);
-      origin_tag(origin);
-    }
-    tabs_[k]->draw(desk);
-    if (desk.asked_tab == k) desk.asked_tab.reset();
-    ImGui::EndTabItem();
-  }
-  ImGui::EndTabBar();
+Panel lab_panel() {
+  std::vector<std::shared_ptr<Tab>> tabs(kTabs.size());
+  for (std::size_t k = 0; k < tabs.size(); ++k) tabs[k] = kTabs.at(k).make();
+  return {"Lab", place_lab_panel, [tabs](Desk& desk) { draw_tabs(desk, tabs); }};
 }
 
 void toolbar_text(const ImVec4& colour, const std::string& words, const char* help) {

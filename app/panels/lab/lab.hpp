@@ -1,40 +1,15 @@
-// The kernel lab: a row of tabs, a file each.
+// What the tabs of the kernel lab share. tab_table.hpp lists the tabs, and each has its own file.
 #pragma once
 
 #include <memory>
 
+#include "app/panels/lab/tab_table.hpp"
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {
 
-// A tab works only while it is drawn.
-class Tab {
- public:
-  virtual ~Tab() = default;
-  virtual void draw(Desk& desk) = 0;
-};
-
-std::unique_ptr<Tab> occupancy_tab();
-std::unique_ptr<Tab> timeline_tab();
-std::unique_ptr<Tab> sweep_map_tab();
-std::unique_ptr<Tab> code_tab();
-std::unique_ptr<Tab> caps_tab();
-std::unique_ptr<Tab> edit_tab();
-std::unique_ptr<Tab> own_kernel_tab();
-std::unique_ptr<Tab> faults_tab();
-
 // The index of a tab. Case does not matter, and a hyphen stands for a space. Throws Error.
 std::size_t tab_named(const std::string& name);
-
-class Lab {
- public:
-  void draw(Desk& desk);
-
- private:
-  std::vector<std::unique_ptr<Tab>> tabs_;
-};
-
-// What several tabs use.
 
 // The gap before the next control of a toolbar.
 inline void beside() { ImGui::SameLine(0, em(1)); }

@@ -6,6 +6,7 @@
 #include "app/panels/lab/lab.hpp"
 #include "app/panels/lesson.hpp"
 #include "app/panels/window/gui.hpp"
+#include "app/panels/window/layout.hpp"
 #include "app/panels/window/picture.hpp"
 #include "app/panels/window/window_options.hpp"
 
@@ -30,15 +31,6 @@ class Demo {
   [[nodiscard]] Desk& desk() { return desk_; }
 
  private:
-  // In layout.cpp. Each returns the place of the view.
-  [[nodiscard]] Rect lay_out();
-  [[nodiscard]] Rect lay_out_panels();
-  [[nodiscard]] Rect lay_out_lab();
-  [[nodiscard]] Rect lay_out_few();
-  [[nodiscard]] float scaled(float length) const;
-  [[nodiscard]] glm::vec2 screen_size() const;  // without the lesson
-  [[nodiscard]] glm::vec2 column_edges() const;
-
   void work();
   Solver* solver_to_picture();
   void follow_scene();
@@ -55,8 +47,7 @@ class Demo {
   double transfer_ms_ = 0;
   bool owes_transfer_ = false;
   std::string framed_scene_;
-  float scale_ = 1;
-  Lab lab_;
+  Layout layout_;
   std::optional<LessonPanel> lesson_;
   bool scripted_;
   Stopwatch since_frame_;

@@ -1,118 +1,126 @@
-// Where each panel goes.
+#include "app/panels/window/layout.hpp"
+
+#include <algorithm>
 #include <cmath>
 
-#include "app/panels/window/demo.hpp"
+#include "base/assert.hpp"
 
 namespace spillway::app {
 namespace {
 
-constexpr float kWaterHeight = 224;
-constexpr float kLaunchHeight = 250;
+// A panel that is visible in this frame. Lengths are in the screen's pixels.
+struct Visible {
+  const Panel* panel;
+  Area area;
+  std::optional<float> height;
+  Rect rect = {};
+};
+
+Arrangement arrangement_of(const Desk& desk) {
+  if (desk.lab_is_open) return Arrangement::kLab;
+  if (desk.water_alone) return Arrangement::kWaterAlone;
+  return desk.projector ? Arrangement::kProjector : Arrangement::kNormal;
+}
+
+// The widths that the user has chosen shrink if the view would be too narrow for its buttons.
+glm::vec2 chosen_widths(const Desk& desk, float unscaled_screen_width) {
+  const glm::vec2 extra = desk.columns - kNarrowestColumns;
+  const float spare = std::max(unscaled_screen_width - 1280 + 60, 0.0F);
+  return kNarrowestColumns + extra * std::min(1.0F, spare / std::max(extra.x + extra.y, 1.0F));
+}
+
+// What the panels of one area ask for.
+struct Demand {
+  int panels = 0;
+  int without_height = 0;
+  float height = 0;  // of all the others together
+};
+
+Demand demand_of(const std::vector<Visible>& visible, Area area) {
+  Demand demand;
+  for (const Visible& one : visible) {
+    if (one.area != area) continue;
+    ++demand.panels;
+    demand.without_height += one.height ? 0 : 1;
+    demand.height += one.height.value_or(0);
+  }
+  return demand;
+}
+
+void stack_in(const Rect& rect, Area area, std::vector<Visible>& visible) {
+  const Demand demand = demand_of(visible, area);
+  SPILLWAY_ASSERT(area != Area::kBottom || demand.without_height == 0);
+  const float share = (rect.max.y - rect.min.y - demand.height) /
+                      static_cast<float>(std::max(demand.without_height, 1));
+  float top = rect.min.y;
+  for (Visible& one : visible) {
+    if (one.area != area) continue;
+    one.rect = {{rect.min.x, top}, {rect.max.x, top + one.height.value_or(share)}};
+    top = one.rect.max.y;
+  }
+}
+
+// A side column with no panel in it takes no room.
+void arrange(std::vector<Visible>& visible, glm::vec2 screen, glm::vec2 widths) {
+  const float left = demand_of(visible, Area::kLeft).panels > 0 ? widths.x : 0;
+  const float right = screen.x - (demand_of(visible, Area::kRight).panels > 0 ? widths.y : 0);
+  const float low = screen.y - demand_of(visible, Area::kBottom).height;
+  stack_in({{0, 0}, {left, low}}, Area::kLeft, visible);
+  stack_in({{left, 0}, {right, low}}, Area::kCentre, visible);
+  stack_in({{right, 0}, screen}, Area::kRight, visible);
+  stack_in({{0, low}, {right, screen.y}}, Area::kBottom, visible);
+}
+
+// The user sets the width of a side column by dragging an edge of the view.
+void draw_splitters(Desk& desk, const Rect& view, float screen_width, float scale) {
+  const auto resize = [&](float& column, float width) {
+    column = width / scale;
+    desk.columns = glm::clamp(desk.columns, kNarrowestColumns, glm::vec2(kWidestColumn));
+  };
+  if (const auto x = desk.ui.splitter("Left edge", view.min.x, view.max.y))
+    resize(desk.columns.x, *x);
+  if (const auto x = desk.ui.splitter("Right edge", view.max.x, view.max.y))
+    resize(desk.columns.y, screen_width - *x);
+}
 
 }  // namespace
 
-float Demo::scaled(float length) const { return std::round(length * scale_); }
+#define SPILLWAY_MAKE_PANEL(function) function(),
+Layout::Layout() : panels_{SPILLWAY_PANELS(SPILLWAY_MAKE_PANEL)} {}
+#undef SPILLWAY_MAKE_PANEL
 
-glm::vec2 Demo::screen_size() const {
-  const ImVec2 all = ImGui::GetIO().DisplaySize;
-  return {all.x - scaled(lesson_ ? lesson_->width() : 0), all.y};
-}
+Rect Layout::draw(Desk& desk, float scale, std::optional<LessonPanel>& lesson) {
+  const auto scaled = [&](float length) { return std::round(length * scale); };
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const glm::vec2 screen(window.x - scaled(lesson ? lesson->width() : 0), window.y);
+  const Arrangement arrangement = arrangement_of(desk);
+  const bool is_resizable = arrangement == Arrangement::kNormal;
 
-// The side panels give way if the view would grow too narrow for its buttons.
-glm::vec2 Demo::column_edges() const {
-  const glm::vec2 extra = desk_.columns - kNarrowestColumns;
-  const float spare = std::max(screen_size().x / scale_ - 1280 + 60, 0.0F);
-  const glm::vec2 widths =
-      kNarrowestColumns + extra * std::min(1.0F, spare / std::max(extra.x + extra.y, 1.0F));
-  return {scaled(widths.x), screen_size().x - scaled(widths.y)};
-}
-
-//   Water  |            | Time
-//   Launch |   (view)   |
-//          |   Errors   |------------
-//   ------- Resources --| Validation
-Rect Demo::lay_out_panels() {
-  const glm::vec2 screen = screen_size();
-  const float left = column_edges().x;
-  const float right = column_edges().y;
-  const float low =
-      screen.y - scaled(76 + 18 * static_cast<float>(desk_.session.resources().size()));
-  const float validation_top = screen.y - scaled(262);
-  const float errors_top = low - scaled(has_error_to_show(desk_) ? 148 : 52);
-  const bool has_probes = !desk_.session.model().probes.empty() && !has_error_to_show(desk_);
-  const Rect view{{left, 0}, {right, errors_top - scaled(has_probes ? 165 : 0)}};
-
-  Widgets& ui = desk_.ui;
-  ui.panel("Water", {{0, 0}, {left, scaled(kWaterHeight)}}, [&] { water_panel(desk_); });
-  ui.panel("Launch", {{0, scaled(kWaterHeight)}, {left, low}}, [&] { launch_panel(desk_); });
-  ui.panel("Resources", {{0, low}, {right, screen.y}}, [&] { resources_panel(desk_); });
-  ui.panel("Errors", {{left, errors_top}, {right, low}}, [&] { errors_panel(desk_); });
-  if (has_probes)
-    ui.panel("Probes", {{left, view.max.y}, {right, errors_top}}, [&] { probes_panel(desk_); });
-  ui.panel("Time", {{right, 0}, {screen.x, validation_top}}, [&] { time_panel(desk_); });
-  ui.panel("Validation", {{right, validation_top}, screen}, [&] { validation_panel(desk_); });
-  const auto resize = [&](float& column, float width) {
-    column = width / scale_;
-    desk_.columns = glm::clamp(desk_.columns, kNarrowestColumns, glm::vec2(kWidestColumn));
-  };
-  if (const auto x = ui.splitter("Left edge", left, view.max.y)) resize(desk_.columns.x, *x);
-  if (const auto x = ui.splitter("Right edge", right, view.max.y))
-    resize(desk_.columns.y, screen.x - *x);
-  return view;
-}
-
-//   Water  |
-//   Launch |  Lab
-//   (view) |---------
-//          |  Errors
-Rect Demo::lay_out_lab() {
-  const glm::vec2 screen = screen_size();
-  const float left = scaled(kNarrowestColumns.x);
-  const float errors_top = screen.y - scaled(has_error_to_show(desk_) ? 126 : 52);
-  const Rect view{{0, scaled(kWaterHeight + kLaunchHeight)}, {left, screen.y}};
-
-  Widgets& ui = desk_.ui;
-  ui.panel("Water", {{0, 0}, {left, scaled(kWaterHeight)}}, [&] { water_panel(desk_); });
-  ui.panel("Launch", {{0, scaled(kWaterHeight)}, {left, view.min.y}}, [&] { launch_panel(desk_); });
-  ui.panel("Lab", {{left, 0}, {screen.x, errors_top}}, [&] { lab_.draw(desk_); });
-  ui.panel("Errors", {{left, errors_top}, screen}, [&] { errors_panel(desk_); });
-  return view;
-}
-
-//   Water  |  (view)
-//   Launch |  Errors, if there are any
-Rect Demo::lay_out_few() {
-  const glm::vec2 screen = screen_size();
-  const float left = desk_.water_alone ? 0 : scaled(kNarrowestColumns.x);
-  const Rect view{{left, 0}, {screen.x, screen.y - scaled(has_error_to_show(desk_) ? 148 : 0)}};
-
-  Widgets& ui = desk_.ui;
-  if (!desk_.water_alone) {
-    ui.panel("Water", {{0, 0}, {left, scaled(kWaterHeight)}}, [&] { water_panel(desk_); });
-    ui.panel("Launch", {{0, scaled(kWaterHeight)}, {left, screen.y}}, [&] { launch_panel(desk_); });
+  std::vector<Visible> visible;
+  for (const Panel& panel : panels_) {
+    if (const std::optional<Place> place = panel.place(desk, arrangement)) {
+      visible.push_back({&panel, place->area,
+                         place->height ? std::optional(scaled(*place->height)) : std::nullopt});
+    }
   }
-  if (has_error_to_show(desk_))
-    ui.panel("Errors", {{left, view.max.y}, screen}, [&] { errors_panel(desk_); });
-  return view;
-}
+  const glm::vec2 widths = is_resizable ? chosen_widths(desk, screen.x / scale) : kNarrowestColumns;
+  arrange(visible, screen, {scaled(widths.x), scaled(widths.y)});
 
-Rect Demo::lay_out() {
-  desk_.ui.begin_frame();
-  const bool few = desk_.projector || desk_.water_alone;
-  const Rect view = [&] {
-    if (desk_.lab_is_open) return lay_out_lab();
-    return few ? lay_out_few() : lay_out_panels();
-  }();
-  desk_.ui.panel("View", view, [&] { view_panel(desk_); }, true);
-  if (lesson_) {
-    const ImVec2 all = ImGui::GetIO().DisplaySize;
-    desk_.ui.panel("Lesson", {{screen_size().x, 0}, {all.x, all.y}}, [&] { lesson_->draw(desk_); });
+  Widgets& ui = desk.ui;
+  ui.begin_frame();
+  for (const Visible& one : visible)
+    ui.panel(one.panel->title, one.rect, [&] { one.panel->draw(desk); }, one.panel->bare);
+  SPILLWAY_ASSERT(ui.panels().size() == visible.size());  // no two panels have the same title
+
+  const Rect view = ui.panels().at("View");
+  if (is_resizable) draw_splitters(desk, view, screen.x, scale);
+  if (lesson)
+    ui.panel("Lesson", {{screen.x, 0}, {window.x, window.y}}, [&] { lesson->draw(desk); });
+  if (!desk.lab_is_open && !desk.shows_help) {
+    tour_card(desk, view);
+    warnings_card(desk, view);
   }
-  if (!desk_.lab_is_open && !desk_.shows_help) {
-    tour_card(desk_, view);
-    warnings_card(desk_, view);
-  }
-  help_overlay(desk_);
+  help_overlay(desk);
   return view;
 }
 
