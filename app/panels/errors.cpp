@@ -1,4 +1,4 @@
-// What went wrong, the arithmetic behind it, and buttons that put it right.
+// What went wrong, the arithmetic behind it, and buttons that fix it.
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {

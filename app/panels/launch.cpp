@@ -50,7 +50,7 @@ void choose_card(Desk& desk) {
   }
 }
 
-// Those that only the lab can change stay in sight when it is closed.
+// Settings that only the lab can change are still mentioned when it is closed.
 std::string lab_settings(const Settings& settings) {
   const bool unusual =
       settings.cap_method != Settings{}.cap_method || settings.extra_shared_bytes > 0;
@@ -109,7 +109,7 @@ void draw_launch_panel(Desk& desk) {
        "The particles stay on the GPU; only the picture is written straight to the host's "
        "memory."});
   choose_name(
-      desk, "Neighbours", "How a particle finds the particles near enough to push it.",
+      desk, "Neighbours", "How a particle finds the particles near enough to act on it.",
       &Settings::neighbors, kNeighborsNames,
       {"The fastest that fits, for this many particles and this memory.",
        "Test every particle. The work grows with the square of the count.",

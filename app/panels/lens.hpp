@@ -1,4 +1,4 @@
-// Between the tank's frame and the pixels of the current ImGui window, which is the view.
+// Converts between the tank's coordinates and the pixels of the view, the current ImGui window.
 #pragma once
 
 #include <imgui.h>

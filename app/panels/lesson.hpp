@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "app/panels/panels.hpp"
+#include "app/session/background.hpp"
 #include "tutorials/grader/grader.hpp"
 #include "tutorials/grader/steps.hpp"
 

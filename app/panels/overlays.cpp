@@ -82,7 +82,8 @@ void describe_search(Desk& desk, const Lens& lens, const gpu::Search& search) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::Dummy({side, side});
     tooltip(
-        "The white circle is the support: all that the particle feels. Walls are particles too.");
+        "The white circle is the support: only particles inside it act on this one. Walls are "
+        "particles too.");
     ImGui::PushClipRect(corner, {corner.x + side, corner.y + side}, true);
     draw_search(desk, lens, search, {corner.x + side / 2, corner.y + side / 2},
                 0.3F * side / static_cast<float>(desk.session.model().support()));
@@ -93,8 +94,7 @@ void describe_search(Desk& desk, const Lens& lens, const gpu::Search& search) {
          "The discs: they are within the support.");
     text(ImGui::ColorConvertU32ToFloat4(kInVain),
          fmt::format("{} tested in vain", grouped(search.tested_in_vain)),
-         "The rings: the search hands them to the thread, and they turn out to be too far. "
-         "Calculated as if the "
+         "The rings: the thread tests them, and they are too far away. Calculated as if the "
          "sort or the lists were new. Change Neighbours under Launch, and compare.");
     text(colour_of(Origin::kCalculated),
          fmt::format("Block {}, warp {}", search.place / plan.particles_per_block,

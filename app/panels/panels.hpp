@@ -41,7 +41,7 @@ struct Drag {
 
 enum class TourStep : std::uint8_t { kNone, kChange, kBreak, kFix, kPlay };
 
-// For whoever presents the frame.
+// What the panels ask of the loop that presents the frames.
 struct FrameRequests {
   bool screenshot = false;
   bool quit = false;
@@ -115,14 +115,14 @@ void toolbar(Desk& desk);
 void take_mouse(Desk& desk, ImVec2 size);
 std::string draw_overlays(Desk& desk);  // returns why something could not be drawn
 
-// Both at a size that the back end can keep moving.
+// Both make the scene small enough for the back end to keep it moving.
 Scene fluent_scene(Scene scene, Backend backend);
 void open_built_in(Desk& desk, const std::string& name);
 
 std::string command_of(const Desk& desk);
 void copy_as_command(Desk& desk);
 
-// Stands in a notice for a kernel's name, when the notice tells of a restart.
+// A notice about a restart has this in place of a kernel's name.
 constexpr std::string_view kLostContext = "(lost context)";
 
 bool has_error_to_show(const Desk& desk);

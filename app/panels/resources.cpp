@@ -31,7 +31,7 @@ constexpr std::array<Column, 11> kColumns = {{
     {"Blocks/SM", 1.05F,
      "Blocks that fit on one streaming multiprocessor (SM) at once. At 0, the launch is refused."},
     {"Occupancy", 1.1F,
-     "The share of an SM's warp slots that those blocks fill. More warps hide more waiting, but "
+     "The share of an SM's warp slots that those blocks fill. More warps hide more latency, but "
      "past a point they gain nothing."},
     {"Limited by", 1.4F,
      "What runs out first: warp slots, registers, shared memory, or block slots."},

@@ -13,7 +13,7 @@ void choose_tool(Desk& desk) {
   constexpr std::array kHelp = {
       "Drag in the water to gather it and carry it along, or drag an obstacle. Key: 1",
       "Drag in the water to drive it away, or drag an obstacle. Key: 2",
-      "Click a particle to see its neighbours, and whom it tests in vain. Key: 3",
+      "Click a particle to see its neighbours, and the particles that it tests in vain. Key: 3",
       "Drag anywhere to move the camera. Key: 4"};
   for (std::size_t k = 0; k < kToolNames.size(); ++k) {
     if (desk.ui.toggle(kToolNames.at(k), kHelp.at(k), desk.tool == static_cast<Tool>(k)))
@@ -27,12 +27,13 @@ void choose_view(Desk& desk) {
       "A surface, as real water would look. Key: P",
       "How fast each particle moves.",
       "Pressure above the air's.",
-      "The water is slightly compressible: that is how it knows its pressure.",
+      "The water is slightly compressible: its pressure follows from its density.",
       "The block of threads that computes each particle's forces. Without a GPU it is calculated.",
-      "The warp, of 32 threads, that does. Without a GPU it is calculated.",
+      "The warp of 32 threads that computes each particle's forces. Without a GPU it is "
+      "calculated.",
       "The multiprocessor that ran the block.",
       "Where each particle lies in the arrays. Without a GPU it is calculated.",
-      "How many others each particle feels."};
+      "How many other particles act on each particle."};
   std::vector<std::size_t> views;
   std::vector<std::string> names;
   std::vector<const char*> help;
@@ -58,14 +59,15 @@ void tune_physics(Desk& desk) {
                        kSteepestTilt, fmt::format("{:.0f} degrees", tilt)))
       tilt = std::round(tilt);
   }
-  // The slider's position is the cube root, which leaves room for the thin end.
+  // The slider's position is the cube root, which leaves room for low viscosities.
   const double most = std::max(thickest_viscosity(desk.session.model()), scene.kinematic_viscosity);
   const double nu = tuning.viscosity.value_or(scene.kinematic_viscosity);
   double position = std::cbrt(nu / most);
-  if (desk.ui.slider("Viscosity",
-                     "Kinematic viscosity, beside the scene's artificial one. Thick water needs "
-                     "shorter steps.",
-                     position, 0, 1, fmt::format("{:.2g} m^2/s", nu)))
+  if (desk.ui.slider(
+          "Viscosity",
+          "Kinematic viscosity, beside the scene's artificial one. A high viscosity needs "
+          "shorter steps.",
+          position, 0, 1, fmt::format("{:.2g} m^2/s", nu)))
     tuning.viscosity = most * std::pow(position, 3);
   double& speed = desk.pace.speed;
   desk.ui.slider("Speed", "The pace to aim for, against real time.", speed, 0.02, 1,

@@ -35,28 +35,26 @@ void point_at(const std::map<std::string, Rect>& places, const char* name) {
                                           ImGui::GetColorU32(colour), 4, 0, em(0.15F));
 }
 
-// It also outlines what the words speak of.
+// It also outlines the control that the text mentions.
 const char* words_for(const Desk& desk) {
   const Settings& settings = desk.session.settings();
   switch (desk.tour) {
     case TourStep::kChange:
       point_at(desk.ui.controls(), "Block size presets");
       return "1 of 3. A GPU runs its threads in blocks. Set Block size to 64, and watch the count "
-             "of "
-             "blocks change below it.";
+             "of blocks change below it.";
     case TourStep::kBreak:
       point_at(desk.ui.controls(),
                settings.block_size != 1024 ? "Block size presets" : "Neighbour batch presets");
-      return settings.block_size != 1024 ? "2 of 3. Now break it. A block must fit in one SM's "
-                                           "registers. Set Block size to 1024."
-                                         : "2 of 3. That still fits. Set Neighbour batch to 32, "
-                                           "with no Register cap, so that each "
-                                           "thread wants more.";
+      return settings.block_size != 1024
+                 ? "2 of 3. Now break it. A block must fit in one SM's "
+                   "registers. Set Block size to 1024."
+                 : "2 of 3. That still fits. Set Neighbour batch to 32, "
+                   "with no Register cap, so that each thread needs more registers.";
     case TourStep::kFix:
       point_at(desk.ui.panels(), "Errors");
       return "3 of 3. That launch is refused, and Errors has the arithmetic. Press one of its "
-             "buttons to "
-             "fix it.";
+             "buttons to fix it.";
     default:
       return "Fixed. Now drag in the water, press P for its particles, or open the lab. H lists "
              "the rest.";

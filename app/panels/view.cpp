@@ -65,7 +65,7 @@ void say_step_time(const Desk& desk) {
        "which is slower, so with few steps a frame this is above the sweep's figure.");
 }
 
-// What the panels that are now hidden would have said first.
+// The main figures of the panels that are hidden now.
 void say_resources(const Desk& desk) {
   const Session& session = desk.session;
   for (const gpu::KernelResources& kernel : session.resources()) {
@@ -138,6 +138,8 @@ Legend legend_of(const Desk& desk) {
   return desk.shows_errors() ? error_legend() : legend_of(desk.session.model(), desk.look.paint);
 }
 
-Panel view_panel() { return {.title = "View", .place = place_view_panel, .draw = draw_view_panel, .bare = true}; }
+Panel view_panel() {
+  return {.title = "View", .place = place_view_panel, .draw = draw_view_panel, .bare = true};
+}
 
 }  // namespace spillway::app

@@ -1,4 +1,4 @@
-// What will mislead in this scene. It lies over the water until the user has read it.
+// The scene's warnings. They lie over the water until the user has read them.
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {

@@ -89,12 +89,12 @@ void slide_size(Desk& desk) {
 void choose_pace(Desk& desk) {
   const std::vector<std::string> presets = {"auto", "1", "5", "20", "100", "500"};
   const std::optional<int> chosen = desk.pace.chosen_steps;
-  if (const auto steps =
-          desk.ui.entry("Steps a frame",
-                        "Time steps between two pictures. 'auto' keeps up with real time as far as "
-                        "a fluid window "
-                        "allows. With a fixed number, a slower setting shows as a longer frame.",
-                        number_or(chosen, "auto"), presets)) {
+  if (const auto steps = desk.ui.entry(
+          "Steps a frame",
+          "Time steps between two pictures. 'auto' keeps up with real time as long as "
+          "the window stays responsive. With a fixed number, a slower setting shows as a longer "
+          "frame.",
+          number_or(chosen, "auto"), presets)) {
     desk.session.attempt([&] {
       desk.pace.chosen_steps = std::nullopt;
       if (*steps != "auto") {

@@ -1,11 +1,12 @@
-// One value, worked out on a thread of its own: a listing, a child's answer. For work that does not
-// touch the solver; what does goes to the Worker.
+// One value that is computed on a thread of its own, such as a listing or a child process's answer.
+// Work that uses the solver goes to the Worker instead.
 #pragma once
 
 #include <functional>
 #include <future>
 #include <optional>
 #include <stop_token>
+#include <utility>
 #include <vector>
 
 #include "base/failure.hpp"
@@ -20,7 +21,7 @@ class Background {
   Background& operator=(const Background&) = delete;
   ~Background() { stop_.request_stop(); }
 
-  // The work may throw Error. Earlier work is told to stop, and nobody waits for it.
+  // The work may throw Error. Earlier work is told to stop, and this does not wait for it.
   void start(std::function<Value(std::stop_token)> work) {
     clear();
     future_ = std::async(std::launch::async, std::move(work), stop_.get_token());
@@ -34,7 +35,7 @@ class Background {
     failure_.reset();
   }
 
-  // Takes up the result, if it has come.
+  // Also collects the result, if the work has finished.
   bool running() {
     if (!future_.valid() || !is_done(future_)) return future_.valid();
     try {

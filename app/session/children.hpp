@@ -1,4 +1,4 @@
-// What may ruin a CUDA context is done by a second copy of this program, which is then thrown away.
+// Work that may destroy a CUDA context runs in a child process, which is a copy of this program.
 #pragma once
 
 #include <stop_token>
@@ -18,7 +18,7 @@ Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
 // Throws Error.
 gpu::FaultRun provoke_in_child(const gpu::Fault& fault, const std::stop_token& stop = {});
 
-// For a child, so that no runaway kernel outlives the one who holds its time limit.
+// A child calls this. Only its parent enforces the time limit, so it must end with the parent.
 void end_with_parent();
 
 }  // namespace spillway::app

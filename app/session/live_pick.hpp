@@ -9,7 +9,7 @@ namespace spillway::app {
 
 class LivePick {
  public:
-  // The nearest that the ray meets, on the visible side of `cut`. The water is paused for it.
+  // Pauses the water, and picks the first particle on the ray, on the visible side of `cut`.
   void pick(Session& session, const render::Ray& ray, glm::vec4 cut);
   void clear();
   // After the frame's steps have been asked for.
@@ -24,7 +24,7 @@ class LivePick {
   std::optional<std::size_t> particle_;
   std::optional<gpu::Search> search_;
   Ticket job_;
-  int round_ = 0;  // a result of an earlier one is dropped
+  int round_ = 0;  // counts the picks, so that the result of an earlier one is dropped
   int scene_ = 0;
   std::pair<std::int64_t, int> seen_;  // the step, and the count of plans
   Stopwatch since_look_;

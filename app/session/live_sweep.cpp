@@ -36,7 +36,7 @@ void LiveSweep::keep(SweepRow row) {
   rows_.push_back(std::move(row));
 }
 
-// Two compilers are kept busy ahead, so that the worker never waits for one.
+// Up to two points compile in advance, so that the worker never waits for the compiler.
 bool LiveSweep::next_is_compiled(const Session& session) const {
   std::vector<gpu::Variant> compiling;
   bool next_is_ready = true;

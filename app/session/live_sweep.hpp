@@ -1,5 +1,5 @@
-// The lab's timings. A second solver takes them, from one snapshot of the water, a point between
-// two frames' steps. With no GPU, the rows hold what can be calculated.
+// The lab's timings. A second solver takes them, all from one snapshot of the water. It measures
+// one point between the steps of two frames. With no GPU, the rows hold what can be calculated.
 #pragma once
 
 #include <deque>

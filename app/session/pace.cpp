@@ -63,7 +63,7 @@ int Pace::steps_for_frame(const Session& session, double seconds) {
 
   const double dt = session.progress().dt;
   const double most = within(budget_ms(overhead_ms_));
-  // What cannot be made up in this frame is forgiven.
+  // Simulated time that does not fit in this frame is dropped, and is not made up later.
   owed_seconds_ = std::min(owed_seconds_ + speed * seconds, (most + 0.5) * dt);
   const double steps = std::floor(owed_seconds_ / dt);
   owed_seconds_ -= steps * dt;

@@ -1,7 +1,7 @@
 // How many steps a frame takes, and what the frames cost.
 //
 // A frame takes the steps that keep up with real time, or as many of them as leave the window
-// fluid.
+// responsive.
 #pragma once
 
 #include <deque>
@@ -48,11 +48,11 @@ class Pace {
   [[nodiscard]] double ms_per_step() const { return ms_per_step_; }
   [[nodiscard]] int steps_taken() const { return steps_taken_; }  // in the last frame
 
-  [[nodiscard]] double real_time() const { return real_time_; }  // simulated seconds in one
+  [[nodiscard]] double real_time() const { return real_time_; }  // simulated seconds a second
   [[nodiscard]] double frames_per_second() const { return frames_per_second_; }
 
-  std::optional<int> chosen_steps;  // the user's
-  double speed = 1;                 // that is aimed for, against real time
+  std::optional<int> chosen_steps;  // by the user, for each frame
+  double speed = 1;                 // the target, as a multiple of real time
 
  private:
   struct Tally {
@@ -62,7 +62,7 @@ class Pace {
     double ms = 0;
   };
 
-  // What the worker found.
+  // The result of one frame's steps.
   struct Stretch {
     Status failure;
     Timings timings;

@@ -1,115 +1,113 @@
-// The way of a change of settings: planned, compiled, tried if the kernels are edited, put in
-// force.
+// Connects the state machine of settings_change.hpp to the worker, the compiler and the trial.
+#include "app/session/background.hpp"
 #include "app/session/children.hpp"
 #include "app/session/session.hpp"
+#include "base/assert.hpp"
 
 namespace spillway::app {
-namespace {
 
-// Short enough for the Errors panel. The lab has the rest.
-Failure notice_of(const Trial& trial) {
-  Failure notice = trial.failure.value_or(Failure{});
-  const std::vector<gpu::CompileError> errors = gpu::errors_in(notice.message);
-  if (!errors.empty()) {
-    notice.message =
-        fmt::format("{}, line {}: {}.", std::filesystem::path(errors[0].file).filename().string(),
-                    errors[0].line, errors[0].message);
+class Session::ChangeActions final : public SettingsChange::Actions {
+ public:
+  using Request = SettingsChange::Request;
+
+  explicit ChangeActions(Session& session) : session_(session) {}
+
+  void plan(const Request& request) override {
+    post_for(request, [this, request](Solver& solver) {
+      const auto* on_gpu = solver.gpu_control();
+      const gpu::Plan plan = on_gpu != nullptr
+                                 ? on_gpu->plan_for(request.settings)
+                                 : gpu::make_plan(solver.model(), request.settings, request.card);
+      (void)gpu::request_program(plan.variant);
+      const Worker::Finish keep_snapshot =
+          on_gpu != nullptr && request.needs_trial ? session_.take_snapshot(solver) : nullptr;
+      return [=, this] {
+        if (keep_snapshot) keep_snapshot();
+        session_.change_.planned(request.number, plan);
+      };
+    });
   }
-  notice.message = fmt::format("{} {}", headline_of(trial.verdict), notice.message);
-  return notice;
+
+  bool is_compiled(const gpu::Plan& plan) override {
+    return gpu::is_ready(gpu::request_program(plan.variant));
+  }
+
+  // With no GPU, the trial is only the compiler's answer.
+  void start_trial(const Request& request) override {
+    if (!session_.on_gpu()) return;
+    const std::shared_ptr<const State> state = session_.snapshots_.latest();
+    SPILLWAY_ASSERT(state != nullptr);  // plan() has just taken it
+    const Tuning physics{session_.tilt_in_force(), session_.model().kinematic_viscosity};
+    child_.start([scene = session_.scene(), physics, state, settings = request.settings,
+                  limit = session_.trial_seconds](const std::stop_token& stop) {
+      return try_in_child(scene, physics, *state, settings, limit, stop);
+    });
+  }
+
+  // With no GPU, a plan that the card would refuse is accepted, and its refusal is a prediction.
+  std::optional<Trial> verdict(const Request& request, const gpu::Plan& plan) override {
+    const bool on_gpu = session_.on_gpu();
+    std::optional<Trial> cannot_launch = judge_unlaunched(request.card, plan);
+    if (cannot_launch && (on_gpu || cannot_launch->verdict != Verdict::kRefused))
+      return cannot_launch;
+    if (!on_gpu) return Trial{Verdict::kNotRun};
+    if (child_.running()) return std::nullopt;
+    return child_.value().value_or(Trial{Verdict::kRefused, child_.failure()});
+  }
+
+  void stop_trial() override { child_.clear(); }
+
+  // The solver has the new settings even if a newer request has come meanwhile, so the session
+  // always adopts them.
+  void apply(const Request& request, const gpu::Plan& plan) override {
+    post_for(request, [this, request, plan](Solver& solver) {
+      (void)gpu::request_program(plan.variant).get();  // throws after a compile error
+      auto* on_gpu = solver.gpu_control();
+      if (on_gpu != nullptr) on_gpu->configure(plan.asked);
+      return [this, request, configured = on_gpu != nullptr ? on_gpu->plan() : plan] {
+        session_.change_.applied(request.number);
+        session_.in_force_.card = request.card;
+        session_.adopt(configured);
+      };
+    });
+  }
+
+  void report(const Failure& failure) override { session_.turn_down(failure); }
+
+ private:
+  // An Error from the job goes to the state machine.
+  void post_for(const Request& request, const Job& job) {
+    session_.post([this, job, number = request.number](Solver& solver) -> Worker::Finish {
+      try {
+        return job(solver);
+      } catch (const Error& error) {
+        return [=, this, failure = error.failure()] { session_.change_.failed(number, failure); };
+      }
+    });
+  }
+
+  Session& session_;
+  Background<Trial> child_;
+};
+
+std::unique_ptr<SettingsChange::Actions> Session::make_change_actions() {
+  return std::make_unique<ChangeActions>(*this);
 }
 
-// A cap changes neither what the kernels compute nor where they reach.
-bool differ_beyond_the_cap(Settings a, const Settings& b) {
-  a.max_registers = b.max_registers;
-  a.cap_method = b.cap_method;
-  return a != b;
+void Session::request(const Settings& settings, const gpu::Card& card) {
+  change_.request(settings, card, plan().asked);
+  dismiss_notice();
 }
-
-}  // namespace
 
 void Session::change(const Settings& settings) {
-  request(settings, compiling() ? wished_card_ : card_);
+  request(settings, compiling() ? change_.latest().card : card());
 }
 
 void Session::choose_card(const gpu::Card& card) { request(settings(), card); }
 
 void Session::tolerate_wrong_kernels() {
-  tolerated_ = tried_.kernels;
-  change(tried_);
-}
-
-void Session::request(const Settings& settings, const gpu::Card& card) {
-  wish_ = settings;
-  wished_card_ = card;
-  dismiss_notice();
-  pending_.reset();
-  child_.clear();
-  since_request_ = {};
-  const bool needs_verdict = wish_.kernels && differ_beyond_the_cap(wish_, plan_.asked);
-  if (needs_verdict || !wish_.kernels || tried_.kernels != wish_.kernels) trial_.reset();
-
-  changing_ = post([this, needs_verdict, settings = wish_, card = wished_card_,
-                    request = ++requests_](Solver& solver) {
-    const auto* on_gpu = solver.gpu_control();
-    const gpu::Plan plan = on_gpu != nullptr ? on_gpu->plan_for(settings)
-                                             : gpu::make_plan(solver.model(), settings, card);
-    const Pending pending{plan, gpu::request_program(plan.variant), needs_verdict};
-    const bool needs_trial = on_gpu != nullptr && needs_verdict;
-    return [=, this, keep_snapshot = needs_trial ? take_snapshot(solver) : nullptr] {
-      if (request != requests_) return;
-      pending_ = pending;
-      if (!needs_trial) return;
-      // The child compiles for itself, so it need not wait for our compiler.
-      keep_snapshot();
-      const Tuning in_force{tilt_in_force_, model().kinematic_viscosity};
-      child_.start([scene = scene_, in_force, state = snapshot_, settings,
-                    limit = trial_seconds](const std::stop_token& stop) {
-        return try_in_child(scene, in_force, *state, settings, limit, stop);
-      });
-    };
-  });
-}
-
-// Nothing while the child is still at work.
-std::optional<Trial> Session::verdict_so_far(const gpu::Plan& plan) {
-  std::optional<Trial> hopeless = judge_unlaunched(wished_card_, plan);
-  if (hopeless && (on_gpu() || hopeless->verdict != Verdict::kRefused)) return hopeless;
-  if (!on_gpu()) return Trial{Verdict::kNotRun};
-  if (child_.running()) return std::nullopt;
-  return child_.value().value_or(Trial{Verdict::kRefused, child_.failure()});
-}
-
-void Session::move_change_along() {
-  if (!pending_ || !gpu::is_ready(pending_->program) || opening()) return;
-  const gpu::Plan plan = pending_->plan;
-  if (pending_->needs_verdict) {
-    trial_ = verdict_so_far(plan);
-    if (!trial_) return;
-    tried_ = plan.asked;
-    child_.clear();
-    const bool tolerated = trial_->verdict == Verdict::kWrong && plan.asked.kernels == tolerated_;
-    if (trial_->failure && !tolerated) {
-      pending_.reset();
-      turn_down(notice_of(*trial_));
-      return;
-    }
-  }
-  pending_.reset();
-  put_in_force(plan);
-}
-
-void Session::put_in_force(const gpu::Plan& plan) {
-  changing_ = post([this, plan, card = wished_card_](Solver& solver) {
-    (void)gpu::request_program(plan.variant).get();  // throws if the compiler refused
-    auto* on_gpu = solver.gpu_control();
-    if (on_gpu != nullptr) on_gpu->configure(plan.asked);
-    return [this, card, in_force = on_gpu != nullptr ? on_gpu->plan() : plan] {
-      card_ = card;
-      adopt(in_force);
-      change_seconds_ = since_request_.seconds();
-    };
-  });
+  change_.tolerate_wrong_kernels();
+  change(change_.tried());
 }
 
 }  // namespace spillway::app

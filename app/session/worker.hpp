@@ -1,14 +1,17 @@
 // The thread that does the window's slow work, one job at a time, so that no step, allocation or
-// scene can hold up a frame.
+// scene can delay a frame.
 //
 // Jobs start and finish only inside work_for(). So while running() is false, the window's thread
-// may touch whatever they do, and it needs no locks.
+// may use any data that the jobs use, and it needs no locks.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
 #include <future>
+#include <memory>
+#include <mutex>
 #include <thread>
 
 namespace spillway::app {
@@ -32,7 +35,7 @@ class Worker {
 
   Ticket post(Job job);
   // Returns early if there is nothing left to do. A job that is not done by then goes on.
-  void work_for(std::chrono::milliseconds patience);
+  void work_for(std::chrono::milliseconds timeout);
 
   [[nodiscard]] bool running() const { return result_.valid(); }
   [[nodiscard]] bool idle() const { return jobs_.empty(); }

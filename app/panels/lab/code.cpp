@@ -1,6 +1,7 @@
 // The compiled code of one kernel, or what changed in it since A.
 #include "app/panels/lab/code_view.hpp"
 #include "app/panels/lab/lab.hpp"
+#include "app/session/background.hpp"
 
 namespace spillway::app {
 namespace {

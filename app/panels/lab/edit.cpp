@@ -90,7 +90,7 @@ class EditTab final : public Tab {
     desk.ui.note_fact("running", what_is_running(session));
 
     if (session.compiling()) {
-      text(kQuietColour, session.trying() ? "The child is trying it..." : "Compiling...");
+      text(kQuietColour, session.trying() ? "A child process is trying it..." : "Compiling...");
     } else if (const auto& trial = session.trial()) {
       show_trial(*trial, *session.tried());
     }

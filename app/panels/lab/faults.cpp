@@ -2,6 +2,7 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
+#include "app/session/background.hpp"
 #include "app/session/children.hpp"
 
 namespace spillway::app {
@@ -57,9 +58,9 @@ class FaultsTab final : public Tab {
     fault_ = &fault;
     run_.clear();
     if (!desk.session.on_gpu()) {
-      excuse_ = "Not provoked: that takes a GPU. This is what would happen.";
+      why_not_provoked_ = "Not provoked: that takes a GPU. This is what would happen.";
     } else if (fault.ruins_the_process && desk.fault_stops_drawing) {
-      excuse_ = fmt::format(
+      why_not_provoked_ = fmt::format(
           "Not provoked, since this card draws the window. {} Start Spillway with --software-gl to "
           "provoke it here.",
           gpu::kGraphicsWarning);
@@ -79,8 +80,8 @@ class FaultsTab final : public Tab {
       desk.ui.note_fact("provoked", std::string(run->provoked ? fault.name : ""));
     } else {
       wrapped(run_.failure() ? kAlarmColour : colour_of(Origin::kCompiler),
-              run_.failure().value_or(Failure{.message = excuse_}).message);
-      desk.ui.note_fact("excuse", excuse_);
+              run_.failure().value_or(Failure{.message = why_not_provoked_}).message);
+      desk.ui.note_fact("excuse", why_not_provoked_);
     }
     ImGui::Spacing();
     wrapped(kPlainColour, fault.explanation);
@@ -92,7 +93,7 @@ class FaultsTab final : public Tab {
 
   const gpu::Fault* fault_ = nullptr;
   Background<gpu::FaultRun> run_;
-  std::string excuse_;
+  std::string why_not_provoked_;
 };
 
 }  // namespace

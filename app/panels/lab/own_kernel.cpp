@@ -2,6 +2,7 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
+#include "app/session/background.hpp"
 #include "base/text.hpp"
 #include "device/compile/nvcc_flags.hpp"
 #include "device/inspect/inspection.hpp"

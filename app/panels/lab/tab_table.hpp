@@ -6,14 +6,14 @@
 // One row for each tab, from left to right: the function in the tab's own file that makes it, its
 // title, and the question that it answers. The title also names the tab for --tab.
 // The table is a macro so that the one row both declares the function and adds it to the lab.
-#define SPILLWAY_TABS(ROW)                                                                      \
-  ROW(occupancy_tab, "Occupancy", "How many blocks fit on an SM, and do more of them help?")    \
-  ROW(timeline_tab, "Timeline", "Where and when did each block really run?")                    \
-  ROW(sweep_map_tab, "Sweep map", "Which block size and register cap are fastest?")             \
-  ROW(code_tab, "Code", "What did the compiler make of each line?")                             \
-  ROW(caps_tab, "Caps", "Which limit on registers won, here and on other cards?")               \
-  ROW(edit_tab, "Edit", "Change a kernel while the water runs.")                                \
-  ROW(own_kernel_tab, "Your kernel", "What does your own CUDA file need, and will it launch?")  \
+#define SPILLWAY_TABS(ROW)                                                                     \
+  ROW(occupancy_tab, "Occupancy", "How many blocks fit on an SM, and do more of them help?")   \
+  ROW(timeline_tab, "Timeline", "Where and when did each block really run?")                   \
+  ROW(sweep_map_tab, "Sweep map", "Which block size and register cap are fastest?")            \
+  ROW(code_tab, "Code", "What did the compiler make of each line?")                            \
+  ROW(caps_tab, "Caps", "Which limit on registers won, here and on other cards?")              \
+  ROW(edit_tab, "Edit", "Change a kernel while the water runs.")                               \
+  ROW(own_kernel_tab, "Your kernel", "What does your own CUDA file need, and will it launch?") \
   ROW(faults_tab, "Faults", "What do the classic mistakes look like?")
 
 namespace spillway::app {

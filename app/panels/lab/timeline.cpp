@@ -76,7 +76,7 @@ class TimelineTab final : public Tab {
                        session.on_gpu() && !wanted_ && !job_.pending() && !session.stoppage())) {
       wanted_ = true;
     }
-    // Whoever opens the window at this tab wants to see one.
+    // A window that is opened at this tab makes a recording at once.
     if (desk.asked_tab && session.on_gpu()) wanted_ = true;
     if (wanted_ && !session.opening() &&
         gpu::is_ready(gpu::request_program(session.plan().variant_with_timers())))

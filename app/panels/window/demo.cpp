@@ -112,7 +112,8 @@ FrameRequests Demo::frame() {
   if (solver != nullptr) transfer_ms_ = transferring.ms();
 
   const Stopwatch panels;
-  const float scale = gui_.begin_frame(desk_.projector && !desk_.lab_is_open, lesson_ ? lesson_->width() : 0);
+  const float scale =
+      gui_.begin_frame(desk_.projector && !desk_.lab_is_open, lesson_ ? lesson_->width() : 0);
   read_keys(desk_);
   const Rect view = layout_.draw(desk_, scale, lesson_);
   const double panels_ms = panels.ms();
