@@ -19,8 +19,7 @@
 // update() makes the transitions out of kCompiling and kTrying. A compile error is found by the
 // trial or, where there is none, by applying the plan.
 //
-// The machine does no slow work and never waits: it asks its Actions. All calls come from one
-// thread.
+// The machine does no slow work and never waits: it asks its Actions. Only one thread calls it.
 #pragma once
 
 #include <cstdint>
