@@ -92,14 +92,15 @@ void SettingsChange::update() {
 }
 
 void SettingsChange::follow_trial() {
-  trial_ = actions_.verdict(request_, plan_);
-  if (!trial_) return;
+  const std::optional<Trial> trial = actions_.verdict(request_, plan_);
+  if (!trial) return;
   actions_.stop_trial();
+  trial_ = trial;
   tried_ = request_.settings;
-  const bool is_tolerated = trial_->verdict == Verdict::kWrong && tried_.kernels == tolerated_;
-  if (trial_->failure && !is_tolerated) {
+  const bool is_tolerated = trial->verdict == Verdict::kWrong && tried_.kernels == tolerated_;
+  if (trial->failure && !is_tolerated) {
     enter(Stage::kIdle);
-    actions_.report(notice_of(*trial_));
+    actions_.report(notice_of(*trial));
   } else {
     start_applying();
   }
