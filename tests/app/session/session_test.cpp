@@ -132,9 +132,11 @@ TEST_F(Session, OpensResizesAndRestartsAScene) {
   EXPECT_EQ(session.plan().step.back().blocks,
             gpu::make_plan(session.model(), all_pairs(32), session.card()).step.back().blocks);
 
+  Scene finer = session.scene();
+  finer.spacing = spacing_for(finer, 300);
   session.resize(300);
   const State start = water();
-  EXPECT_TRUE(start == initial_state(model_of("demo-2d", 300)));
+  EXPECT_TRUE(start == initial_state(make_model(finer)));
   EXPECT_EQ(session.scenes_opened(), 3);
 
   ask_for_steps(5);
