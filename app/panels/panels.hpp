@@ -1,8 +1,10 @@
-// The panels, a file each, and the desk that they share.
+// What the panels share: the Desk, which holds the state of the window, and a few functions.
+// panel_table.hpp lists the panels themselves.
 #pragma once
 
 #include <set>
 
+#include "app/panels/panel_table.hpp"
 #include "app/panels/widgets.hpp"
 #include "app/panels/window/picture.hpp"
 #include "app/session/kernel_watch.hpp"
@@ -39,7 +41,7 @@ struct Drag {
 
 enum class TourStep : std::uint8_t { kNone, kChange, kBreak, kFix, kPlay };
 
-// For whoever presents the frame.
+// What the panels ask of the loop that presents the frames.
 struct FrameRequests {
   bool screenshot = false;
   bool quit = false;
@@ -101,32 +103,26 @@ struct Desk {
   [[nodiscard]] bool shows_errors() const { return draw_errors && validation.is_current(session); }
 };
 
-void water_panel(Desk& desk);
-void launch_panel(Desk& desk);
-void resources_panel(Desk& desk);
-void errors_panel(Desk& desk);
-void time_panel(Desk& desk);
-void probes_panel(Desk& desk);
-void validation_panel(Desk& desk);
+// These are drawn over the panels.
 void tour_card(Desk& desk, const Rect& view);
 void warnings_card(Desk& desk, const Rect& view);
 void help_overlay(Desk& desk);
+
 void read_keys(Desk& desk);
 
-// All that lies over the water, and its parts.
-void view_panel(Desk& desk);
+// The parts of the View panel, which lies over the water.
 void toolbar(Desk& desk);
 void take_mouse(Desk& desk, ImVec2 size);
 std::string draw_overlays(Desk& desk);  // returns why something could not be drawn
 
-// Both at a size that the back end can keep moving.
+// Both make the scene small enough for the back end to keep it moving.
 Scene fluent_scene(Scene scene, Backend backend);
 void open_built_in(Desk& desk, const std::string& name);
 
 std::string command_of(const Desk& desk);
 void copy_as_command(Desk& desk);
 
-// Stands in a notice for a kernel's name, when the notice tells of a restart.
+// A notice about a restart has this in place of a kernel's name.
 constexpr std::string_view kLostContext = "(lost context)";
 
 bool has_error_to_show(const Desk& desk);

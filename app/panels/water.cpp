@@ -89,12 +89,12 @@ void slide_size(Desk& desk) {
 void choose_pace(Desk& desk) {
   const std::vector<std::string> presets = {"auto", "1", "5", "20", "100", "500"};
   const std::optional<int> chosen = desk.pace.chosen_steps;
-  if (const auto steps =
-          desk.ui.entry("Steps a frame",
-                        "Time steps between two pictures. 'auto' keeps up with real time as far as "
-                        "a fluid window "
-                        "allows. With a fixed number, a slower setting shows as a longer frame.",
-                        number_or(chosen, "auto"), presets)) {
+  if (const auto steps = desk.ui.entry(
+          "Steps a frame",
+          "Time steps between two pictures. 'auto' keeps up with real time as long as "
+          "the window stays responsive. With a fixed number, a slower setting shows as a longer "
+          "frame.",
+          number_or(chosen, "auto"), presets)) {
     desk.session.attempt([&] {
       desk.pace.chosen_steps = std::nullopt;
       if (*steps != "auto") {
@@ -105,22 +105,7 @@ void choose_pace(Desk& desk) {
   }
 }
 
-}  // namespace
-
-// At its own size, the benchmark scene would take the CPU most of a second a frame.
-Scene fluent_scene(Scene scene, Backend backend) {
-  constexpr std::int64_t kMostOnCpu = 10000;
-  if (backend != Backend::kGpu && make_model(scene).fluid_count > kMostOnCpu)
-    scene.spacing = spacing_for(scene, kMostOnCpu);
-  return scene;
-}
-
-void open_built_in(Desk& desk, const std::string& name) {
-  desk.session.open(
-      [name, backend = desk.session.backend()] { return fluent_scene(load_scene(name), backend); });
-}
-
-void water_panel(Desk& desk) {
+void draw_water_panel(Desk& desk) {
   Session& session = desk.session;
   say_backend(session);
   choose_scene(desk);
@@ -156,5 +141,27 @@ void water_panel(Desk& desk) {
                    grouped(progress.escaped)),
        help.c_str());
 }
+
+std::optional<Place> place_water_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement == Arrangement::kWaterAlone) return std::nullopt;
+  return Place{Area::kLeft, 224};
+}
+
+}  // namespace
+
+// At its own size, the benchmark scene would take the CPU most of a second a frame.
+Scene fluent_scene(Scene scene, Backend backend) {
+  constexpr std::int64_t kMostOnCpu = 10000;
+  if (backend != Backend::kGpu && make_model(scene).fluid_count > kMostOnCpu)
+    scene.spacing = spacing_for(scene, kMostOnCpu);
+  return scene;
+}
+
+void open_built_in(Desk& desk, const std::string& name) {
+  desk.session.open(
+      [name, backend = desk.session.backend()] { return fluent_scene(load_scene(name), backend); });
+}
+
+Panel water_panel() { return {"Water", place_water_panel, draw_water_panel}; }
 
 }  // namespace spillway::app
