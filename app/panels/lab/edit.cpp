@@ -78,8 +78,8 @@ class EditTab final : public Tab {
                             : "It is compiled, and its registers and code are shown. With no GPU "
                               "it is not run."));
     wrapped(kQuietColour,
-            "To begin: in pair.cuh, delete the line 'expansion += weight * separation;', and see "
-            "what the trial says.");
+            "To begin: in pair.cuh, delete the line 'divergence += pair.weight * v_dot_r;', and "
+            "see what the trial says.");
     ImGui::Separator();
     const gpu::KernelReport& kernel = force_kernel(session).report;
     text(fmt::format("{} {}.", session.on_gpu() ? "Running" : "Showing", what_is_running(session)));
