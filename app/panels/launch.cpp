@@ -19,6 +19,7 @@ void choose_name(Desk& desk, const char* label, const char* help, Enum Settings:
   const std::vector<std::string> items(names.begin(), names.end());
   if (const auto picked = desk.ui.choice(label, help, shown, items, item_help)) {
     settings.*field = static_cast<Enum>(*picked);
+    settings.rung.clear();  // these two switches choose the rung
     desk.session.change(settings);
   }
 }

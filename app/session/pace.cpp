@@ -82,8 +82,7 @@ void Pace::simulate(Session& session, bool scripted) {
 
   // Waiting for each kernel slows the GPU, so there only one step of a frame is timed that way. Its
   // place moves, or it could keep missing, or keep meeting, the steps that build lists.
-  const bool free_to_time =
-      !session.on_gpu() || session.plan().variant.rung == gpu::Rung::kSingleBlock;
+  const bool free_to_time = !session.on_gpu() || session.plan().rung().is_one_block();
   const int timed = free_to_time ? steps : 1;
   const int before = frames_run_ % (steps - timed + 1);
   steps_taken_ = steps;
@@ -131,7 +130,7 @@ void Pace::take_up(const Session& session, const Stretch& stretch) {
 // is counted over all steps, since the timed ones are too few to tell.
 void Pace::publish_means(const Session& session) {
   const gpu::Plan& plan = session.plan();
-  const bool has_lists = session.on_gpu() && plan.variant.rung == gpu::Rung::kList;
+  const bool has_lists = session.on_gpu() && plan.rung().has_lists();
   kernels_.resize(timings_.entries.size());
   for (std::size_t k = 0; k < kernels_.size(); ++k) {
     Timings::Entry& entry = timings_.entries[k];

@@ -16,7 +16,8 @@ bool Session::has_kernels_for(glm::dvec3 gravity, double nu, bool mover) const {
     variant.features.bodies = variant.features.wall_velocity = true;
     variant.kernels = nullptr;
   }
-  if (variant.rung == gpu::Rung::kSingleBlock && variant.features != gpu::Features{})
+  // The single block runs only plain scenes, and the plan would take tiles in its place.
+  if (plan().rung().is_one_block() && variant.features != gpu::Features{})
     variant.rung = gpu::Rung::kTiles;
   return gpu::is_ready(gpu::request_program(variant));
 }

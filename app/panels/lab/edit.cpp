@@ -1,4 +1,6 @@
 // Live editing: the folder that is watched, and what became of the last save.
+#include <fmt/ranges.h>
+
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
@@ -51,14 +53,9 @@ void show_trial(const Trial& trial, const KernelFiles& files) {
 std::string what_is_running(const Session& session) {
   const std::shared_ptr<const KernelFiles>& edited = session.plan().asked.kernels;
   if (!edited) return "the built-in kernels";
-  std::string names;
-  for (const auto& [name, text] : edited->text) {
-    const auto original = built_in_kernel_files().text.find(name);
-    if (original == built_in_kernel_files().text.end() || original->second != text) {
-      names += (names.empty() ? "" : ", ") + name;
-    }
-  }
-  return "your edit of " + names;
+  const std::vector<std::string> names = edited_names(*edited);
+  if (names.empty()) return "the kernels in your folder";
+  return fmt::format("your edit of {}", fmt::join(names, ", "));
 }
 
 class EditTab final : public Tab {
