@@ -50,7 +50,7 @@ void choose_card(Desk& desk) {
   }
 }
 
-// Those that only the lab can change stay in sight when it is closed.
+// Settings that only the lab can change are still mentioned when it is closed.
 std::string lab_settings(const Settings& settings) {
   const bool unusual =
       settings.cap_method != Settings{}.cap_method || settings.extra_shared_bytes > 0;
@@ -86,9 +86,7 @@ void show_grid(const Session& session) {
   }
 }
 
-}  // namespace
-
-void launch_panel(Desk& desk) {
+void draw_launch_panel(Desk& desk) {
   enter_number(desk, "Block size",
                "Threads in a block. A block runs on one SM, and its threads can share memory and "
                "wait for each other. Any number is tried, legal or not.",
@@ -111,7 +109,7 @@ void launch_panel(Desk& desk) {
        "The particles stay on the GPU; only the picture is written straight to the host's "
        "memory."});
   choose_name(
-      desk, "Neighbours", "How a particle finds the particles near enough to push it.",
+      desk, "Neighbours", "How a particle finds the particles near enough to act on it.",
       &Settings::neighbors, kNeighborsNames,
       {"The fastest that fits, for this many particles and this memory.",
        "Test every particle. The work grows with the square of the count.",
@@ -132,5 +130,15 @@ void launch_panel(Desk& desk) {
   }
   show_grid(desk.session);
 }
+
+std::optional<Place> place_launch_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  if (arrangement == Arrangement::kWaterAlone) return std::nullopt;
+  // In the lab, the view takes the rest of the column.
+  return arrangement == Arrangement::kLab ? Place{Area::kLeft, 250} : Place{Area::kLeft};
+}
+
+}  // namespace
+
+Panel launch_panel() { return {"Launch", place_launch_panel, draw_launch_panel}; }
 
 }  // namespace spillway::app

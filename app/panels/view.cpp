@@ -65,7 +65,7 @@ void say_step_time(const Desk& desk) {
        "which is slower, so with few steps a frame this is above the sweep's figure.");
 }
 
-// What the panels that are now hidden would have said first.
+// The main figures of the panels that are hidden now.
 void say_resources(const Desk& desk) {
   const Session& session = desk.session;
   for (const gpu::KernelResources& kernel : session.resources()) {
@@ -111,13 +111,7 @@ void foot_line(const Desk& desk, std::string remark) {
        "A slower setting fits fewer steps into a frame, and shows here.");
 }
 
-}  // namespace
-
-Legend legend_of(const Desk& desk) {
-  return desk.shows_errors() ? error_legend() : legend_of(desk.session.model(), desk.look.paint);
-}
-
-void view_panel(Desk& desk) {
+void draw_view_panel(Desk& desk) {
   const std::string remark = draw_overlays(desk);
   shade_rows(!desk.lab_is_open);
   lab_button(desk);
@@ -132,6 +126,20 @@ void view_panel(Desk& desk) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   take_mouse(desk, {room.x, room.y - ImGui::GetTextLineHeightWithSpacing()});
   foot_line(desk, remark);
+}
+
+std::optional<Place> place_view_panel(const Desk& /*desk*/, Arrangement arrangement) {
+  return Place{arrangement == Arrangement::kLab ? Area::kLeft : Area::kCentre};
+}
+
+}  // namespace
+
+Legend legend_of(const Desk& desk) {
+  return desk.shows_errors() ? error_legend() : legend_of(desk.session.model(), desk.look.paint);
+}
+
+Panel view_panel() {
+  return {.title = "View", .place = place_view_panel, .draw = draw_view_panel, .bare = true};
 }
 
 }  // namespace spillway::app

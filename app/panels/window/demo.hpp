@@ -6,24 +6,23 @@
 #include "app/panels/lab/lab.hpp"
 #include "app/panels/lesson.hpp"
 #include "app/panels/window/gui.hpp"
+#include "app/panels/window/layout.hpp"
 #include "app/panels/window/picture.hpp"
+#include "app/panels/window/window_options.hpp"
 
 namespace spillway::app {
 
-struct DemoOptions {
-  std::optional<float> scale;
-  bool allow_interop = true;
-  bool scripted = false;  // every frame waits for its steps, and for any change of settings
-};
-
 class Demo {
  public:
-  Demo(Session& session, render::Surface& surface, const DemoOptions& options);
+  // In a scripted window, every frame waits for its steps, and for any change of settings.
+  Demo(Session& session, render::Surface& surface, const WindowOptions& options, bool scripted);
 
   // Draws a frame, and leaves presenting it to the caller.
   FrameRequests frame();
 
-  void open_lesson(const course::Lesson& lesson, int step) { lesson_.emplace(lesson, step); }
+  void open_lesson(const course::Lesson& lesson, int step, FlagReader read_flags) {
+    lesson_.emplace(lesson, step, read_flags);
+  }
 
   [[nodiscard]] const std::optional<LessonPanel>& lesson() const { return lesson_; }
   [[nodiscard]] std::int64_t frames() const { return desk_.frames; }
@@ -32,15 +31,6 @@ class Demo {
   [[nodiscard]] Desk& desk() { return desk_; }
 
  private:
-  // In layout.cpp. Each returns the place of the view.
-  [[nodiscard]] Rect lay_out();
-  [[nodiscard]] Rect lay_out_panels();
-  [[nodiscard]] Rect lay_out_lab();
-  [[nodiscard]] Rect lay_out_few();
-  [[nodiscard]] float scaled(float length) const;
-  [[nodiscard]] glm::vec2 screen_size() const;  // without the lesson
-  [[nodiscard]] glm::vec2 column_edges() const;
-
   void work();
   Solver* solver_to_picture();
   void follow_scene();
@@ -55,10 +45,9 @@ class Demo {
   int pictured_scene_ = 0;
   int pictured_plan_ = 0;
   double transfer_ms_ = 0;
-  bool owes_transfer_ = false;
+  bool transfer_is_due_ = false;  // the next frame transfers the particles, and takes no steps
   std::string framed_scene_;
-  float scale_ = 1;
-  Lab lab_;
+  Layout layout_;
   std::optional<LessonPanel> lesson_;
   bool scripted_;
   Stopwatch since_frame_;
