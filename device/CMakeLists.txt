@@ -9,4 +9,4 @@ target_include_directories(spillway_device SYSTEM PRIVATE ${OPENGL_INCLUDE_DIR})
 # this layer has only the text, which it hands to the compiler.
 target_link_libraries(spillway_device
   PUBLIC spillway_base CUDA::cudart_static
-  PRIVATE spillway_kernels CUDA::nvrtc ${CMAKE_DL_LIBS})
+  PRIVATE spillway_compat spillway_kernels CUDA::nvrtc ${CMAKE_DL_LIBS})
