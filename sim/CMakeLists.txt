@@ -23,6 +23,9 @@ function(spillway_add_pair_loops name)
   target_link_libraries(spillway_${name} PRIVATE xsimd)
   target_compile_definitions(spillway_${name} PRIVATE SPILLWAY_LOOPS=k${name}Loops)
   target_compile_options(spillway_${name} PRIVATE -ffp-contract=fast ${ARGN})
+  # Without inlining, each object has its own copy of functions such as std::min. The linker keeps one
+  # copy for all of them, and that copy could use instructions that the CPU lacks.
+  target_compile_options(spillway_${name} PRIVATE $<$<CONFIG:Debug>:-O2>)
   target_sources(spillway_sim PRIVATE $<TARGET_OBJECTS:spillway_${name}>)
 endfunction()
 spillway_add_pair_loops(Sse2 -march=x86-64)
