@@ -1,6 +1,5 @@
 find_package(assimp REQUIRED)
 find_package(glm REQUIRED)
-find_package(muparser REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(tomlplusplus REQUIRED)
 find_package(xsimd REQUIRED)
@@ -10,7 +9,7 @@ add_library(spillway_sim STATIC)
 spillway_sources(spillway_sim . cpu gpu io measure measure/verify reference scene)
 target_link_libraries(spillway_sim
   PUBLIC spillway_device glm::glm-header-only
-  PRIVATE assimp::assimp muparser::muparser OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE assimp::assimp OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>")
 
 file(GLOB scene_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scene/formula.hpp"
+#include "base/formula.hpp"
 
 namespace spillway {
 

@@ -1,8 +1,8 @@
 // The parts of a scene file that have a shape or a motion. These throw Error.
 #pragma once
 
+#include "base/toml_section.hpp"
 #include "sim/scene/scene.hpp"
-#include "sim/scene/toml_section.hpp"
 
 namespace spillway {
 

@@ -3,7 +3,7 @@
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "sim/scene/toml_section.hpp"
+#include "base/toml_section.hpp"
 
 namespace spillway::course {
 namespace {

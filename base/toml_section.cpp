@@ -1,4 +1,4 @@
-#include "sim/scene/toml_section.hpp"
+#include "base/toml_section.hpp"
 
 #include <fmt/ranges.h>
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/scene/formula.hpp"
+#include "base/formula.hpp"
 
 namespace spillway {
 

@@ -1,4 +1,4 @@
-// A number in a scene that may be written as a formula: "0.1 * sin(2 * pi * t)".
+// A number in a file that may be written as a formula: "0.1 * sin(2 * pi * t)".
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-#include "sim/scene/formula.hpp"
+#include "base/formula.hpp"
 
 #include <muParser.h>
 
