@@ -2,7 +2,7 @@
 #include <array>
 
 #include "app/panels/panels.hpp"
-#include "device/runtime/versions.hpp"
+#include "device/compile/architectures.hpp"
 
 namespace spillway::app {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "device/compile/architectures.hpp"
 #include "device/compile/ptx.hpp"
-#include "device/runtime/versions.hpp"
 
 namespace spillway::gpu {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "device/inspect/card.hpp"
+#include "device/card.hpp"
 
 namespace spillway::gpu {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/settings.hpp"
+#include "device/card.hpp"
 #include "device/compile/program.hpp"
 #include "device/compile/ptxas_log.hpp"
-#include "device/inspect/card.hpp"
 
 namespace spillway::gpu {
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/failure.hpp"
-#include "device/inspect/card.hpp"
+#include "device/card.hpp"
 
 namespace spillway::gpu {
 

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "base/timings.hpp"
+#include "device/card.hpp"
 #include "device/compile/program.hpp"
-#include "device/inspect/card.hpp"
 #include "device/runtime/handles.hpp"
 #include "device/runtime/launch.hpp"
 

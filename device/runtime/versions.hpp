@@ -1,16 +1,13 @@
-// What the CUDA of this build can do, and what it asks of the driver and the card. Versions are
-// written as CUDA writes them: 12090 is 12.9.
+// What the CUDA of this build asks of the driver. Versions are written as CUDA writes them: 12090
+// is 12.9.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "device/inspect/card.hpp"
+#include "device/compile/architectures.hpp"
 
 namespace spillway::gpu {
-
-// "CUDA 12.9"
-std::string cuda_name(int version = CUDART_VERSION);
 
 // A CUDA runtime works with an older driver of the same major version, apart from the features that
 // the driver lacks. Driver 535 has CUDA 12.2, and driver 580 has 13.0.
@@ -21,12 +18,8 @@ constexpr int kOldestDriver = CUDART_VERSION >= 13000 ? 580 : 535;
 // the code for old drivers can be tested on a new one.
 int driver_cuda_version();
 
-// False for a card that is too old, and for one that the compiler does not know.
-bool can_compile_for(int arch);
-
-// Why this build cannot use that driver or that card, and what would; nothing if it can.
+// Why this build cannot use that driver, and what would; nothing if it can.
 std::optional<std::string> objection_to_driver(int driver_cuda);
-std::optional<std::string> objection_to_arch(int arch);
 
 // What a launch returns if its block has no threads or too many.
 constexpr const char* kBlockSizeError =

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "device/inspect/card.hpp"
+#include "device/card.hpp"
 #include "device/inspect/register_limit.hpp"
 #include "device/runtime/launch.hpp"
 #include "device/settings_text.hpp"

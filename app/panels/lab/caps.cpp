@@ -2,8 +2,8 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
+#include "device/compile/architectures.hpp"
 #include "device/inspect/register_limit.hpp"
-#include "device/runtime/versions.hpp"
 
 namespace spillway::app {
 namespace {

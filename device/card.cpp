@@ -1,4 +1,4 @@
-#include "device/inspect/card.hpp"
+#include "device/card.hpp"
 
 #include <fmt/ranges.h>
 
