@@ -88,4 +88,10 @@ void require_admissible(const Model& model, const Plan& plan, const Device& devi
   }
 }
 
+double most_particles_on_device() {
+  // For a fluid particle, with its share of walls, and copies for the picture and a snapshot.
+  constexpr double kBytes = 200;
+  return 0.85 * static_cast<double>(require_device().memory_bytes) / kBytes;
+}
+
 }  // namespace spillway::gpu

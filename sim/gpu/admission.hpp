@@ -11,4 +11,7 @@ namespace spillway::gpu {
 void require_admissible(const Model& model, const Plan& plan, const Device& device,
                         double available_bytes);
 
+// Roughly the most fluid particles that fit in the memory of this machine's GPU. Throws Error.
+double most_particles_on_device();
+
 }  // namespace spillway::gpu

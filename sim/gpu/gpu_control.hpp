@@ -26,6 +26,7 @@ class GpuControl : public Solver {
   // plan's variant. If it throws Error, the old settings stay in force.
   virtual void configure(const Settings& settings) = 0;
 
+  [[nodiscard]] virtual const Card& card() const = 0;
   [[nodiscard]] virtual const Plan& plan() const = 0;
   [[nodiscard]] virtual const Module& module() const = 0;
   [[nodiscard]] virtual std::int64_t list_builds() const = 0;

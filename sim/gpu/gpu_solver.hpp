@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "device/runtime/device.hpp"
 #include "device/runtime/launcher.hpp"
 #include "sim/gpu/gpu_control.hpp"
 #include "sim/gpu/scenery.hpp"
@@ -37,6 +38,7 @@ class GpuSolver final : public GpuControl {
   void configure(const Settings& settings) override;
   [[nodiscard]] std::vector<Timeline> record_timelines() override;
 
+  [[nodiscard]] const Card& card() const override { return require_device().card; }
   [[nodiscard]] const Plan& plan() const override { return plan_; }
   [[nodiscard]] const Module& module() const override { return *module_; }
   [[nodiscard]] std::int64_t list_builds() const override { return clock_.list_builds; }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "device/runtime/device.hpp"
+#include "sim/gpu/admission.hpp"
 #include "sim/host_memory.hpp"
 #include "sim/scene/placement.hpp"
 
@@ -41,11 +41,9 @@ double spacing_for_pace(Scene scene, Backend backend, double pace) {
 
 std::int64_t most_particles(const Scene& scene, const Model& model, Backend backend) {
   // Bytes for a fluid particle, with its share of walls, and copies for the picture and a snapshot.
-  constexpr double kOnGpu = 200;
   constexpr std::array kOnHost = {220.0, 400.0, 800.0};  // by back end
   double most = available_host_bytes() / kOnHost.at(static_cast<std::size_t>(backend));
-  if (backend == Backend::kGpu)
-    most = std::min(most, 0.85 * static_cast<double>(gpu::require_device().memory_bytes) / kOnGpu);
+  if (backend == Backend::kGpu) most = std::min(most, gpu::most_particles_on_device());
 
   const auto count = static_cast<double>(model.fluid_count);
   const glm::dvec3 sites = glm::max((scene.tank.max - scene.tank.min) / scene.spacing, 1.0);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "device/runtime/device.hpp"
 #include "sim/measure/bench.hpp"
 
 namespace spillway {
@@ -77,8 +76,8 @@ SweepRow Sweep::measure_point(const Settings& settings) {
     solver_.configure(settings);
     const gpu::Launch launch = solver_.plan().force_launch();
     row.settings = solver_.plan().chosen;
-    row.force_kernel = gpu::resources_of(gpu::require_device().card, launch,
-                                         solver_.module().program().kernel(launch.kernel));
+    row.force_kernel =
+        gpu::resources_of(solver_.card(), launch, solver_.module().program().kernel(launch.kernel));
 
     const std::int64_t first = snapshot_.progress.step;
     solver_.load(snapshot_);

@@ -1,7 +1,6 @@
 #include "sim/measure/trial.hpp"
 
-#include "device/runtime/device.hpp"
-#include "device/runtime/guard.hpp"
+#include "sim/gpu/address_check.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 #include "sim/measure/step_check.hpp"
 
@@ -37,7 +36,7 @@ void exercise(Solver& solver, const State& state, Trial& trial) {
 Verdict verdict_on(const Failure& failure) {
   if (failure.cuda_error.starts_with("NVRTC")) return Verdict::kDoesNotCompile;
   if (failure.cuda_error == "cudaErrorIllegalAddress") return Verdict::kOutOfBounds;
-  if (gpu::context_is_lost()) return Verdict::kCrashed;
+  if (gpu::AddressCheck::gpu_has_crashed()) return Verdict::kCrashed;
   const bool wrong = failure.cause == Cause::kCheckFailed || failure.cause == Cause::kDiverged;
   return wrong ? Verdict::kWrong : Verdict::kRefused;
 }
@@ -69,8 +68,7 @@ std::optional<Trial> judge_unlaunched(const gpu::Card& card, const gpu::Plan& pl
 }
 
 Trial try_settings(const Model& model, const State& state, const Settings& settings) {
-  gpu::require_device();
-  const gpu::Guard guard;
+  const gpu::AddressCheck addresses;
   std::optional<gpu::GpuSolver> solver;
   Trial trial;
   try {
@@ -90,7 +88,7 @@ Trial try_settings(const Model& model, const State& state, const Settings& setti
     }
   }
   // A stray access explains a wrong result better than the result does.
-  const Status stray = gpu::context_is_lost() ? Status() : guard.violation();
+  const Status stray = addresses.violation();
   if (stray) return {Verdict::kOutOfBounds, stray};
   return trial;
 }
