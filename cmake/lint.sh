@@ -3,8 +3,12 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-sources() { find app base device examples kernels render sim tests tutorials -type f \( "$@" \) | sort; }
-mapfile -t code < <(sources -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
+# compat/kernels/ holds the kernels of an old release, which are kept as they were.
+sources() {
+  find app base compat device examples kernels render sim tests tutorials -type f \
+    -not -path 'compat/kernels/*' \( "$@" \) | sort
+}
+mapfile -t code < <(sources -regex '.*\.\(cpp\|cc\|hpp\|h\|cu\|cuh\)')
 
 if [[ ${1:-} == --fix ]]; then clang-format -i "${code[@]}"; fi
 echo "clang-format"
@@ -15,15 +19,18 @@ echo "repeated includes"
 awk '/^#include/ && seen[FILENAME, $2]++ { print FILENAME ":" FNR ": " $2 " again"; found = 1 }
   END { exit found }' "${code[@]}"
 
+echo "layers"
+python cmake/check_layers.py .
+
 echo "ruff"
-ruff check --no-cache tests tutorials
-ruff format --no-cache --check --line-length 100 tests tutorials/*.py
+ruff check --no-cache cmake tests tutorials
+ruff format --no-cache --check --line-length 100 cmake tests tutorials/*.py
 
 echo "mypy"
-mypy --strict --cache-dir build/lint/mypy tutorials/*.py
+mypy --strict --cache-dir build/lint/mypy cmake/*.py tests/compat/*.py tutorials/*.py
 
 echo "shellcheck"
-shellcheck run .ci/run cmake/*.sh docs/*.sh tests/*.sh
+shellcheck run .ci/run cmake/*.sh docs/*.sh tests/*.sh tests/*/*.sh
 
 # clang-tidy is given the headers of the compiler that builds the project, and of its CUDA.
 headers=(--sysroot="$("$CXX" -print-sysroot)"
@@ -53,17 +60,23 @@ for file in tutorials/*/*.cu; do
 done | xargs -P "$(nproc)" -I WORDS bash -c 'clang-tidy --quiet WORDS -- "$@"' - "${lessons[@]}"
 
 # Parsing the same headers again and again would take most of the time, so they are precompiled.
-host=("${headers[@]}" -std=c++20 -I. -isystem "$CONDA_PREFIX/include" -isystem "$cuda/include"
+# -Isim is for the examples, which include <spillway.hpp>.
+host=("${headers[@]}" -std=c++20 -I. -Isim -isystem "$CONDA_PREFIX/include" -isystem "$cuda/include"
   -DNDEBUG -DFMT_SHARED '-DSPILLWAY_VERSION=""' '-DSPILLWAY_MESA_VENDOR_DIR=""'
   -DSPILLWAY_LOOPS=kSse2Loops -Wall -Wextra -Wpedantic -Wshadow -Werror)
-printf '#include <%s>\n' algorithm filesystem future map regex thread fmt/ranges.h glm/glm.hpp \
-  gtest/gtest.h nlohmann/json.hpp >build/lint/common.hpp
+printf '#include <%s>\n' algorithm chrono filesystem future map ranges regex thread fmt/ranges.h \
+  glm/glm.hpp gtest/gtest.h nlohmann/json.hpp >build/lint/common.hpp
 clang-22 "${host[@]}" -fpch-instantiate-templates -x c++-header build/lint/common.hpp -o build/lint/common.pch
 host+=(-include-pch build/lint/common.pch)
 
+# Joined files can hide a missing #include, so this compiles each file alone. A .cpp file includes
+# its own header first, which checks that header too. It cannot notice that a file lacks one of the
+# precompiled headers, or one that those include, as most of the standard library's are.
 if [[ ${1:-} == --includes ]]; then
   echo "clang: each host file alone"
-  sources -name '*.cpp' | xargs -P "$(nproc)" -n 8 clang-22 -fsyntax-only "${host[@]}"
+  for file in "${code[@]}"; do
+    if [[ $file == *.cpp || ($file == *.hpp && ! -f ${file%.hpp}.cpp) ]]; then echo "$file"; fi
+  done | xargs -P "$(nproc)" -n 8 clang-22 -fsyntax-only "${host[@]}"
 fi
 
 echo "clang-tidy: host code"

@@ -45,3 +45,5 @@ add_test(NAME Install.KeepsWhatWasReleased
 add_test(NAME Install.EachKindOfRowKeepsAnOldName
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/compat/rows_test.sh" "${CMAKE_CXX_COMPILER}")
 add_test(NAME Run.PicksTheCudaAndThePixiThatFit COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh")
+add_test(NAME Lint.FindsWrongIncludesAndRuntimeCalls
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${Python3_EXECUTABLE}")
