@@ -1,6 +1,5 @@
 find_package(assimp REQUIRED)
 find_package(glm REQUIRED)
-find_package(muparser REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(tomlplusplus REQUIRED)
 find_package(xsimd REQUIRED)
@@ -10,7 +9,7 @@ add_library(spillway_sim STATIC)
 spillway_sources(spillway_sim . cpu gpu io measure measure/verify reference scene)
 target_link_libraries(spillway_sim
   PUBLIC spillway_device glm::glm-header-only
-  PRIVATE assimp::assimp muparser::muparser OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE assimp::assimp OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>")
 
 file(GLOB scene_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
@@ -23,6 +22,9 @@ function(spillway_add_pair_loops name)
   target_link_libraries(spillway_${name} PRIVATE xsimd)
   target_compile_definitions(spillway_${name} PRIVATE SPILLWAY_LOOPS=k${name}Loops)
   target_compile_options(spillway_${name} PRIVATE -ffp-contract=fast ${ARGN})
+  # Without inlining, each object has its own copy of functions such as std::min. The linker keeps one
+  # copy for all of them, and that copy could use instructions that the CPU lacks.
+  target_compile_options(spillway_${name} PRIVATE $<$<CONFIG:Debug>:-O2>)
   target_sources(spillway_sim PRIVATE $<TARGET_OBJECTS:spillway_${name}>)
 endfunction()
 spillway_add_pair_loops(Sse2 -march=x86-64)
