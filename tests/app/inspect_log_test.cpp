@@ -117,7 +117,7 @@ TEST(InspectLog, CalledFunctionsCountTowardTheirKernel) {
        {frame_lines("f", 8, 100) + kernel_lines("a", "sm_90", 32),
         kernel_lines("a", "sm_90", 32) + time + frame_lines("f", 8, 100) + time}) {
     const Json unknown = inspect_text(separate);
-    EXPECT_EQ(column_of(unknown, "spill_store_bytes"), Json({0}));
+    EXPECT_EQ(column_of(unknown, "spill_store_bytes"), Json::array({0}));
     EXPECT_TRUE(contains(unknown["warnings"][0], "f spills 100 bytes"));
   }
 }
