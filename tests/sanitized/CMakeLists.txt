@@ -11,6 +11,7 @@ if(SPILLWAY_SANITIZE STREQUAL "thread")
   set(filter "*")
 else()
   set(folders app/session base device sim sim/cpu sim/io sim/measure sim/reference sim/scene)
+  target_link_libraries(spillway_tests PRIVATE spillway_grader)
   set(filter "*")
 endif()
 
