@@ -6,8 +6,8 @@ include(GoogleTest)
 
 add_executable(spillway_tests)
 spillway_sources(spillway_tests
-  app app/session base compat device kernels render
-  sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support tutorials)
+  app app/session base compat device kernels render sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support
+  tutorials)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
 target_link_libraries(spillway_tests PRIVATE

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "sim/gpu/rungs.hpp"
+
 namespace spillway::app {
 namespace {
 
@@ -10,6 +12,12 @@ auto parse_list(std::string_view flag, std::string_view text, Parse parse) {
   std::vector<decltype(parse(text))> values;
   for (const std::string_view item : items_of(flag, text)) values.push_back(parse(item));
   return values;
+}
+
+// The name is checked here, because the back ends without a GPU make no plan.
+std::string rung_from(const SettingsOptions& options) {
+  const std::string name = parse_rung(options.rung);
+  return name.empty() ? name : std::string(gpu::rung_named(name).name);
 }
 
 }  // namespace
@@ -33,6 +41,8 @@ void add_settings_flags(CLI::App& app, SettingsOptions& options, SettingValues v
   add("--cap-with", options.cap_with, word, fmt::format("{}", fmt::join(kCapMethodNames, ", ")));
   add("--extra-shared", options.extra_shared, number,
       "Bytes of dynamic shared memory to add to a block");
+  add("--rung", options.rung, "NAME",
+      "The force kernel, such as first. auto: by --neighbors and --memory");
   app.add_flag("-G,--debug", options.debug, "Compile for a debugger, unoptimised")
       ->group("GPU settings");
   app.add_option("--kernels", options.kernels, "Use the kernel files in this folder")
@@ -57,7 +67,8 @@ Settings settings_from(const SettingsOptions& options) {
           parse_cap_method(options.cap_with),
           options.debug,
           parse_extra_shared_bytes(options.extra_shared),
-          options.kernels ? read_kernel_files(*options.kernels) : nullptr};
+          options.kernels ? read_kernel_files(*options.kernels) : nullptr,
+          rung_from(options)};
 }
 
 SweepLists sweep_lists_from(const SettingsOptions& options) {
@@ -70,7 +81,8 @@ SweepLists sweep_lists_from(const SettingsOptions& options) {
           parse_list("--cap-with", options.cap_with, parse_cap_method),
           parse_list("--extra-shared", options.extra_shared, parse_extra_shared_bytes),
           options.debug,
-          options.kernels ? read_kernel_files(*options.kernels) : nullptr};
+          options.kernels ? read_kernel_files(*options.kernels) : nullptr,
+          rung_from(options)};
 }
 
 }  // namespace spillway::app

@@ -22,6 +22,7 @@ struct SettingsOptions {
   bool allow_long_kernels = false;
   bool debug = false;
   std::optional<std::string> kernels;
+  std::string rung = "auto";
 };
 
 // How many values --help shows for each setting.
