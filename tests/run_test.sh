@@ -43,3 +43,15 @@ for cards in '580.65.06, 7.5' '590.44, 12.0' '580.65.06, [N/A]'; do
   expect "--build $scratch/build-cuda12 " SPILLWAY_CUDA=12
 done
 expect "takes 12 or 13" SPILLWAY_CUDA=11
+
+# Takes the arguments of `./run sanitize`, and prints the commands that it ran.
+sanitize() { env -i PATH="$scratch/bin:/usr/bin:/bin" CONDA_PREFIX=/none "$scratch/run" sanitize "$@" 2>/dev/null; }
+program bin/ctest 'echo ctest "$@"'
+for setarch in 'shift; exec "$@"' 'exit 1'; do
+  program bin/setarch "$setarch"
+  [[ $(sanitize) == *"--build --preset asan"*"ctest --preset asan"*"--build --preset tsan"*"ctest --preset tsan" ]] ||
+    { echo "Both sanitizers must run, with a setarch that does: $setarch"; exit 1; }
+done
+program bin/ctest 'case $* in *asan) exit 8 ;; esac'
+if sanitize >/dev/null; then echo "A finding of the first sanitizer must fail the run."; exit 1; fi
+sanitize tsan >/dev/null
