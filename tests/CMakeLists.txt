@@ -6,8 +6,8 @@ include(GoogleTest)
 
 add_executable(spillway_tests)
 spillway_sources(spillway_tests
-  app app/session base compat device kernels render sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support
-  tutorials)
+  app app/session base compat device kernels render
+  sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support tutorials)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
 target_link_libraries(spillway_tests PRIVATE
@@ -45,5 +45,7 @@ add_test(NAME Install.KeepsWhatWasReleased
 add_test(NAME Install.EachKindOfRowKeepsAnOldName
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/compat/rows_test.sh" "${CMAKE_CXX_COMPILER}")
 add_test(NAME Run.PicksTheCudaAndThePixiThatFit COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh")
+add_test(NAME Lint.FindsWrongIncludesAndRuntimeCalls
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${Python3_EXECUTABLE}")
 add_test(NAME Lint.FindsWrongIncludesAndRuntimeCalls
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${Python3_EXECUTABLE}")
