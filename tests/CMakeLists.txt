@@ -47,5 +47,3 @@ add_test(NAME Install.EachKindOfRowKeepsAnOldName
 add_test(NAME Run.PicksTheCudaAndThePixiThatFit COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh")
 add_test(NAME Lint.FindsWrongIncludesAndRuntimeCalls
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${Python3_EXECUTABLE}")
-add_test(NAME Lint.FindsWrongIncludesAndRuntimeCalls
-  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh" "${Python3_EXECUTABLE}")
