@@ -1,4 +1,4 @@
-// The walls as the solvers need them: their particles, and where everything solid is at a given time.
+// The walls as the solvers need them: their particles, and where each solid is at a given time.
 #pragma once
 
 #include <array>
