@@ -115,11 +115,11 @@ void Widgets::panel(const char* title, const Rect& place, const std::function<vo
 
 void card(const char* title, ImVec2 place, ImVec2 pivot, const std::function<void()>& contents) {
   ImGui::SetNextWindowPos(place, ImGuiCond_Always, pivot);
-
-  if (ImGui::Begin(title, nullptr,
-                   ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                       ImGuiWindowFlags_AlwaysAutoResize))
-    contents();
+  ImGuiWindowFlags flags =
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize;
+  // Taking the focus would end a drag. A warning, for one, can appear while a slider is moving.
+  if (ImGui::IsAnyItemActive()) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
+  if (ImGui::Begin(title, nullptr, flags)) contents();
   ImGui::End();
 }
 
