@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <initializer_list>
 #include <memory>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -108,8 +109,7 @@ class LogReader {
   BuildLog finish() {
     drop_incomplete_kernel();
     // nvlink prints an error after the report that it is about.
-    std::for_each(log_.kernels.rbegin(), log_.kernels.rend(),
-                  [&](KernelReport& kernel) { take_errors(kernel); });
+    for (KernelReport& kernel : log_.kernels | std::views::reverse) take_errors(kernel);
     return std::move(log_);
   }
 

@@ -26,7 +26,7 @@ struct FluidParticle {
   bool removed = false;
 };
 
-FluidParticle to_fluid_particle(const Model& model, const Particle& particle);
+FluidParticle to_fluid_particle(const Model& model, const Particle& stored);
 Particle to_particle(const Model& model, const FluidParticle& particle);
 
 // The rates of the particles listed in `wanted`.

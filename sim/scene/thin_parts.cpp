@@ -82,12 +82,13 @@ MeshSolid prism_of(const Region& cylinder) {
     return cylinder.radius / std::cos(kHalfAngle) *
            (std::cos(angle) * u + std::sin(angle) * glm::cross(axis, u));
   };
+  const glm::dvec3 start{};
   const glm::dvec3 end = cylinder.axis;
   std::vector<Triangle> triangles;
   for (int k = 0; k < kSides; ++k) {
     triangles.push_back({rim(k), rim(k + 1), end + rim(k + 1)});
     triangles.push_back({rim(k), end + rim(k + 1), end + rim(k)});
-    triangles.push_back({glm::dvec3(), rim(k + 1), rim(k)});
+    triangles.push_back({start, rim(k + 1), rim(k)});
     triangles.push_back({end, end + rim(k), end + rim(k + 1)});
   }
   return {TriangleTree(std::move(triangles))};

@@ -74,7 +74,7 @@ double Voxels::count() const {
 Voxels Voxels::with(std::vector<glm::ivec3> sites) const {
   if (sites.empty()) return *this;
   std::ranges::sort(sites, {}, [](glm::ivec3 site) { return std::tuple(site.y, site.x, site.z); });
-  sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+  sites.erase(std::ranges::unique(sites).begin(), sites.end());
   std::erase_if(sites, [&](glm::ivec3 site) { return holds(site); });
   Sites bounds = empty() ? Sites{sites[0], sites[0]} : bounds_;
   for (const glm::ivec3 site : sites)

@@ -64,7 +64,8 @@ TEST(InspectLog, AFailedBuildGetsNoTuningAdvice) {
       "error   : Entry function 'big' uses too much shared data (0x10000 bytes, 0xc000 max)\n";
   const std::string kernels =
       kernel_lines("small", "sm_86", 10) + kernel_lines("big", "sm_86", 10, ", 65536 bytes smem");
-  for (const std::string& log : {"ptxas " + too_much + kernels, kernels + "nvlink " + too_much}) {
+  for (const std::string& log : {fmt::format("ptxas {}{}", too_much, kernels),
+                                 fmt::format("{}nvlink {}", kernels, too_much)}) {
     const Json report = inspect_text(log);
     EXPECT_EQ(column_of(report, "fits"), Json({true, false}));
     EXPECT_EQ(kinds_of_advice(report["kernels"][1]), Json({"build_failed"}));
@@ -113,9 +114,9 @@ TEST(InspectLog, CalledFunctionsCountTowardTheirKernel) {
   EXPECT_EQ(report["warnings"], Json::array());
 
   const std::string time = "ptxas info    : Compile time = 1.5 ms\n";
-  for (const std::string& separate :
-       {frame_lines("f", 8, 100) + kernel_lines("a", "sm_90", 32),
-        kernel_lines("a", "sm_90", 32) + time + frame_lines("f", 8, 100) + time}) {
+  for (const std::string& separate : {frame_lines("f", 8, 100) + kernel_lines("a", "sm_90", 32),
+                                      fmt::format("{0}{1}{2}{1}", kernel_lines("a", "sm_90", 32),
+                                                  time, frame_lines("f", 8, 100))}) {
     const Json unknown = inspect_text(separate);
     EXPECT_EQ(column_of(unknown, "spill_store_bytes"), Json::array({0}));
     EXPECT_TRUE(contains(unknown["warnings"][0], "f spills 100 bytes"));

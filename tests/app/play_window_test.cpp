@@ -106,6 +106,18 @@ void slide_to_one_block(WindowDriver& window) {
   EXPECT_EQ(fewest["kernels"][fewest["kernels"].size() == 1 ? 0 : 1]["blocks"], 1);
 }
 
+TEST(Window, AWarningThatAppearsDoesNotEndADrag) {
+  NEED_WINDOW();
+  WindowDriver window("demo-3d --backend cpu --particles 3000");
+  window.press("space");
+  window.grab("##Size", -140, 0);
+  window.wait_for("the warning about a thin obstacle", [](const Json& now) {
+    return now["fluid_particles"] < 500 && now["controls"].contains("Hide warnings");
+  });
+  window.drag_on(30, 0);
+  window.wait_for("more particles", [](const Json& now) { return now["fluid_particles"] > 500; });
+}
+
 TEST(Window, ANewcomerTakesTheTourAndTouchesTheWater) {
   NEED_WINDOW();
   WindowDriver window("--backend cpu --arch sm_90");

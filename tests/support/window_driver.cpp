@@ -142,6 +142,10 @@ void WindowDriver::press(const std::string& key, bool wait) { xdotool({"key", ke
 void WindowDriver::grab(const std::string& control, int dx, int dy) {
   hover(control);
   xdotool({"mousedown", "1"});
+  drag_on(dx, dy);
+}
+
+void WindowDriver::drag_on(int dx, int dy) {
   xdotool({"mousemove_relative", "--", std::to_string(dx), std::to_string(dy)});
 }
 

@@ -38,6 +38,7 @@ class WindowDriver {
   void press(const std::string& key, bool wait = true);
   // Presses the left button on a control, and moves on with it held.
   void grab(const std::string& control, int dx, int dy);
+  void drag_on(int dx, int dy);
   void let_go();
   void resize(int width, int height);
   void drag_view(int button, int dx, int dy);
