@@ -99,6 +99,16 @@ TEST(MeshInside, AMeshWithNoInsideIsRefused) {
                "has no area"));
 }
 
+Mesh spoiled(Mesh mesh, unsigned way, std::mt19937& random) {
+  std::ranges::shuffle(mesh, random);
+  if (way == 0) mesh = inside_out(mesh);
+  if (way == 1) mesh = mesh + inside_out(mesh);
+  if (way == 2) mesh = with_random_normals(mesh, random);
+  if (way == 3) mesh = cracked(mesh, 5e-4, random);
+  if (way == 4) std::erase_if(mesh, [&](const Triangle&) { return random() % 50 == 0; });
+  return mesh;
+}
+
 // Random boxes and balls that overlap, spoiled in one of the usual ways, against their formulas.
 TEST(MeshInside, AgreesWithTheFormulasOfRandomSolids) {
   const Scratch folder;
@@ -121,12 +131,7 @@ TEST(MeshInside, AgreesWithTheFormulasOfRandomSolids) {
         return is_ball ? glm::distance(point, centre) - half.x : std::max({out.x, out.y, out.z});
       });
     }
-    std::ranges::shuffle(mesh, random);
-    if (seed % 5 == 0) mesh = inside_out(mesh);
-    if (seed % 5 == 1) mesh = mesh + inside_out(mesh);
-    if (seed % 5 == 2) mesh = with_random_normals(mesh, random);
-    if (seed % 5 == 3) mesh = cracked(mesh, 5e-4, random);
-    if (seed % 5 == 4) std::erase_if(mesh, [&](const Triangle&) { return random() % 50 == 0; });
+    mesh = spoiled(mesh, seed % 5, random);
 
     const Model model = full_tank_around(folder, obj_text(mesh));
     int wrong = 0;
