@@ -23,7 +23,12 @@ LAYERS = {
     "device/settings": "base/ device/compile/",
     "device/runtime/": "base/ CUDA device/card device/compile/",
     "device/inspect/": "base/ CUDA device/card device/compile/ device/runtime/ device/settings",
-    "device/faults": "base/ device/*",
+    "device/faults": "base/ device/card device/compile/ device/inspect/ device/runtime/",
+    "device/virtual/include/": "",
+    "device/virtual/": "base/ device/virtual/include/",
+    "device/virtual/cudart/": "base/ device/virtual/ device/virtual/include/",
+    "device/virtual/tools/": "base/ device/card device/compile/ device/inspect/ device/runtime/ "
+    "device/virtual/",
     "sim/state.hpp": "",
     "sim/scene/": "base/ sim/state.hpp",
     "sim/": "base/ sim/state.hpp sim/scene/ device/settings kernels/picture.h",
@@ -41,6 +46,9 @@ LAYERS = {
     "app/cli/": "base/ device/* sim/* render/ tutorials/grader/ app/session/ app/panels/",
     "app/main.cpp": "base/ app/cli/",
 }
+
+# The first calls CUDA's runtime. The others declare and define the virtual GPU's.
+WITH_RUNTIME_NAMES = {"device/runtime/", "device/virtual/include/", "device/virtual/cudart/"}
 
 FOLDERS = ["app", "base", "compat", "device", "kernels", "render", "sim", "tutorials/grader"]
 # The kernels of an old release, which are kept as they were.
@@ -103,7 +111,7 @@ def problems_in(root: Path, file: Path) -> Iterator[tuple[int, str]]:
         yield 1, "this file is in no layer. Add a row to the table in cmake/check_layers.py."
         return
     yield from wrong_includes(root, file, layer)
-    if layer != "device/runtime/":
+    if layer not in WITH_RUNTIME_NAMES:
         yield from runtime_calls(file)
 
 

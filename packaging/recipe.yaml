@@ -58,6 +58,8 @@ requirements:
     - cuda-profiler-api ${{ cuda["cuda-profiler-api"] }}
     - gxx_linux-64 ${{ pin["gxx_linux-64"] }}
     - diffutils
+    # For the virtual GPU.
+    - clang-22 ${{ pin["clang-22"] }}
     - mesa-llvmpipe ${{ pin["mesa-llvmpipe"] }}
     # For programs that link the library.
     - cuda-nvrtc-dev ${{ cuda["cuda-nvrtc-dev"] }}
