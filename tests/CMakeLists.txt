@@ -6,12 +6,12 @@ include(GoogleTest)
 
 add_executable(spillway_tests)
 spillway_sources(spillway_tests
-  app app/session base compat device kernels render
+  app app/session base compat device device/virtual kernels render
   sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support tutorials)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
 target_link_libraries(spillway_tests PRIVATE
-  spillway_grader spillway_render spillway_session spillway_sim CUDA::nvrtc GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  spillway_grader spillway_render spillway_session spillway_sim spillway_virtual CUDA::nvrtc GTest::gtest_main nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The work is done in the libraries, and this halves the time to compile.
 target_compile_options(spillway_tests PRIVATE -O0)
 add_dependencies(spillway_tests spillway)

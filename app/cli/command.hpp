@@ -27,8 +27,8 @@ struct CommandDescription {
 
   // For a command that needs a GPU: what a user who has none can do instead.
   std::string (*advice_without_gpu)(const Options&) = nullptr;
-  // For a command that gives the words after "--" to nvcc. It is called after the flags are read.
-  void (*take_nvcc_flags)(Options&, const std::vector<std::string>&) = nullptr;
+  // For a command that passes on the words after "--". It is called after the flags are read.
+  void (*take_passed_words)(Options&, const std::vector<std::string>&) = nullptr;
 };
 
 // The same, with the options inside the functions, so that all commands fit in one list. The last
@@ -40,7 +40,7 @@ struct Command {
   std::function<void(CLI::App&)> add_flags = {};
   std::function<void(Report&)> run;
   std::function<std::string()> advice_without_gpu = {};
-  std::function<void(const std::vector<std::string>&)> take_nvcc_flags = {};
+  std::function<void(const std::vector<std::string>&)> take_passed_words = {};
 };
 
 template <class Options>
@@ -52,8 +52,8 @@ Command make_command(const CommandDescription<Options>& description) {
                   [options, run = description.run](Report& report) { run(*options, report); }};
   if (const auto advise = description.advice_without_gpu)
     command.advice_without_gpu = [options, advise] { return advise(*options); };
-  if (const auto take = description.take_nvcc_flags)
-    command.take_nvcc_flags = [options, take](const auto& flags) { take(*options, flags); };
+  if (const auto take = description.take_passed_words)
+    command.take_passed_words = [options, take](const auto& flags) { take(*options, flags); };
   return command;
 }
 

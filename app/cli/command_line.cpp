@@ -45,7 +45,7 @@ std::vector<std::string> split_off_nvcc_flags(std::span<const char* const>& word
   const auto dashes = std::ranges::find(words, std::string_view("--"));
   if (dashes == words.end()) return {};
   const auto command = std::ranges::find(commands, std::string_view(*name), &Command::name);
-  if (command == commands.end() || !command->take_nvcc_flags) return {};
+  if (command == commands.end() || !command->take_passed_words) return {};
   std::vector<std::string> flags(dashes + 1, words.end());
   std::erase(flags, "--json");
   words = {words.begin(), dashes};
@@ -108,7 +108,7 @@ std::optional<Command> parse_command_line(std::span<const char* const> words) {
   refuse_leftovers(app, *chosen, window.simulation.scene.name);
   if (named == nullptr) return Command{.run = [window](Report& report) { show(window, report); }};
 
-  if (named->take_nvcc_flags) named->take_nvcc_flags(nvcc_flags);
+  if (named->take_passed_words) named->take_passed_words(nvcc_flags);
   for (const CLI::Option* option : app.get_options()) {
     if (option->count() > 0 && option->get_name() != "--json")
       throw bad_input("Put '{0}' first: spillway {0} ...", named->name);

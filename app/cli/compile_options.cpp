@@ -7,16 +7,20 @@
 
 namespace spillway::app {
 
-void add_compile_flags(CLI::App& app, CompileOptions& options) {
-  app.add_option("file", options.file.path,
-                 "A CUDA file; flags after -- go to nvcc [Spillway's own kernels]")
-      ->type_name("");
+void add_header_and_macro_flags(CLI::App& app, CudaFileOptions& options) {
   const auto add_repeated = [&](const char* flag, std::vector<std::string>& values,
                                 const char* type, const char* help) {
     app.add_option(flag, values, help)->type_name(type)->allow_extra_args(false)->take_all();
   };
-  add_repeated("-I", options.file.include_folders, "DIR", "Look for the file's headers here too");
-  add_repeated("-D", options.file.macros, "NAME[=VALUE]", "Define a macro for the file");
+  add_repeated("-I", options.include_folders, "DIR", "Look for the file's headers here too");
+  add_repeated("-D", options.macros, "NAME[=VALUE]", "Define a macro for the file");
+}
+
+void add_compile_flags(CLI::App& app, CompileOptions& options) {
+  app.add_option("file", options.file.path,
+                 "A CUDA file; flags after -- go to nvcc [Spillway's own kernels]")
+      ->type_name("");
+  add_header_and_macro_flags(app, options.file);
   app.add_option("--scene", options.scene.name, "Report the kernels that this scene would run")
       ->type_name("SCENE")
       ->capture_default_str();

@@ -25,6 +25,7 @@ struct CompileOptions {
   SettingsOptions settings;
 };
 
+void add_header_and_macro_flags(CLI::App& app, CudaFileOptions& options);
 void add_compile_flags(CLI::App& app, CompileOptions& options);
 
 // Stores the words that follow "--". That mark can also protect a file whose name starts with a

@@ -17,6 +17,7 @@ Command render_command();
 Command map_command();
 Command compare_command();
 Command timeline_command();
+Command exec_command();
 Command inspect_command();
 Command disassemble_command();
 Command occupancy_command();
@@ -27,11 +28,11 @@ Command doctor_command();
 
 // In the order of `spillway --help`.
 inline std::vector<Command> all_commands() {
-  return {run_command(),       verify_command(),   validate_command(), bench_command(),
-          sweep_command(),     tune_command(),     render_command(),   map_command(),
-          compare_command(),   timeline_command(), inspect_command(),  disassemble_command(),
-          occupancy_command(), try_command(),      fault_command(),    lesson_command(),
-          doctor_command()};
+  return {run_command(),         verify_command(),    validate_command(), bench_command(),
+          sweep_command(),       tune_command(),      render_command(),   map_command(),
+          compare_command(),     timeline_command(),  exec_command(),     inspect_command(),
+          disassemble_command(), occupancy_command(), try_command(),      fault_command(),
+          lesson_command(),      doctor_command()};
 }
 
 }  // namespace spillway::app

@@ -212,7 +212,7 @@ Command disassemble_command() {
                    "disassemble --scene dam-break-3d --against '--max-registers 32'"},
       .add_flags = add_disassemble_flags,
       .run = run_disassemble,
-      .take_nvcc_flags = take_disassemble_nvcc_flags,
+      .take_passed_words = take_disassemble_nvcc_flags,
   });
 }
 

@@ -196,7 +196,7 @@ Command inspect_command() {
                    "inspect --log ptxas.txt --block-size 256"},
       .add_flags = add_inspect_flags,
       .run = run_inspect,
-      .take_nvcc_flags = take_inspect_nvcc_flags,
+      .take_passed_words = take_inspect_nvcc_flags,
   });
 }
 
