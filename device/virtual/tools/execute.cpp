@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "base/failure.hpp"
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "device/compile/toolkit.hpp"

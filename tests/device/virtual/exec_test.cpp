@@ -187,7 +187,7 @@ std::string random_program(unsigned seed) {
                   "{0} / 7 + {1} % 10", "min({0}, {1})", "max({0}, {1})", "{0} < {1} ? {0} : 3",
                   "(long long)((double)(int){0} * 0.75) + (int)(float)(short){1}",
                   "table[{0} & 7] ^ {1}", "(unsigned){0} << 5 | (unsigned){0} >> 27",
-                  "__builtin_bswap32({0}) + __builtin_popcountll({1})"})),
+                  "((U){0} & 0xff00) << 8 | ((U){1} >> 16 & 255)"})),
         a, b);
   };
   std::string body;
