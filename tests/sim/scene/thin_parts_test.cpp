@@ -148,7 +148,7 @@ TEST(ThinParts, AParticleBeyondASealedWallIsCounted) {
            {"{min = [0.4, 0], max = [0.42, 0.8]}", 2},
            {"{shape = 'cylinder', start = [0.3, -0.1], end = [0.6, 0.9], radius = 0.004}", 2},
            {"{min = [0.4, 0], max = [0.42, 0.7]}", 0}}) {  // water can go over this one
-    const Model model = flat_model(water + "obstacle = [" + obstacle + "]");
+    const Model model = flat_model(fmt::format("{}obstacle = [{}]", water, obstacle));
     State state = initial_state(model);
     EXPECT_EQ(totals_of(model, state).trespassers, 0);
     state.particles[3].position.x += 0.7F;
