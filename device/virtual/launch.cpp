@@ -49,6 +49,8 @@ void lay_out(Grid& grid) {
   }
   for (std::uint32_t thread = 0; thread < grid.launch.block.count(); ++thread)
     grid.thread_indices.push_back(grid.launch.block.index_of(thread));
+  if (const std::optional<WarpChoice>& traced = grid.launch.traced)
+    grid.tracer = std::make_unique<Tracer>(grid.code, traced->most_steps, grid.result.trace);
 }
 
 // The number of the block that starts in this place. A seed gives a start and a stride.
@@ -116,6 +118,7 @@ bool run_blocks_in_parallel(Grid& grid) {
   const BlockSequence sequence(grid.launch);
   std::atomic<std::uint64_t> next = 0;
   std::atomic<bool> needs_order = false;
+  std::atomic<bool> was_stopped = false;
   const auto work = [&](Context& context) {
     try {
       Block block;
@@ -129,6 +132,8 @@ bool run_blocks_in_parallel(Grid& grid) {
     } catch (const NeedsOrder&) {
       needs_order = true;
       context.shadow.unlock();
+    } catch (const StopWasAsked&) {
+      was_stopped = true;
     }
   };
   std::list<Context> contexts;
@@ -138,6 +143,7 @@ bool run_blocks_in_parallel(Grid& grid) {
     threads.push_back(std::async(std::launch::async, work, std::ref(contexts.emplace_back(grid))));
   for (std::future<void>& thread : threads) thread.get();
   if (needs_order) return false;
+  if (was_stopped) grid.result.ending = Ending::kTimeout;
   for (const Context& context : contexts) add_counters(grid, context);
   return true;
 }
@@ -177,6 +183,8 @@ LaunchResult run_kernel(const Code& code, const Function& kernel, const Launch& 
     run_blocks_in_order(context);
   } catch (const Stop& stop) {
     grid.result.ending = stop.ending;
+  } catch (const StopWasAsked&) {
+    grid.result.ending = Ending::kTimeout;
   }
   add_counters(grid, context);
   return std::move(grid.result);

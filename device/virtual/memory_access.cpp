@@ -78,6 +78,36 @@ View checked_view(Context& context, const Instruction& instruction, const LaneAc
   return view;
 }
 
+void trace_access(const Context& context, const Instruction& instruction, const View& view,
+                  const LaneAddresses& addresses, Mask lanes, AccessKind kind) {
+  const Region& region = *view.region;
+  if (region.space == Space::kLocal || region.space == Space::kParameter) return;
+  const bool is_shared = region.space == Space::kShared;
+  TracedAccess access{region.space,
+                      kind == AccessKind::kWrite,
+                      kind == AccessKind::kAtomic,
+                      region.is_on_host,
+                      region.name,
+                      is_shared ? context.grid.shared_offsets[region.index] : region.begin,
+                      instruction.transfer.bytes(),
+                      lanes};
+  for_lanes(lanes, [&](int lane) { access.offsets[lane] = addresses[lane] - region.begin; });
+  if (!access.is_atomic) {
+    access.transactions = is_shared
+                              ? count_wavefronts(addresses, lanes, access.bytes, !access.is_store)
+                              : count_sectors(addresses, lanes);
+  }
+  if (is_shared && kind == AccessKind::kRead) {
+    access.contents.resize(kLanes);
+    for_lanes(lanes, [&](int lane) {
+      const std::uint64_t first = access.offsets[lane] / 16 * 16;
+      std::copy_n(view.data + first, std::min<std::uint64_t>(16, view.size - first),
+                  access.contents[lane].begin());
+    });
+  }
+  context.tracer->note_access(std::move(access));
+}
+
 // Calls visit(view, lanes) for each group of lanes that are in one region. There is usually one.
 template <class Visit>
 void for_each_region(Context& context, const Instruction& instruction,
@@ -98,6 +128,8 @@ void for_each_region(Context& context, const Instruction& instruction,
     Mask inside = ~0U;
     if (faults >> 63U != 0)
       for_lanes(left, [&](int lane) { inside ^= static_cast<Mask>(fault(lane) >> 63U) << lane; });
+    if (context.tracer != nullptr)
+      trace_access(context, instruction, view, addresses, left & inside, kind);
     visit(view, left & inside);
     left &= ~inside;
   }

@@ -14,6 +14,7 @@
 #include "device/virtual/code.hpp"
 #include "device/virtual/launch.hpp"
 #include "device/virtual/shadow.hpp"
+#include "device/virtual/tracer.hpp"
 
 namespace spillway::vgpu {
 
@@ -106,6 +107,9 @@ struct Stop {
   Ending ending;
 };
 
+// Ends the launch because of Launch::stop.
+struct StopWasAsked {};
+
 // Blocks run in parallel only while their order cannot change the result. When it could, this ends
 // that attempt, and the launch runs again from its start with one block after another.
 struct NeedsOrder {};
@@ -126,6 +130,8 @@ struct Grid {
   std::map<std::uint32_t, std::uint32_t> fence_times = {};  // by block: its last device-wide fence
   std::set<std::tuple<FindingKind, std::uint32_t, std::uint32_t>> reported = {};
   LaunchResult result = {};
+
+  std::unique_ptr<Tracer> tracer = {};  // only the host thread that runs the traced warp uses it
 };
 
 // What one host thread needs to run an instruction.
@@ -137,6 +143,7 @@ struct Context {
   Grid& grid;
   Block* block = nullptr;
   Warp* warp = nullptr;
+  Tracer* tracer = nullptr;  // null unless this warp is the traced one
   Frame frame = {};
   std::vector<Counters> counters;    // by line
   std::uint64_t memory_version = 0;  // counts the stores that changed a value
@@ -183,6 +190,9 @@ struct Context {
   }
   void require_order() const {
     if (grid.is_parallel) throw NeedsOrder{};
+  }
+  void stop_if_asked() const {
+    if (grid.launch.stop.stop_requested()) throw StopWasAsked{};
   }
 };
 

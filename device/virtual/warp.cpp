@@ -159,6 +159,7 @@ bool arrive_at_collective(Context& context, const Instruction& instruction, Path
 }
 
 void note_backward_branch(const Context& context, Warp& warp, std::uint32_t line) {
+  context.stop_if_asked();
   warp.loop_line = line;
   const bool only_polled =
       std::exchange(warp.has_polled, false) && warp.memory_version == context.memory_version;
@@ -169,6 +170,7 @@ void note_backward_branch(const Context& context, Warp& warp, std::uint32_t line
 
 // The interpreter's inner loop. It returns when the path splits, waits or ends, or the turn is
 // over.
+template <bool kIsTraced>
 void run_path(Context& context, Path& path) {
   Warp& warp = *context.warp;
   const Instruction* const instructions = context.grid.code.instructions.data();
@@ -183,6 +185,7 @@ void run_path(Context& context, Path& path) {
 
   while (path.pc != join_pc && warp.turn_left > 0) {
     const Instruction& instruction = instructions[path.pc];
+    if constexpr (kIsTraced) context.tracer->note_instruction(path.pc, path.lanes);
     counters[instruction.line].warp_instructions += 1;
     counters[instruction.line].active_lanes += active_lanes;
     context.block->cycles += 4;
@@ -250,14 +253,19 @@ void start_warp(const Grid& grid, Warp& warp, std::uint32_t first_thread) {
 
 Turn run_turn(Context& context) {
   Warp& warp = *context.warp;
+  const std::optional<WarpChoice>& traced = context.grid.launch.traced;
+  const bool is_traced = traced && traced->block == context.block->number &&
+                         traced->warp == warp.first_thread / kLanes;
+  context.tracer = is_traced ? context.grid.tracer.get() : nullptr;
   while (warp.turn_left > 0) {
+    context.stop_if_asked();
     const auto next = std::ranges::find_if(warp.paths | std::views::reverse, [](const Path& path) {
       return path.waiting == Waiting::kNo;
     });
     if (next != warp.paths.rend()) {
       Path path = std::move(*next);
       warp.paths.erase(std::prev(next.base()));
-      run_path(context, path);
+      (is_traced ? run_path<true> : run_path<false>)(context, path);
       put_back(warp, std::move(path));
     } else if (!complete_any_collective(context) && !release_any_join(warp)) {
       const auto stuck = std::ranges::find(warp.paths, Waiting::kAtCollective, &Path::waiting);
