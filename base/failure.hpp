@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/finding.hpp"
 #include "base/settings.hpp"
 
 namespace spillway {
@@ -37,6 +38,7 @@ struct Failure {
   std::string cuda_error = {};  // the enumerator's name, where CUDA gave one
   std::string kernel = {};
   std::vector<Fix> fixes = {};
+  std::vector<vgpu::Finding> findings = {};
 };
 
 // Empty on success.

@@ -13,7 +13,11 @@ namespace spillway {
 
 struct KernelFiles;
 
-enum class Backend : std::uint8_t { kGpu, kCpu, kReference };
+enum class Backend : std::uint8_t { kGpu, kCpu, kReference, kVirtual };
+// Whether the back end runs the CUDA kernels, on a card or on the virtual GPU.
+constexpr bool runs_kernels(Backend backend) {
+  return backend == Backend::kGpu || backend == Backend::kVirtual;
+}
 enum class Neighbors : std::uint8_t { kAuto, kAllPairs, kGrid, kList };
 enum class Memory : std::uint8_t { kAuto, kGlobal, kShared, kTexture, kZeroCopy, kZeroCopyOutput };
 constexpr bool paints_into_host(Memory memory) {
@@ -22,7 +26,7 @@ constexpr bool paints_into_host(Memory memory) {
 enum class CapMethod : std::uint8_t { kMaxrregcount, kLaunchBounds, kMaxnreg };  // kernels/cap.cuh
 
 // In the order of the enumerators.
-constexpr std::array<std::string_view, 3> kBackendNames = {"gpu", "cpu", "reference"};
+constexpr std::array<std::string_view, 4> kAllBackendNames = {"gpu", "cpu", "reference", "virtual"};
 constexpr std::array<std::string_view, 4> kNeighborsNames = {"auto", "all-pairs", "grid", "list"};
 constexpr std::array<std::string_view, 6> kMemoryNames = {
     "auto", "global", "shared", "texture", "zero-copy", "zero-copy-output"};
@@ -31,6 +35,15 @@ constexpr std::array<std::string_view, 3> kCapMethodNames = {"maxrregcount", "la
 
 // Past this, the unrolled kernel takes minutes to compile and shows nothing new.
 constexpr int kLargestNeighborBatch = 128;
+
+// Only the virtual GPU uses these. A solver keeps the ones that it was made with.
+struct VirtualGpuSettings {
+  std::string arch = {};   // the card that it behaves as. Empty: this machine's, or else sm_90
+  std::uint32_t seed = 0;  // any other value than zero shuffles the schedule
+  bool checks = true;      // for races and for reads of uninitialised memory
+
+  bool operator==(const VirtualGpuSettings&) const = default;
+};
 
 struct Settings {
   std::optional<int> block_size = {};     // threads; illegal sizes are tried too. Unset: chosen
@@ -44,6 +57,7 @@ struct Settings {
   int extra_shared_bytes = 0;  // unused, in each block of the force kernel: it lowers occupancy
   std::shared_ptr<const KernelFiles> kernels = {};  // null: the built-in ones
   std::string rung = {};  // the name of a force kernel. Empty: chosen by `neighbors` and `memory`
+  VirtualGpuSettings virtual_gpu = {};
 
   bool operator==(const Settings&) const = default;
 };

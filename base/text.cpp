@@ -1,8 +1,12 @@
 #include "base/text.hpp"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
+#include <memory>
 
 #include "base/failure.hpp"
 
@@ -124,6 +128,14 @@ std::string without_formulas(std::string_view text) {
     starts_cell = has(";\t\r\n", {&letter, 1}) || (starts_cell && has(" \"", {&letter, 1}));
   }
   return result;
+}
+
+std::string demangled(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  int status = 0;
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status), std::free);
+  return status == 0 ? text.get() : symbol;
 }
 
 }  // namespace spillway

@@ -41,4 +41,7 @@ std::string csv_text(std::string_view text);
 // With an apostrophe before whatever a spreadsheet would run as a formula, so that it stays text.
 std::string without_formulas(std::string_view text);
 
+// "_Z3addPfi" gives "add(float*, int)". Any other text is returned as it is.
+std::string demangled(const std::string& symbol);
+
 }  // namespace spillway

@@ -29,6 +29,8 @@ LAYERS = {
     "device/virtual/cudart/": "base/ device/virtual/ device/virtual/include/",
     "device/virtual/tools/": "base/ device/card device/compile/ device/inspect/ device/runtime/ "
     "device/virtual/",
+    "device/virtual/backend/": "base/ CUDA device/card device/compile/ device/runtime/ "
+    "device/virtual/ device/virtual/tools/",
     "sim/state.hpp": "",
     "sim/scene/": "base/ sim/state.hpp",
     "sim/": "base/ sim/state.hpp sim/scene/ device/settings kernels/picture.h",

@@ -113,3 +113,10 @@ restored_in(sim/gpu/handles.hpp Destroyer "template <auto Other> operator Destro
 # Keys is now a vector, to which the released type converts.
 replaced_in(sim/scene/toml_section.hpp TomlSection "Keys" "KeyVector")
 restored_in(sim/scene/toml_section.hpp TomlSection "using Keys = std::initializer_list<std::string_view>;")
+
+# Today's list of back ends has one more name, and so another type.
+restored(sim/settings.hpp "constexpr std::array<std::string_view, 3> kBackendNames = {\"gpu\", \"cpu\", \"reference\"};")
+
+# These are now in base/, in the namespace spillway.
+restored(sim/gpu/occupancy.hpp "using spillway::divide_up; using spillway::round_up;")
+restored(sim/gpu/ptxas_log.hpp "using spillway::demangled;")

@@ -60,7 +60,11 @@ class Experiment {
   }
 
   cudaError_t last_error() { return call("cudaGetLastError()", runtime().take_last_error()); }
-  cudaError_t wait() { return call("cudaDeviceSynchronize()", runtime().wait_for_device()); }
+  cudaError_t wait() {
+    const cudaError_t error = call("cudaDeviceSynchronize()", runtime().wait_for_device());
+    if (const Status explained = runtime().take_kernel_failure()) note("why", explained->message);
+    return error;
+  }
 
   int ones() {
     const auto count =
@@ -163,7 +167,8 @@ FaultRun unchecked_launch() {
 
 FaultRun read_before_sync() {
   Experiment e;
-  e.launch("write_ones_slowly", kUsualThreads);
+  // The virtual GPU runs nothing until the host waits, so it needs no slow kernel.
+  e.launch(require_device().is_virtual ? "write_ones" : "write_ones_slowly", kUsualThreads);
   const cudaError_t error = e.last_error();
   const bool too_early = e.ones() < kUsualThreads;
   e.wait();

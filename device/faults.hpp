@@ -23,7 +23,7 @@ struct Fault {
   const char* title;
   const char* explanation;
   const char* remedy;
-  FaultRun (*provoke)();  // needs a GPU; throws Error
+  FaultRun (*provoke)();  // on this thread's runtime; throws Error
   bool ruins_the_process = false;
 };
 

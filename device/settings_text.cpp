@@ -26,7 +26,7 @@ constexpr int kAnyInt = std::numeric_limits<int>::max();
 
 }  // namespace
 
-std::string_view name(Backend backend) { return kBackendNames.at(static_cast<size_t>(backend)); }
+std::string_view name(Backend backend) { return kAllBackendNames.at(static_cast<size_t>(backend)); }
 std::string_view name(Memory memory) { return kMemoryNames.at(static_cast<size_t>(memory)); }
 std::string_view name(Neighbors neighbors) {
   return kNeighborsNames.at(static_cast<size_t>(neighbors));
@@ -35,7 +35,7 @@ std::string_view name(Neighbors neighbors) {
 std::string_view name(CapMethod method) { return kCapMethodNames.at(static_cast<size_t>(method)); }
 
 Backend parse_backend(std::string_view text) {
-  return parse_name<Backend>(text, kBackendNames, "back end");
+  return parse_name<Backend>(text, kAllBackendNames, "back end");
 }
 
 Neighbors parse_neighbors(std::string_view text) {

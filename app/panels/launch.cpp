@@ -62,7 +62,7 @@ std::string lab_settings(const Settings& settings) {
 
 void show_grid(const Session& session) {
   const gpu::Launch& launch = session.plan().force_launch();
-  const std::int64_t warps = gpu::divide_up(launch.threads, gpu::kWarpSize);
+  const std::int64_t warps = divide_up(launch.threads, gpu::kWarpSize);
   const std::int64_t idle = warps * gpu::kWarpSize - launch.threads;
   const ImVec4 colour = colour_of(Origin::kCalculated);
   ImGui::Separator();

@@ -54,6 +54,7 @@ Program compile_with_nvrtc(const std::string& source, const std::string& source_
   Program program;
   program.compiler = compiler_version();
   program.recipe = recipe;
+  program.source = source;
   program.edited = std::move(edited);
 
   std::vector<std::string> header_names;

@@ -39,6 +39,7 @@ struct Program {
   Recipe recipe = {};
   std::string file = {};  // the user's; empty for Spillway's own kernels
   std::shared_ptr<const KernelFiles> edited = {};
+  std::string source = {};  // the text that NVRTC was given, which includes the kernel files
 
   // Throws Error if there is none of that name.
   [[nodiscard]] const KernelReport& kernel(std::string_view name) const;

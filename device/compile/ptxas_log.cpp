@@ -1,12 +1,8 @@
 #include "device/compile/ptxas_log.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <initializer_list>
-#include <memory>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -263,14 +259,6 @@ std::string FunctionReport::name() const {
 
 std::string KernelReport::compiled_for() const {
   return arch == 0 ? "" : "sm_" + std::to_string(arch) + arch_suffix;
-}
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  int status = 0;
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, &status), std::free);
-  return status == 0 ? text.get() : symbol;
 }
 
 BuildLog read_build_log(std::string_view log) {

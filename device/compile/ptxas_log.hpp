@@ -77,6 +77,4 @@ struct CompileError {
 
 std::vector<CompileError> errors_in(std::string_view log);
 
-std::string demangled(const std::string& symbol);
-
 }  // namespace spillway::gpu

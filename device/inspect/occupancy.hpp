@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/rounding.hpp"
 #include "device/card.hpp"
 
 namespace spillway::gpu {
@@ -59,12 +60,5 @@ std::string_view name(Axis axis);
 
 // "warps", "registers", "shared_memory", "blocks" or "block_size"
 std::string_view name(Limiter limiter);
-
-constexpr std::int64_t divide_up(std::int64_t value, std::int64_t unit) {
-  return (value + unit - 1) / unit;
-}
-constexpr std::int64_t round_up(std::int64_t value, std::int64_t unit) {
-  return divide_up(value, unit) * unit;
-}
 
 }  // namespace spillway::gpu

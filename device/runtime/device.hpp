@@ -18,6 +18,7 @@ struct Device {
   double clock_hz = 0;
   long long texture_elements = 0;  // the most that a texture on linear memory can address
   bool has_watchdog = false;
+  bool is_virtual = false;  // it then has no driver and no clock rate
 };
 
 struct DeviceSearch {

@@ -18,6 +18,7 @@ Graphs& required_graphs() {
 Failure cuda_failure(cudaError_t error, std::string_view doing) {
   // Otherwise the next call that checks for an error would report this one as its own.
   (void)runtime().take_last_error();
+  if (Status explained = runtime().take_kernel_failure()) return *explained;
   return {Cause::kGpuRefused,
           fmt::format("CUDA failed to {}: {} ({}).", doing, error_name(error),
                       cudaGetErrorString(error)),
@@ -64,13 +65,13 @@ Buffer::Buffer(std::size_t bytes, Place place) : bytes_(bytes) {
     }
     throw Error(failure);
   }
-  memory_ = {memory, Release{place}};
+  memory_ = {memory, Release{place, &runtime()}};
   if (Guard* guard = Guard::of_this_thread()) guard->allow(memory, bytes);
 }
 
 void Buffer::Release::operator()(void* memory) const {
   if (Guard* guard = Guard::of_this_thread()) guard->forget(memory);
-  (void)runtime().release(memory, place);
+  (void)owner->release(memory, place);
 }
 
 void copy(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {

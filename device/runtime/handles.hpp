@@ -23,11 +23,14 @@ void check(cudaError_t error, std::string_view doing);
 // `Destroy` is a member function of Runtime, or a free function.
 template <auto Destroy>
 struct Destroyer {
+  Runtime* owner = &runtime();
+
   template <class Handle>
   void operator()(Handle handle) const {
     if constexpr (std::is_member_function_pointer_v<decltype(Destroy)>) {
-      (void)(runtime().*Destroy)(handle);
+      (void)(owner->*Destroy)(handle);
     } else {
+      const RuntimeScope scope(*owner);
       (void)Destroy(handle);
     }
   }
@@ -68,10 +71,11 @@ class Buffer {
  private:
   struct Release {
     Place place;
+    Runtime* owner;
     void operator()(void* memory) const;
   };
 
-  std::unique_ptr<void, Release> memory_{nullptr, Release{Place::kDevice}};
+  std::unique_ptr<void, Release> memory_{nullptr, Release{Place::kDevice, nullptr}};
   std::size_t bytes_ = 0;
 };
 
@@ -84,11 +88,12 @@ class Texture {
   explicit Texture(const Buffer& float4s);
   Texture(const Texture&) = delete;
   Texture& operator=(const Texture&) = delete;
-  ~Texture() { (void)runtime().destroy_texture(object_); }
+  ~Texture() { (void)owner_->destroy_texture(object_); }
 
   [[nodiscard]] cudaTextureObject_t get() const { return object_; }
 
  private:
+  Runtime* owner_ = &runtime();
   cudaTextureObject_t object_ = 0;
 };
 

@@ -24,16 +24,16 @@ Module::Module(std::shared_ptr<const Program> program) : program_(std::move(prog
 void Module::opt_in(const Launch& launch) const {
   const int declared = program_->kernel(launch.kernel).shared_bytes;
   if (declared + launch.shared_bytes <= kSharedBytesWithoutOptIn) return;
-  (void)runtime().allow_dynamic_shared_bytes(kernel(launch.kernel),
+  (void)runtime_->allow_dynamic_shared_bytes(kernel(launch.kernel),
                                              static_cast<int>(launch.shared_bytes));
-  (void)runtime().take_last_error();
+  (void)runtime_->take_last_error();
 }
 
 int Module::blocks_per_sm(const Launch& launch) const {
   int blocks = 0;
   const cudaError_t error =
-      runtime().blocks_per_sm(&blocks, kernel(launch.kernel), launch.threads, launch.shared_bytes);
-  (void)runtime().take_last_error();
+      runtime_->blocks_per_sm(&blocks, kernel(launch.kernel), launch.threads, launch.shared_bytes);
+  (void)runtime_->take_last_error();
   return error == cudaSuccess ? blocks : 0;
 }
 
@@ -51,7 +51,7 @@ Status Launcher::run(const std::string& name, const std::function<cudaError_t()>
   const ProfilerRange range(name.c_str());
   const auto failed = [&](cudaError_t error, const std::string& verb) {
     Failure failure = cuda_failure(error, verb + " " + name);
-    failure.kernel = name;
+    if (failure.kernel.empty()) failure.kernel = name;
     return failure;
   };
 
@@ -65,6 +65,8 @@ Status Launcher::run(const std::string& name, const std::function<cudaError_t()>
   error = runtime().record_event(end_.get(), stream());
   if (error == cudaSuccess) error = runtime().wait_for_event(end_.get());
   if (error == cudaSuccess) error = runtime().elapsed_ms(&ms, start_.get(), end_.get());
+  // The virtual GPU explains its own faults, and has no times.
+  if (require_device().is_virtual) return error != cudaSuccess ? failed(error, "finish") : Status();
   if (error != cudaSuccess) {
     Failure failure = failed(error, "finish");
     failure.message += " After a fault inside a kernel, only a new process can use the GPU.";

@@ -34,6 +34,7 @@ class Module {
 
  private:
   std::shared_ptr<const Program> program_;
+  Runtime* runtime_ = &runtime();
   Library library_;
   std::map<std::string, cudaKernel_t> kernels_;
 };

@@ -1,24 +1,21 @@
 // Keeps track of the runtime in use.
 #include "device/runtime/runtime.hpp"
 
-#include <atomic>
+#include <utility>
 
 #include "device/runtime/cuda_runtime.hpp"
 
 namespace spillway::gpu {
 namespace {
 
-std::atomic<Runtime*> replacement_in_use = nullptr;
+thread_local Runtime* replacement_in_use = nullptr;
 
 }  // namespace
 
-Runtime& runtime() {
-  Runtime* replacement = replacement_in_use;
-  return replacement != nullptr ? *replacement : cuda_runtime();
-}
+Runtime& runtime() { return replacement_in_use != nullptr ? *replacement_in_use : cuda_runtime(); }
 
 RuntimeScope::RuntimeScope(Runtime& replacement)
-    : previous_(replacement_in_use.exchange(&replacement)) {}
+    : previous_(std::exchange(replacement_in_use, &replacement)) {}
 
 RuntimeScope::~RuntimeScope() { replacement_in_use = previous_; }
 

@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/failure.hpp"
 #include "device/runtime/device.hpp"
@@ -117,18 +118,24 @@ class Runtime {
     return nullptr;
   }
 
+  // These two are for a device that checks its kernels, and so can say more than an error code.
+  // The name is for messages.
+  virtual void name_memory(const void* /*memory*/, std::string_view /*name*/) {}
+  // Why the last wait failed.
+  [[nodiscard]] virtual Status take_kernel_failure() { return {}; }
+
  protected:
   // Not virtual, so CUDA's runtime has no destructor to run, and still works while a program's
   // static objects free their memory.
   ~Runtime() = default;
 };
 
-// The runtime in use. It is CUDA's, unless a RuntimeScope exists.
+// The runtime that this thread uses. It is CUDA's, unless a RuntimeScope exists.
 Runtime& runtime();
 
-// While this object exists, runtime() returns `replacement` in every thread. A handle means nothing
-// to another runtime, so use and destroy each buffer, stream and module under the runtime that
-// created it.
+// While this object exists, runtime() returns `replacement` in this thread. A handle means nothing
+// to another runtime, so use each buffer, stream and module under the runtime that created it. Its
+// owner in handles.hpp remembers that runtime, and can be destroyed anywhere while it exists.
 class RuntimeScope {
  public:
   explicit RuntimeScope(Runtime& replacement);

@@ -19,8 +19,9 @@ set_target_properties(spillway_interpreter spillway_cudart PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden SKIP_BUILD_RPATH ON)
 
 add_library(spillway_virtual STATIC)
-spillway_sources(spillway_virtual tools)
-target_link_libraries(spillway_virtual PUBLIC spillway_device spillway_interpreter)
+spillway_sources(spillway_virtual backend tools)
+target_link_libraries(spillway_virtual PUBLIC spillway_device PRIVATE "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
+target_sources(spillway_virtual PRIVATE $<TARGET_OBJECTS:spillway_interpreter>)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)
 spillway_embed(spillway_virtual embedded_virtual_headers ${headers})
 spillway_embed(spillway_virtual embedded_virtual_runtime "${CMAKE_CURRENT_BINARY_DIR}/libspillway_cudart.so")

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "device/virtual/arithmetic.hpp"
 #include "device/virtual/collectives.hpp"
 #include "device/virtual/device_calls.hpp"

@@ -4,11 +4,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <stop_token>
 #include <vector>
 
 #include "device/virtual/code.hpp"
 
 namespace spillway::vgpu {
+
+// Each block has a clock, which starts at zero and counts the instructions of all its warps.
+constexpr unsigned kCyclesPerInstruction = 4;
 
 struct Extent {
   std::array<std::uint32_t, 3> size = {1, 1, 1};
@@ -39,6 +44,8 @@ struct Launch {
   int blocks_per_sm = 1;  // so many blocks of each SM can wait for each other
   RunOptions options = {};
   std::uint32_t number = 0;  // for Region::writers
+  std::optional<WarpChoice> traced = {};
+  std::stop_token stop = {};  // ends the launch soon, with Ending::kTimeout
 };
 
 // `values` has the address of each argument, as for cudaLaunchKernel.

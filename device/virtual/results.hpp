@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -10,36 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/finding.hpp"
+#include "device/virtual/trace.hpp"
+
 namespace spillway::vgpu {
-
-struct SourceLine {
-  std::string file;
-  int line = 0;
-
-  auto operator<=>(const SourceLine&) const = default;
-};
-
-enum class FindingKind : std::uint8_t {
-  kRace,
-  kOutOfBounds,
-  kMisaligned,
-  kUninitialised,
-  kDivergentBarrier,
-  kDeadlock,
-  kReadBeforeSync,
-  kAssertion,
-};
-constexpr std::array<std::string_view, 8> kFindingNames = {
-    "race",     "out_of_bounds",    "misaligned", "uninitialised", "divergent_barrier",
-    "deadlock", "read_before_sync", "assertion"};
-
-struct Finding {
-  FindingKind kind = FindingKind::kRace;
-  SourceLine place;
-  std::string message;  // what happened, and what to do about it
-  SourceLine other =
-      {};  // the earlier access of a race, or the other barrier. Else its line is zero
-};
 
 // A request is one instruction of one warp. A sector is 32 aligned bytes of global memory. A
 // wavefront is one pass through the 32 banks of shared memory.
@@ -102,6 +75,7 @@ struct LaunchResult {
   Counters counters = {};
   std::map<SourceLine, Counters> lines = {};
   std::string printed = {};  // by printf
+  WarpTrace trace = {};      // of Launch::traced
 };
 
 }  // namespace spillway::vgpu

@@ -1,11 +1,12 @@
 #include "device/virtual/symbols.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <bit>
 #include <cstring>
-#include <memory>
+
+#include "base/rounding.hpp"
+#include "base/text.hpp"
 
 namespace spillway::vgpu {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 using Kind = syntax::Operand::Kind;
 
 std::uint32_t rounded_up(std::uint64_t value, std::uint32_t unit) {
-  return (value + unit - 1) / unit * unit;
+  return static_cast<std::uint32_t>(round_up(static_cast<std::int64_t>(value), unit));
 }
 
 // "_ZZ3sumPfE4tile" gives "tile".
@@ -29,13 +30,6 @@ std::uint64_t number_bits(const syntax::Operand& number, unsigned bytes) {
 }
 
 }  // namespace
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : symbol;
-}
 
 Symbols::Symbols(const syntax::Module& module, Code& code, AddressSpace& memory)
     : code_(code), memory_(memory) {

@@ -14,9 +14,6 @@ struct Lacking {
   std::string what;
 };
 
-// "_Z3addPfi" gives "add(float*, int)". Other names stay as they are.
-std::string demangled(const std::string& symbol);
-
 class Symbols {
  public:
   // Gives every variable and function of the module its address, and the variables their values.

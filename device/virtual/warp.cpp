@@ -185,7 +185,7 @@ void run_path(Context& context, Path& path) {
     const Instruction& instruction = instructions[path.pc];
     counters[instruction.line].warp_instructions += 1;
     counters[instruction.line].active_lanes += active_lanes;
-    context.block->cycles += 4;
+    context.block->cycles += kCyclesPerInstruction;
     if (instruction.flow == Flow::kNext && instruction.guard.slots == 0) [[likely]] {
       instruction.run(instruction, context);
       ++path.pc;

@@ -4,13 +4,11 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/text.hpp"
 #include "device/virtual/cudart/program_state.hpp"
-#include "device/virtual/symbols.hpp"
 
 namespace spillway::vgpu {
 namespace {
-
-constexpr int kSharedBytesWithoutOptIn = 48 << 10;
 
 struct Configuration {
   dim3 grid;
@@ -20,38 +18,6 @@ struct Configuration {
 };
 // The arguments of a launch may hold another launch.
 thread_local std::vector<Configuration> configurations;
-
-// Zero if a block does not fit.
-int blocks_per_sm(const Job& job, const Kernel& kernel, std::uint64_t threads,
-                  size_t dynamic_shared_bytes) {
-  const std::uint64_t warps = (threads + kLanes - 1) / kLanes;
-  if (warps == 0 || warps > kernel.limits.blocks_per_sm.size() ||
-      std::cmp_greater(dynamic_shared_bytes, kernel.most_dynamic_shared_bytes))
-    return 0;
-  const size_t shared_bytes =
-      (kernel.limits.static_shared_bytes + dynamic_shared_bytes + job.reserved_shared_bytes + 127) /
-      128 * 128;
-  const int by_others = kernel.limits.blocks_per_sm[warps - 1];
-  return shared_bytes == 0
-             ? by_others
-             : std::min(by_others, static_cast<int>(job.shared_bytes_per_sm / shared_bytes));
-}
-
-cudaError_t refusal_of(const Job& job, const Kernel& kernel, const Launch& launch,
-                       size_t shared_bytes) {
-  const auto [x, y, z] = launch.grid.size;
-  const std::uint64_t threads = launch.block.count();
-  const bool is_shape_legal = threads >= 1 && std::ranges::max(launch.block.size) <= 1024 &&
-                              threads <= 1024 && launch.block.size[2] <= 64 &&
-                              launch.grid.count() >= 1 && x <= 2147483647 && y <= 65535 &&
-                              z <= 65535;
-  if (!is_shape_legal) return static_cast<cudaError_t>(job.block_size_error);
-  if (std::cmp_greater(shared_bytes, kernel.most_dynamic_shared_bytes))
-    return cudaErrorInvalidValue;
-  if (kernel.limits.launch_bound > 0 && std::cmp_greater(threads, kernel.limits.launch_bound))
-    return cudaErrorInvalidValue;
-  return launch.blocks_per_sm > 0 ? cudaSuccess : cudaErrorLaunchOutOfResources;
-}
 
 // The pinned and managed arrays to which the arguments point.
 std::vector<std::span<std::byte>> watched_arrays(const ProgramState& state, const Launch& launch) {
@@ -66,12 +32,12 @@ std::vector<std::span<std::byte>> watched_arrays(const ProgramState& state, cons
   return arrays;
 }
 
-Event event_of(const Kernel& kernel, const Launch& launch, cudaError_t error) {
+Event event_of(const LoadedKernel& kernel, const Launch& launch, cudaError_t error) {
   return {kernel.function->name, launch.grid.size, launch.block.size,
           error != cudaSuccess ? cudaGetErrorName(error) : ""};
 }
 
-void run_launch(ProgramState& state, const Kernel& kernel, const Launch& launch) {
+void run_launch(ProgramState& state, const LoadedKernel& kernel, const Launch& launch) {
   if (state.sticky_error != cudaSuccess) return;
   const LaunchResult result = run_kernel(state.code, *kernel.function, launch, state.memory);
   state.sticky_error = static_cast<cudaError_t>(result.ending);
@@ -102,30 +68,26 @@ cudaError_t with_kernel(const void* kernel, Body body) {
 }  // namespace
 }  // namespace spillway::vgpu
 
-using spillway::vgpu::blocks_per_sm;
 using spillway::vgpu::configurations;
 using spillway::vgpu::event_of;
-using spillway::vgpu::Kernel;
+using spillway::vgpu::LoadedKernel;
 using spillway::vgpu::program;
 using spillway::vgpu::ProgramState;
-using spillway::vgpu::refusal_of;
 using spillway::vgpu::run_launch;
 using spillway::vgpu::watched_arrays;
 using spillway::vgpu::with_kernel;
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-  return with_kernel(kernel, [&](ProgramState& state, const Kernel& found) {
-    spillway::vgpu::Launch launch{{{grid.x, grid.y, grid.z}},
-                                  {{block.x, block.y, block.z}},
-                                  static_cast<std::uint32_t>(shared_bytes),
-                                  pack_arguments(*found.function, arguments),
-                                  state.job.sm_count};
-    launch.blocks_per_sm = blocks_per_sm(state.job, found, launch.block.count(), shared_bytes);
-    launch.options = state.job.options;
+  return with_kernel(kernel, [&](ProgramState& state, const LoadedKernel& found) {
+    spillway::vgpu::Launch launch =
+        found.launch(state.job, {{grid.x, grid.y, grid.z}}, {{block.x, block.y, block.z}},
+                     shared_bytes, arguments);
     const bool has_stream = state.usable_streams.contains(spillway::vgpu::stream_of(stream));
-    const cudaError_t refusal = has_stream ? refusal_of(state.job, found, launch, shared_bytes)
-                                           : cudaErrorInvalidResourceHandle;
+    const cudaError_t refusal = has_stream
+                                    ? static_cast<cudaError_t>(found.refusal(
+                                          state.job, launch.grid, launch.block, shared_bytes))
+                                    : cudaErrorInvalidResourceHandle;
     if (refusal != cudaSuccess) {
       spillway::vgpu::Event event = event_of(found, launch, refusal);
       event.number = state.add_work({});
@@ -136,7 +98,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
       launch.number = number;
       run_launch(state, found, launch);
     };
-    const std::string name = spillway::vgpu::demangled(found.function->name);
+    const std::string name = spillway::demangled(found.function->name);
     state.add_work({.stream = spillway::vgpu::stream_of(stream),
                     .run = run,
                     .host_memory = watched_arrays(state, launch),
@@ -146,7 +108,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-  return with_kernel(kernel, [&](ProgramState&, const Kernel& found) {
+  return with_kernel(kernel, [&](ProgramState&, const LoadedKernel& found) {
     const spillway::vgpu::KernelLimits& limits = found.limits;
     const auto warps =
         static_cast<int>(std::ranges::find(limits.blocks_per_sm, 0) - limits.blocks_per_sm.begin());
@@ -159,19 +121,16 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
-  return with_kernel(kernel, [&](ProgramState& state, Kernel& found) {
+  return with_kernel(kernel, [&](ProgramState& state, LoadedKernel& found) {
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-    if (value < 0 || value > state.job.shared_bytes_per_block - found.limits.static_shared_bytes)
-      return cudaErrorInvalidValue;
-    found.most_dynamic_shared_bytes = value;
-    return cudaSuccess;
+    return found.allow_dynamic_shared_bytes(state.job, value) ? cudaSuccess : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int threads, size_t shared_bytes) {
-  return with_kernel(kernel, [&](ProgramState& state, const Kernel& found) {
-    *blocks = blocks_per_sm(state.job, found, threads, shared_bytes);
+  return with_kernel(kernel, [&](ProgramState& state, const LoadedKernel& found) {
+    *blocks = found.blocks_per_sm(state.job, threads, shared_bytes);
     return threads > 0 ? cudaSuccess : cudaErrorInvalidValue;
   });
 }
@@ -207,9 +166,7 @@ int __cudaRegisterFunction(void** /*module*/, const void* kernel, const char* sy
   ProgramState& state = program();
   const spillway::vgpu::Function* function = state.code.kernel(symbol);
   if (function == nullptr) return 0;
-  const spillway::vgpu::KernelLimits& limits = state.job.kernels.at(symbol);
-  state.kernels[kernel] = {function, limits,
-                           spillway::vgpu::kSharedBytesWithoutOptIn - limits.static_shared_bytes};
+  state.kernels.insert_or_assign(kernel, LoadedKernel(*function, state.job.kernels.at(symbol)));
   return 0;
 }
 

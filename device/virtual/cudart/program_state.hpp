@@ -8,15 +8,9 @@
 
 #include "device/virtual/cudart/api.hpp"
 #include "device/virtual/cudart/work_queue.hpp"
-#include "device/virtual/job.hpp"
+#include "device/virtual/loaded_kernel.hpp"
 
 namespace spillway::vgpu {
-
-struct Kernel {
-  const Function* function = nullptr;
-  KernelLimits limits;
-  int most_dynamic_shared_bytes = 0;
-};
 
 enum class Allocator : std::uint8_t { kDevice, kPinned, kManaged, kRegistered };
 
@@ -27,8 +21,8 @@ struct ProgramState {
   AddressSpace memory;
   Code code;
   WorkQueue queue;
-  std::map<const void*, Kernel> kernels;     // by the address that host code has for each
-  std::map<const void*, Region*> variables;  // the same
+  std::map<const void*, LoadedKernel> kernels;  // by the address that host code has for each
+  std::map<const void*, Region*> variables;     // the same
   std::map<Address, Allocator> allocations;
   std::uint64_t allocated_bytes = 0;
   int allocation_count = 0;

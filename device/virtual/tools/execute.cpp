@@ -4,13 +4,11 @@
 #include <future>
 
 #include "base/failure.hpp"
-#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "device/compile/toolkit.hpp"
 #include "device/compile/user_file.hpp"
-#include "device/inspect/occupancy.hpp"
-#include "device/runtime/versions.hpp"
 #include "device/virtual/symbols.hpp"
+#include "device/virtual/tools/card_limits.hpp"
 #include "device/virtual/tools/clang_build.hpp"
 
 namespace spillway::vgpu {
@@ -48,37 +46,9 @@ const gpu::KernelReport* report_for(const gpu::Program& real, const std::string&
   return best != real.kernels.end() && std::get<0>(likeness(*best)) ? &*best : nullptr;
 }
 
-KernelLimits limits_of(const gpu::Card& card, const gpu::KernelReport& kernel) {
-  KernelLimits limits{kernel.registers,
-                      kernel.shared_bytes,
-                      kernel.stack_bytes,
-                      kernel.attribute.threads.value_or(0),
-                      {}};
-  for (int threads = kLanes; threads <= card.threads_per_block; threads += kLanes)
-    limits.blocks_per_sm.push_back(
-        gpu::calculate_occupancy(card, {threads, kernel.registers, kernel.shared_bytes})
-            .blocks_per_sm);
-  return limits;
-}
-
 Job job_for(const gpu::Card& card, const gpu::Program& real, const std::string& ptx,
             const RunOptions& options) {
-  // The checks need ten times the memory of the data that a launch touches.
-  Job job{card.name,
-          card.arch,
-          card.sm_count,
-          card.threads_per_sm,
-          gpu::calculate_occupancy(card, {kLanes, 16}).blocks_per_sm,
-          card.registers_per_sm,
-          card.shared_bytes_per_sm,
-          card.shared_bytes_per_block,
-          card.reserved_shared_bytes,
-          static_cast<std::uint64_t>(available_host_bytes() / 3),
-          std::string_view(gpu::kBlockSizeError) == "cudaErrorInvalidValue"
-              ? cudaErrorInvalidValue
-              : cudaErrorInvalidConfiguration,
-          options,
-          {}};
+  Job job = job_on(card, options);
   AddressSpace memory;
   for (const Function& function : decode_module(ptx, memory).functions) {
     if (!function.is_kernel) continue;

@@ -1,0 +1,76 @@
+#include "device/virtual/backend/kernel_ptx.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <iterator>
+#include <mutex>
+
+#include "base/assert.hpp"
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "device/virtual/tools/clang_build.hpp"
+
+namespace spillway::vgpu {
+namespace {
+
+constexpr std::size_t kMostKeptResults = 16;
+
+// A register cap is not among these, because PTX has as many registers as it likes.
+struct ClangInput {
+  std::string source;
+  int arch = 0;
+  std::vector<std::string> macros = {};
+  std::shared_ptr<const KernelFiles> edited = {};
+
+  bool operator==(const ClangInput&) const = default;
+};
+
+ClangInput input_of(const gpu::Program& program) {
+  ClangInput input{program.source, program.recipe.arch, {}, program.edited};
+  std::ranges::copy_if(program.recipe.more, std::back_inserter(input.macros),
+                       [](const std::string& word) { return word.starts_with("-D"); });
+  return input;
+}
+
+std::string compile_kernels(const ClangInput& input, const KernelFiles& files) {
+  const TemporaryFolder folder;
+  const std::string root = (folder / "").string();
+  write_kernel_files(files, folder / "kernels");
+  write_file(folder / "spillway.cu", input.source);
+  std::vector<std::string> options = input.macros;
+  // With NVRTC's macro, the kernels include no header of the toolkit.
+  options.insert(options.end(), {"-std=c++20", "-D__CUDACC_RTC__", "-I" + root,
+                                 fmt::format("-fdebug-prefix-map={}=", root)});
+  try {
+    return ClangBuild(folder / "spillway.cu", input.arch, options).compile_device_code();
+  } catch (const Error& error) {
+    std::string message(trimmed(error.what()));
+    for (auto at = message.find(root); at != std::string::npos; at = message.find(root))
+      message.erase(at, root.size());
+    throw Error({Cause::kGpuRefused, "The virtual GPU cannot build these kernels.\n" + message,
+                 "cudaErrorNotSupported"});
+  }
+}
+
+}  // namespace
+
+std::string clang_ptx_for(const gpu::Program& program) {
+  SPILLWAY_ASSERT(!program.source.empty());
+  static std::mutex mutex;
+  static std::deque<std::pair<ClangInput, std::string>> kept;  // the newest first
+  const ClangInput input = input_of(program);
+  {
+    const std::scoped_lock lock(mutex);
+    for (const auto& [known, ptx] : kept) {
+      if (known == input) return ptx;
+    }
+  }
+  std::string ptx = compile_kernels(input, program.kernel_files());
+  const std::scoped_lock lock(mutex);
+  kept.emplace_front(input, ptx);
+  if (kept.size() > kMostKeptResults) kept.pop_back();
+  return ptx;
+}
+
+}  // namespace spillway::vgpu
