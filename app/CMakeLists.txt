@@ -17,7 +17,7 @@ target_link_libraries(spillway_panels PUBLIC spillway_session spillway_grader im
 
 add_library(spillway_cli STATIC)
 spillway_sources(spillway_cli cli cli/commands)
-target_link_libraries(spillway_cli PUBLIC spillway_panels PRIVATE spillway_virtual CLI11::CLI11)
+target_link_libraries(spillway_cli PUBLIC spillway_panels PRIVATE CLI11::CLI11)
 target_compile_definitions(spillway_cli PRIVATE SPILLWAY_VERSION="${PROJECT_VERSION}")
 
 add_executable(spillway main.cpp)

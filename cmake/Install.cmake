@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(spillway PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-foreach(layer base kernels compat device sim grader)
+foreach(layer base kernels compat device virtual sim grader)
   set_target_properties(spillway_${layer} PROPERTIES EXPORT_NAME ${layer})
   install(TARGETS spillway_${layer} EXPORT SpillwayTargets)
 endforeach()

@@ -8,7 +8,7 @@ find_package(ZLIB REQUIRED)
 add_library(spillway_sim STATIC)
 spillway_sources(spillway_sim . cpu gpu io measure measure/verify reference scene)
 target_link_libraries(spillway_sim
-  PUBLIC spillway_device glm::glm-header-only
+  PUBLIC spillway_device spillway_virtual glm::glm-header-only
   PRIVATE assimp::assimp OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>")
 

@@ -2,6 +2,7 @@
 #include "device/runtime/device.hpp"
 #include "sim/cpu/cpu_solver.hpp"
 #include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/virtual_gpu.hpp"
 #include "sim/reference/reference_solver.hpp"
 #include "sim/scene/particles.hpp"
 #include "sim/solver.hpp"
@@ -14,6 +15,10 @@ std::unique_ptr<Solver> make_solver(const Model& model, Backend backend, const S
   switch (backend) {
     case Backend::kGpu:
       solver = std::make_unique<gpu::GpuSolver>(model, settings);
+      break;
+    case Backend::kVirtual:
+      solver = std::make_unique<gpu::GpuSolver>(model, settings,
+                                                gpu::make_virtual_gpu(settings.virtual_gpu));
       break;
     case Backend::kCpu:
       solver = std::make_unique<cpu::CpuSolver>(model);

@@ -106,7 +106,7 @@ class Solver {
 };
 
 // A solver holding the model's initial state. Throws Error if it would not fit in memory. Only the
-// GPU has a use for the settings.
+// GPU and the virtual GPU have a use for the settings.
 std::unique_ptr<Solver> make_solver(const Model& model, Backend backend, const Settings& settings);
 
 // The GPU if there is a usable one, else the CPU.

@@ -46,6 +46,7 @@ Fix with_neighbors(const Plan& plan, Neighbors neighbors) {
 
 void require_short_kernels(const Model& model, const Plan& plan, const Device& device) {
   if (plan.chosen.neighbors != Neighbors::kAllPairs || plan.asked.allow_long_kernels) return;
+  if (device.is_virtual) return;                                // it has no watchdog
   if (plan.block_size > device.card.threads_per_block) return;  // CUDA will refuse it first
   const double seconds = all_pairs_seconds(model, plan, device);
   if (seconds <= kLongestKernelSeconds) return;

@@ -7,6 +7,7 @@
 
 #include "base/assert.hpp"
 #include "device/runtime/launcher.hpp"
+#include "device/virtual/backend/kernel_counts.hpp"
 #include "sim/gpu/plan.hpp"
 #include "sim/gpu/timeline.hpp"
 #include "sim/solver.hpp"
@@ -30,6 +31,8 @@ class GpuControl : public Solver {
   [[nodiscard]] virtual const Plan& plan() const = 0;
   [[nodiscard]] virtual const Module& module() const = 0;
   [[nodiscard]] virtual std::int64_t list_builds() const = 0;
+  // What the virtual GPU has counted since the last call. A card counts nothing.
+  [[nodiscard]] virtual std::vector<vgpu::KernelCounts> take_counts() { return {}; }
 
   // Writes the picture into device memory of one float4 per fluid particle. Paint::kSm waits for
   // the compiler, unless the plan's variant with timers is ready.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/assert.hpp"
+#include "device/virtual/backend/virtual_runtime.hpp"
 #include "sim/gpu/admission.hpp"
 #include "sim/gpu/plan_resources.hpp"
 #include "sim/gpu/rung_choice.hpp"
@@ -22,16 +23,19 @@ constexpr std::int64_t kMostQueuedSteps = 256;
 // Left free for the driver, which needs memory for spills and graphs.
 constexpr double kReservedBytes = 256 << 20;
 
-// Asks for the device before any member makes a CUDA call, whose error would be less clear.
-Model with_device(Model model) {
-  require_device();
-  return model;
-}
-
 }  // namespace
 
 GpuSolver::GpuSolver(const Model& model, const Settings& settings)
-    : GpuControl(with_device(model)) {
+    : GpuSolver(model, settings, nullptr) {}
+
+GpuSolver::GpuSolver(const Model& model, const Settings& settings,
+                     const std::shared_ptr<vgpu::VirtualRuntime>& virtual_gpu)
+    : GpuSolver(RuntimeScope(virtual_gpu ? *virtual_gpu : runtime()), model, settings,
+                virtual_gpu) {}
+
+GpuSolver::GpuSolver(const RuntimeScope& /*scope*/, const Model& model, const Settings& settings,
+                     std::shared_ptr<vgpu::VirtualRuntime> virtual_gpu)
+    : GpuControl(model), virtual_gpu_(std::move(virtual_gpu)) {
   (void)plan_for(settings);  // so that a size too large for both is blamed on the GPU
   require_host_memory(model, static_cast<double>(model.fluid_count * sizeof(Particle)) +
                                  50.0 * static_cast<double>(model.wall_count));
@@ -43,17 +47,20 @@ GpuSolver::GpuSolver(const Model& model, const Settings& settings)
   scenery_ = std::make_unique<Scenery>(model, *particles_, world_, launcher_.stream());
   device_clock_ = Buffer(sizeof(kernels::Clock), Place::kDevice);
   world_.clock = device_clock_.as<kernels::Clock>();
+  name_arrays();
 }
 
 Plan GpuSolver::plan_for(const Settings& settings) const {
+  const RuntimeScope scope(runtime_);
   const double available =
       std::max(static_cast<double>(free_device_bytes() + device_bytes()) - kReservedBytes, 0.0);
-  Plan plan = make_plan(model(), settings, require_device().card, available);
-  require_admissible(model(), plan, require_device(), available);
+  Plan plan = make_plan(model(), settings, card(), available);
+  require_admissible(model(), plan, *device_, available);
   return plan;
 }
 
 void GpuSolver::configure(const Settings& settings) {
+  const RuntimeScope scope(runtime_);
   const ProfilerRange range("configure");
   Plan plan = plan_for(settings);
 
@@ -93,6 +100,34 @@ void GpuSolver::describe_stores() {
   search_->describe(world_);
   graph_.reset();
   has_launched_ = false;
+  name_arrays();
+}
+
+// By the names that the kernels have for them.
+void GpuSolver::name_arrays() const {
+  const auto name_all = [&](std::string_view owner, const kernels::Particles& arrays) {
+    runtime_.name_memory(arrays.position, fmt::format("{}.position", owner));
+    runtime_.name_memory(arrays.velocity, fmt::format("{}.velocity", owner));
+    runtime_.name_memory(arrays.rates, fmt::format("{}.rates", owner));
+    runtime_.name_memory(arrays.id, fmt::format("{}.id", owner));
+  };
+  name_all("particles", world_.particles);
+  name_all("spare", world_.spare);
+  runtime_.name_memory(world_.fluid_cells.start, "fluid_cells.start");
+  runtime_.name_memory(world_.wall_cells.start, "wall_cells.start");
+  runtime_.name_memory(world_.lists.entries,
+                       plan_.rung().is_one_block() ? "lists.block_entries" : "lists.entries");
+  runtime_.name_memory(world_.lists.span, "lists.span");
+  runtime_.name_memory(world_.lists.position_at_build, "lists.position_at_build");
+  runtime_.name_memory(world_.tank.solids, "tank.solids");
+  runtime_.name_memory(world_.tank.bodies, "tank.bodies");
+  runtime_.name_memory(world_.walls, "walls");
+  runtime_.name_memory(world_.motion.table, "motion.table");
+  runtime_.name_memory(world_.clock, "clock");
+}
+
+std::vector<vgpu::KernelCounts> GpuSolver::take_counts() {
+  return virtual_gpu_ ? virtual_gpu_->take_counts() : std::vector<vgpu::KernelCounts>();
 }
 
 // The water is at rest before the first step; later, its speed is not known until a step has run.
@@ -111,9 +146,13 @@ Progress GpuSolver::progress() const {
           clock_.previous_dt, clock_.escaped, static_cast<std::int64_t>(clock_.blocked_moves)};
 }
 
-State GpuSolver::state() const { return {progress(), particles_->download(launcher_.stream())}; }
+State GpuSolver::state() const {
+  const RuntimeScope scope(runtime_);
+  return {progress(), particles_->download(launcher_.stream())};
+}
 
 void GpuSolver::replace_state(const State& state) {
+  const RuntimeScope scope(runtime_);
   particles_->upload(state.particles, launcher_.stream());
   launch_per_particle("derive_pressure");
   clock_ = {};
@@ -156,7 +195,7 @@ Status GpuSolver::launch(const Launch& launch, Timings* timings) {
   } else {
     status = launcher_.launch(*module_, launch, world_, timings);
   }
-  if (status) explain_refusal(require_device().card, plan_, module_->program(), *status);
+  if (status) explain_refusal(card(), plan_, module_->program(), *status);
   return status;
 }
 
@@ -246,6 +285,7 @@ void GpuSolver::enlarge_lists() {
 }
 
 Status GpuSolver::take_steps(Goal goal, Timings* timings) {
+  const RuntimeScope scope(runtime_);
   const ProfilerRange range("steps");
   if (clock_.diverged != 0) return divergence();
   if (!search_) configure(plan_.asked);  // there was no room for the grid either; there may be now

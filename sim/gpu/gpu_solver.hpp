@@ -11,14 +11,23 @@
 #include "sim/gpu/timeline.hpp"
 #include "sim/solver.hpp"
 
+namespace spillway::vgpu {
+class VirtualRuntime;
+}
+
 namespace spillway::gpu {
 
 class GpuSolver final : public GpuControl {
  public:
   // Throws Error. A launch that will be refused is not yet an error: advance() attempts it.
   GpuSolver(const Model& model, const Settings& settings);
+  // The same on this virtual GPU, or if it is null, on the device that this thread uses.
+  GpuSolver(const Model& model, const Settings& settings,
+            const std::shared_ptr<vgpu::VirtualRuntime>& virtual_gpu);
 
-  [[nodiscard]] Backend backend() const override { return Backend::kGpu; }
+  [[nodiscard]] Backend backend() const override {
+    return virtual_gpu_ ? Backend::kVirtual : Backend::kGpu;
+  }
   [[nodiscard]] Progress progress() const override;
   [[nodiscard]] State state() const override;
   [[nodiscard]] Settings settings_in_use() const override { return plan_.chosen; }
@@ -38,12 +47,20 @@ class GpuSolver final : public GpuControl {
   void configure(const Settings& settings) override;
   [[nodiscard]] std::vector<Timeline> record_timelines() override;
 
-  [[nodiscard]] const Card& card() const override { return require_device().card; }
+  [[nodiscard]] const Card& card() const override { return device_->card; }
   [[nodiscard]] const Plan& plan() const override { return plan_; }
   [[nodiscard]] const Module& module() const override { return *module_; }
   [[nodiscard]] std::int64_t list_builds() const override { return clock_.list_builds; }
+  [[nodiscard]] std::vector<vgpu::KernelCounts> take_counts() override;
+
+  // Sorts the particles by cell, as the next step would. The rung must be one that sorts.
+  void sort_now();
 
  private:
+  // The scope lasts until the members have been made.
+  GpuSolver(const RuntimeScope& scope, const Model& model, const Settings& settings,
+            std::shared_ptr<vgpu::VirtualRuntime> virtual_gpu);
+
   void replace_state(const State& state) override;
   [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
 
@@ -51,12 +68,12 @@ class GpuSolver final : public GpuControl {
 
   void follow_motion() override;
   void follow_physics() override;
-  void sort_now();
   [[nodiscard]] kernels::WarpRecord* record_sms();
 
   [[nodiscard]] int unrefusable_block_size() const;
   void send_clock();
   void describe_stores();
+  void name_arrays() const;
   void forget_lists();
   void pin_picture();
   void launch_per_particle(const char* kernel);
@@ -69,6 +86,11 @@ class GpuSolver final : public GpuControl {
   [[nodiscard]] Status step_from_host(Timings* timings);
   void enlarge_lists();
 
+  std::shared_ptr<vgpu::VirtualRuntime> virtual_gpu_;  // first, so that it outlives the handles
+  // Any thread may call the solver, so each public or virtual function that uses the device opens a
+  // RuntimeScope for this.
+  Runtime& runtime_ = runtime();
+  const Device* device_ = &require_device();
   Launcher launcher_;
   Plan plan_;
   std::shared_ptr<Module> module_;

@@ -21,6 +21,7 @@ struct ListMemory {
 }  // namespace
 
 std::vector<Particle> GpuSolver::particles_in(std::span<const Box> boxes) {
+  const RuntimeScope scope(runtime_);
   // The count, and then the boxes.
   std::vector<kernels::Box> request(boxes.size() + 1);
   std::ranges::transform(boxes, request.begin() + 1, to_box);
@@ -40,6 +41,7 @@ std::vector<Particle> GpuSolver::particles_in(std::span<const Box> boxes) {
 // A copy within the GPU takes a hundredth of the time of the trip to the host, which another stream
 // can then make beside the steps.
 std::function<State()> GpuSolver::state_later() {
+  const RuntimeScope scope(runtime_);
   try {
     if (!snapshot_) snapshot_ = std::make_unique<ParticleStore>(model(), Place::kDevice);
   } catch (const Error& error) {
@@ -47,10 +49,14 @@ std::function<State()> GpuSolver::state_later() {
     return Solver::state_later();  // there is no room for a copy
   }
   snapshot_->copy_from(*particles_, launcher_.stream());
-  return [this, at = progress()] { return State{at, snapshot_->download(make_stream().get())}; };
+  return [this, at = progress()] {
+    const RuntimeScope of_that_thread(runtime_);
+    return State{at, snapshot_->download(make_stream().get())};
+  };
 }
 
 std::string GpuSolver::memory_of_the_run() const {
+  const RuntimeScope scope(runtime_);
   if (!plan_.rung().has_lists()) return {};
   std::string bytes(kMemoryTag);
   put(bytes,
@@ -70,6 +76,7 @@ std::string GpuSolver::memory_of_the_run() const {
 
 // Builds the same lists again, from the water as it was then, and puts today's water in its places.
 void GpuSolver::recall(const State& state, std::string_view memory) {
+  const RuntimeScope scope(runtime_);
   if (!plan_.rung().has_lists() || !memory.starts_with(kMemoryTag) ||
       memory.size() < kMemoryTag.size() + sizeof(ListMemory))
     return;

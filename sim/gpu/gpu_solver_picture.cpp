@@ -8,6 +8,7 @@ namespace spillway::gpu {
 
 // The lists would then point at the wrong particles, so the next step builds them again.
 void GpuSolver::sort_now() {
+  const RuntimeScope scope(runtime_);
   forget_lists();
   clock_.halt = kernels::Halt::kNone;
   send_clock();
@@ -47,6 +48,7 @@ kernels::WarpRecord* GpuSolver::record_sms() {
 }
 
 void GpuSolver::paint_into(void* picture, Paint paint) {
+  const RuntimeScope scope(runtime_);
   kernels::Request& request = world_.request;
   request.is_sorted = paint == Paint::kNeighbors && search_ && sorts(plan_.variant.rung);
   if (request.is_sorted) sort_now();
@@ -68,6 +70,7 @@ void GpuSolver::pin_picture() {
 }
 
 std::span<const glm::vec4> GpuSolver::picture(Paint paint) {
+  const RuntimeScope scope(runtime_);
   pin_picture();
   if (paints_into_host(plan_.chosen.memory)) {
     paint_into(host_picture_.as<void>(), paint);
@@ -81,6 +84,7 @@ std::span<const glm::vec4> GpuSolver::picture(Paint paint) {
 }
 
 void GpuSolver::stir(const Hand& hand, float grip) {
+  const RuntimeScope scope(runtime_);
   world_.request.hand = {to_float3(hand.point),
                          to_float3(hand.sight),
                          to_float3(hand.velocity),
@@ -91,12 +95,14 @@ void GpuSolver::stir(const Hand& hand, float grip) {
 }
 
 void GpuSolver::calm(float most_density_offset, float most_speed) {
+  const RuntimeScope scope(runtime_);
   world_.request.most_density_offset = most_density_offset;
   world_.request.most_speed = most_speed;
   launch_per_particle("calm");
 }
 
 void GpuSolver::follow_physics() {
+  const RuntimeScope scope(runtime_);
   // Viscosity and a tilt are compile-time options, and rule out the single block.
   if (plan_for(plan_.asked).variant.features != plan_.variant.features ||
       model().has_tilted_gravity() != plan_.variant.tilted_gravity)

@@ -1,5 +1,4 @@
 // The part of GpuSolver that records timelines. No ordinary step comes here.
-#include "device/runtime/device.hpp"
 #include "device/runtime/runtime.hpp"
 #include "sim/gpu/gpu_solver.hpp"
 
@@ -24,13 +23,15 @@ Status GpuSolver::recorded_launch(const Launch& launch, Timings* timings) {
   if (Status failure = launcher_.launch(*module_, launch, world_, timings)) return failure;
   copy(warps.data(), records.as<void>(), records.bytes(), launcher_.stream());
 
-  const Card& card = require_device().card;
-  timelines_->push_back(make_timeline(
-      card, resources_of(card, launch, module_->program().kernel(launch.kernel)), warps));
+  const KernelResources kernel =
+      resources_of(card(), launch, module_->program().kernel(launch.kernel));
+  timelines_->push_back(virtual_gpu_ ? make_virtual_timeline(card(), kernel, warps)
+                                     : make_timeline(card(), kernel, warps));
   return {};
 }
 
 std::vector<Timeline> GpuSolver::record_timelines() {
+  const RuntimeScope scope(runtime_);
   if (plan_.rung().is_standalone) {
     throw bad_input("The rung '{}' has no timers, so it has no timeline. Use --rung all_pairs.",
                     plan_.rung().name);
@@ -58,6 +59,7 @@ std::vector<Timeline> GpuSolver::record_timelines() {
   timelines_ = nullptr;
   if (plan_.variant == variant) module_ = other;  // or else the grid has taken over from the lists
   require(status);
+  if (virtual_gpu_) return timelines;
   const double tick = timer_tick_microseconds(launcher_.stream());
   for (Timeline& timeline : timelines) timeline.timer_tick = tick;
   return timelines;

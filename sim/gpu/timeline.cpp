@@ -1,7 +1,11 @@
 #include "sim/gpu/timeline.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <queue>
+
+#include "device/virtual/launch.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -63,6 +67,33 @@ Timeline make_timeline(const Card& card, const KernelResources& kernel,
   const double slots = static_cast<double>(card.threads_per_sm) / kWarpSize;
   timeline.achieved_occupancy = share(warp_time, slots * busy_time);
   timeline.card_occupancy = share(warp_time, slots * timeline.duration * card.sm_count);
+  return timeline;
+}
+
+Timeline make_virtual_timeline(const Card& card, const KernelResources& kernel,
+                               std::span<const kernels::WarpRecord> warps) {
+  // When each place for a block becomes free. Place p is on SM p % sm_count.
+  using FreePlace = std::pair<unsigned long long, int>;
+  std::priority_queue<FreePlace, std::vector<FreePlace>, std::greater<>> places;
+  for (int place = 0; place < card.sm_count * std::max(kernel.occupancy.blocks_per_sm, 1); ++place)
+    places.emplace(1, place);  // make_timeline() takes a start of zero for a missing record
+
+  const std::size_t warps_per_block = divide_up(kernel.launch.threads, kWarpSize);
+  std::vector<kernels::WarpRecord> scheduled;
+  for (std::size_t first = 0; first < warps.size(); first += warps_per_block) {
+    // The block's clock has counted the instructions of all its warps.
+    const unsigned long long cycles =
+        std::ranges::max(warps.subspan(first, warps_per_block), {}, &kernels::WarpRecord::end).end;
+    const auto [start, place] = places.top();
+    const unsigned long long end =
+        start + (1000 * cycles / vgpu::kCyclesPerInstruction / warps_per_block);
+    places.pop();
+    places.emplace(end, place);
+    const kernels::WarpRecord record{start, end, static_cast<unsigned>(place % card.sm_count)};
+    scheduled.insert(scheduled.end(), warps_per_block, cycles > 0 ? record : kernels::WarpRecord{});
+  }
+  Timeline timeline = make_timeline(card, kernel, scheduled);
+  timeline.is_virtual = true;
   return timeline;
 }
 

@@ -34,6 +34,10 @@ struct Timeline {
   // microsecond.
   double timer_tick = 0;
 
+  // From the virtual GPU, which has no times. The unit is then not a microsecond, but one PTX
+  // instruction of each warp.
+  bool is_virtual = false;
+
   // Whether the mean block lasts only a few ticks, so that its start and end are rough.
   [[nodiscard]] bool is_coarse() const;
 
@@ -44,5 +48,11 @@ struct Timeline {
 // `warps` has a record for each warp of each block. Throws Error if one is missing.
 Timeline make_timeline(const Card& card, const KernelResources& kernel,
                        std::span<const kernels::WarpRecord> warps);
+
+// The same from the virtual GPU's records. Each block lasts for the mean number of instructions of
+// its warps, and starts in the first place that is free on any SM. This leaves out that the blocks
+// of an SM share its schedulers, and that warps wait for memory.
+Timeline make_virtual_timeline(const Card& card, const KernelResources& kernel,
+                               std::span<const kernels::WarpRecord> warps);
 
 }  // namespace spillway::gpu

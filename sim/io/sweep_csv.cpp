@@ -13,7 +13,13 @@ std::string sweep_csv(std::span<const SweepRow> rows) {
       "neighbors,memory,block_size,max_registers,neighbor_batch,status,ms_per_step,spread_ms,"
       "readback_ms,validation_error,kernel,registers,spill_store_bytes,blocks_per_sm,occupancy,"
       "cuda_error,message";
-  csv += with_lab_settings ? ",cap_with,extra_shared_bytes,debug\n" : "\n";
+  if (with_lab_settings) csv += ",cap_with,extra_shared_bytes,debug";
+  const bool is_counted =
+      std::ranges::any_of(rows, [](const SweepRow& row) { return row.counters.has_value(); });
+  const auto counters =
+      std::span(vgpu::kCounterNames).first(is_counted ? vgpu::kCounterNames.size() : 0);
+  for (const vgpu::CounterName& counter : counters) csv += fmt::format(",{}", counter.name);
+  csv += '\n';
   for (const SweepRow& row : rows) {
     const Settings& s = row.settings;
     const auto& kernel = row.force_kernel;
@@ -33,6 +39,8 @@ std::string sweep_csv(std::span<const SweepRow> rows) {
                : ",";
     if (with_lab_settings)
       csv += fmt::format(",{},{},{:d}", name(s.cap_method), s.extra_shared_bytes, s.debug);
+    for (const vgpu::CounterName& counter : counters)
+      csv += row.counters ? fmt::format(",{}", (*row.counters).*counter.member) : ",";
     csv += '\n';
   }
   return csv;

@@ -20,6 +20,7 @@ double drive(Solver& solver, Goal goal, std::string_view task, const Observer& o
 std::int64_t affordable_steps(const Model& model, Backend backend, double seconds) {
   double particle_steps_a_second = 1e9;
   if (backend == Backend::kCpu) particle_steps_a_second = 3e6;
+  if (backend == Backend::kVirtual) particle_steps_a_second = model.dimension == 3 ? 4e3 : 1.5e4;
   if (backend == Backend::kReference) particle_steps_a_second = 2e5;
   const double work =
       static_cast<double>(model.fluid_count) + 0.2 * static_cast<double>(model.wall_count);

@@ -29,7 +29,7 @@ double pace_of(const Scene& scene, Backend backend) {
 
 double spacing_for_pace(Scene scene, Backend backend, double pace) {
   const double coarsest = spacing_for(scene, 400);
-  if (backend == Backend::kReference) return coarsest;
+  if (backend == Backend::kReference || backend == Backend::kVirtual) return coarsest;
   scene.spacing = spacing_for(scene, backend == Backend::kGpu ? 30'000 : 1000);
   for (int round = 0; round < 3; ++round) {
     // Half the spacing takes twice the steps, each for 4 or 8 times the particles.
@@ -41,7 +41,7 @@ double spacing_for_pace(Scene scene, Backend backend, double pace) {
 
 std::int64_t most_particles(const Scene& scene, const Model& model, Backend backend) {
   // Bytes for a fluid particle, with its share of walls, and copies for the picture and a snapshot.
-  constexpr std::array kOnHost = {220.0, 400.0, 800.0};  // by back end
+  constexpr std::array kOnHost = {220.0, 400.0, 800.0, 20000.0};  // by back end
   double most = available_host_bytes() / kOnHost.at(static_cast<std::size_t>(backend));
   if (backend == Backend::kGpu) most = std::min(most, gpu::most_particles_on_device());
 

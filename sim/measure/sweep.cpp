@@ -24,6 +24,7 @@ std::vector<Settings> varied(const std::vector<Settings>& points, Value Settings
 
 // Enough steps that lists are rebuilt a fair number of times.
 std::int64_t steps_lasting(double wanted_seconds, Solver& solver) {
+  if (solver.backend() == Backend::kVirtual) return 1;
   constexpr std::int64_t kTrial = 10;
   drive(solver, {.step = solver.progress().step + 2});
   const double seconds = drive(solver, {.step = solver.progress().step + kTrial});
@@ -48,7 +49,7 @@ std::vector<Settings> SweepLists::points() const {
 }
 
 std::string_view SweepRow::status() const {
-  if (!failure) return timed() ? "ok" : "not_run";
+  if (!failure) return timed() || counters ? "ok" : "not_run";
   if (failure->cause == Cause::kDiverged) return "diverged";
   return failure->cause == Cause::kCheckFailed ? "wrong" : "refused";
 }
@@ -81,6 +82,7 @@ SweepRow Sweep::measure_point(const Settings& settings) {
 
     const std::int64_t first = snapshot_.progress.step;
     solver_.load(snapshot_);
+    (void)solver_.take_counts();
     require(solver_.advance({.step = first + 1}));
     const std::vector<Check> checks = judge_step(model(), expected_, solver_.state()).checks;
     row.error = std::max(checks.at(0).error, checks.at(1).error);
@@ -89,6 +91,11 @@ SweepRow Sweep::measure_point(const Settings& settings) {
       throw Error({Cause::kCheckFailed, fmt::format("The error in {} is {:.2g}, over {:g}.",
                                                     check.name, check.error, check.tolerance)});
     }
+
+    for (const vgpu::KernelCounts& counts : solver_.take_counts()) {
+      if (counts.launch.kernel == launch.kernel) row.counters = counts.counters;
+    }
+    if (solver_.backend() == Backend::kVirtual) return row;
 
     warm_up(solver_, snapshot_);
     for (int repeat = 0; repeat < repeats_; ++repeat) {
@@ -141,9 +148,17 @@ std::vector<Settings> map_points(const Settings& base) {
 }
 
 std::string comparison(const SweepRow& a, const SweepRow& b) {
+  if (a.counters && b.counters) {
+    return fmt::format(
+        "The force kernel runs {} instructions and loads {} sectors in A, and {} and {} in B "
+        "(counted). Only a card can tell which is faster.",
+        a.counters->warp_instructions, a.counters->global_load_sectors,
+        b.counters->warp_instructions, b.counters->global_load_sectors);
+  }
   if (!a.timed() || !b.timed()) {
-    const SweepRow& untimed = a.timed() ? b : a;
-    return fmt::format("{} was not timed: {}", a.timed() ? "B" : "A",
+    const bool a_ran = a.timed() || a.counters;
+    const SweepRow& untimed = a_ran ? b : a;
+    return fmt::format("{} was not timed: {}", a_ran ? "B" : "A",
                        untimed.failure ? untimed.failure->message : "that needs a GPU.");
   }
   const bool overlap = a.ms_per_step.front() <= b.ms_per_step.back() &&

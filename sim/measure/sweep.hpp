@@ -36,6 +36,8 @@ struct SweepRow {
   std::optional<double> error = {};      // the larger of acceleration's and density rate's
   std::vector<double> ms_per_step = {};  // one for each repeat, sorted
   double readback_ms = 0;
+  // Of the force kernel in one step. The virtual GPU gives these instead of times.
+  std::optional<vgpu::Counters> counters = {};
 
   // "ok", "refused", "wrong" or "diverged"; "not_run" if it fits, but there was no GPU.
   [[nodiscard]] std::string_view status() const;

@@ -2,6 +2,7 @@
 
 #include "sim/gpu/address_check.hpp"
 #include "sim/gpu/gpu_solver.hpp"
+#include "sim/gpu/virtual_gpu.hpp"
 #include "sim/measure/step_check.hpp"
 
 namespace spillway {
@@ -33,12 +34,27 @@ void exercise(Solver& solver, const State& state, Trial& trial) {
   check_a_step(solver, trial);
 }
 
-Verdict verdict_on(const Failure& failure) {
+// `has_crashed`: a kernel has faulted, and the device is of no further use.
+Verdict verdict_on(const Failure& failure, bool has_crashed) {
   if (failure.cuda_error.starts_with("NVRTC")) return Verdict::kDoesNotCompile;
   if (failure.cuda_error == "cudaErrorIllegalAddress") return Verdict::kOutOfBounds;
-  if (gpu::AddressCheck::gpu_has_crashed()) return Verdict::kCrashed;
+  if (has_crashed) return Verdict::kCrashed;
   const bool wrong = failure.cause == Cause::kCheckFailed || failure.cause == Cause::kDiverged;
   return wrong ? Verdict::kWrong : Verdict::kRefused;
+}
+
+Verdict virtual_verdict_on(const Failure& failure) {
+  if (failure.cuda_error == "cudaErrorLaunchTimeout") return Verdict::kTooSlow;  // a deadlock
+  if (failure.cuda_error == "cudaErrorNotSupported") return Verdict::kNotRun;
+  return verdict_on(failure, !failure.findings.empty() && !failure.cuda_error.empty());
+}
+
+// The solver's own message blames the scene, but here the kernels are at fault.
+Failure without_advice_on_divergence(const Failure& failure,
+                                     const std::optional<gpu::GpuSolver>& solver) {
+  if (failure.cause != Cause::kDiverged) return failure;
+  return {Cause::kCheckFailed,
+          fmt::format("The water diverged in step {}.", solver ? solver->progress().step + 1 : 0)};
 }
 
 }  // namespace
@@ -52,7 +68,7 @@ const char* headline_of(Verdict verdict) {
       "Your edit reaches out of bounds.",
       "Your edit crashed.",
       "Your edit did not finish.",
-      "Your edit compiles. With no GPU, it has not been run."};
+      "Your edit compiles, but it has not been run."};
   return kHeadlines.at(static_cast<std::size_t>(verdict));
 }
 
@@ -67,6 +83,19 @@ std::optional<Trial> judge_unlaunched(const gpu::Card& card, const gpu::Plan& pl
   return std::nullopt;
 }
 
+Trial try_on_virtual_gpu(const Model& model, const State& state, const Settings& settings) {
+  std::optional<gpu::GpuSolver> solver;
+  Trial trial;
+  try {
+    exercise(solver.emplace(model, settings, gpu::make_virtual_gpu(settings.virtual_gpu)), state,
+             trial);
+  } catch (const Error& error) {
+    trial.verdict = virtual_verdict_on(error.failure());
+    trial.failure = without_advice_on_divergence(error.failure(), solver);
+  }
+  return trial;
+}
+
 Trial try_settings(const Model& model, const State& state, const Settings& settings) {
   const gpu::AddressCheck addresses;
   std::optional<gpu::GpuSolver> solver;
@@ -74,17 +103,13 @@ Trial try_settings(const Model& model, const State& state, const Settings& setti
   try {
     exercise(solver.emplace(model, settings), state, trial);
   } catch (const Error& error) {
-    trial.verdict = verdict_on(error.failure());
-    trial.failure = error.failure();
+    trial.verdict = verdict_on(error.failure(), gpu::AddressCheck::gpu_has_crashed());
+    trial.failure = without_advice_on_divergence(error.failure(), solver);
     if (trial.verdict == Verdict::kOutOfBounds || trial.verdict == Verdict::kCrashed) {
       trial.failure->message =
           fmt::format("In its trial, {} ended with {}.",
                       error.failure().kernel.empty() ? "a kernel" : error.failure().kernel,
                       error.failure().cuda_error);
-    }
-    if (trial.failure->cause == Cause::kDiverged) {
-      trial.failure = {Cause::kCheckFailed, fmt::format("The water diverged in step {}.",
-                                                        solver ? solver->progress().step + 1 : 0)};
     }
   }
   // A stray access explains a wrong result better than the result does.

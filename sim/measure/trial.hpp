@@ -19,7 +19,7 @@ enum class Verdict : std::uint8_t {
   kOutOfBounds,
   kCrashed,
   kTooSlow,
-  kNotRun  // it compiles, and there is no GPU
+  kNotRun,  // it compiles, and there is no GPU, or the virtual GPU lacks something that it uses
 };
 constexpr std::array<std::string_view, 8> kVerdictNames = {
     "passed",        "does_not_compile", "refused",  "wrong",
@@ -45,5 +45,8 @@ std::optional<Trial> judge_unlaunched(const gpu::Card& card, const gpu::Plan& pl
 // From `state`, checks one step against the reference, runs on until lists have been rebuilt,
 // checks another, while a Guard checks every address.
 Trial try_settings(const Model& model, const State& state, const Settings& settings);
+
+// The same on the virtual GPU, where any finding fails the trial. No fault harms the process.
+Trial try_on_virtual_gpu(const Model& model, const State& state, const Settings& settings);
 
 }  // namespace spillway

@@ -1,0 +1,13 @@
+#include "sim/gpu/virtual_gpu.hpp"
+
+#include <omp.h>
+
+namespace spillway::gpu {
+
+std::shared_ptr<vgpu::VirtualRuntime> make_virtual_gpu(const VirtualGpuSettings& settings) {
+  return std::make_shared<vgpu::VirtualRuntime>(
+      chosen_card(settings.arch),
+      vgpu::RunOptions{settings.checks, settings.seed, omp_get_max_threads()});
+}
+
+}  // namespace spillway::gpu
