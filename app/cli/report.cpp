@@ -89,10 +89,16 @@ void Report::stamp(const Solver& solver) {
     json_["rung"] = name(plan.variant.rung);
     json_["blocks"] = plan.force_launch().blocks;
     json_["list_builds"] = on_gpu->list_builds();
+    if (solver.backend() == Backend::kVirtual) stamp_virtual_gpu(on_gpu->card());
   } else if (solver.backend() == Backend::kCpu) {
     json_["threads"] = cpu::thread_count();
     json_["instruction_set"] = cpu::supported_pair_loops().front().instruction_set;
   }
+}
+
+void Report::stamp_virtual_gpu(const gpu::Card& card) {
+  json_["arch"] = card.arch_name();
+  json_["findings"] = Json::array();
 }
 
 void Report::say_what_runs(const Solver& solver) {
@@ -103,7 +109,8 @@ void Report::say_what_runs(const Solver& solver) {
       model.smoothing_length);
   if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Launch& launch = on_gpu->plan().force_launch();
-    say("On the GPU, {}, in {}: {}<<<{}, {}>>> ({})", gpu::require_device().card.name,
+    say("On the {} {}, in {}: {}<<<{}, {}>>> ({})",
+        solver.backend() == Backend::kVirtual ? "virtual GPU, as" : "GPU,", on_gpu->card().name,
         format_bytes(static_cast<double>(solver.device_bytes())), launch.kernel, launch.blocks,
         launch.threads, flags(on_gpu->plan().chosen));
   } else if (solver.backend() == Backend::kCpu) {
@@ -126,6 +133,11 @@ void Report::add_run(const Solver& solver, std::int64_t steps, double simulated_
   json_["wall_seconds"] = wall_seconds;
   json_["ms_per_step"] = ms_per_step;
   json_["device_bytes"] = solver.device_bytes();
+  if (solver.backend() == Backend::kVirtual) {
+    json_["ms_per_step"] = nullptr;
+    say("{} steps, {:.5g} s simulated. The virtual GPU gives no times.", steps, simulated_seconds);
+    return;
+  }
   say("{} steps, {:.5g} s simulated, in {:.4g} s: {:.4g} ms a step (measured)", steps,
       simulated_seconds, wall_seconds, ms_per_step);
 }
@@ -160,6 +172,7 @@ int Report::finish(const Status& failure) {
     all.update(json_);
     all["warnings"] = warnings_;
     if (failure) all["error"] = json_of(*failure);
+    if (failure && !failure->findings.empty()) all["findings"] = json_of(failure->findings);
     fmt::print("{}\n", dump(all));
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -26,6 +26,8 @@ class Report {
   // These two add the JSON keys that say what was run.
   void stamp(const Model& model, const Settings& settings);
   void stamp(const Solver& solver);
+  // `arch`, and `findings`, which stays empty unless the command fails with some.
+  void stamp_virtual_gpu(const gpu::Card& card);
   void say_what_runs(const Solver& solver);
   // The keys that `run` and `bench` share. A resumed run took `steps_before` of its steps earlier.
   void add_run(const Solver& solver, std::int64_t steps, double simulated_seconds,

@@ -19,13 +19,23 @@ struct SimulationOptions {
 void add_simulation_flags(CLI::App& app, SimulationOptions& options,
                           SettingValues values = SettingValues::kOne);
 
-// Both make a solver, describe it in the report, and throw Error.
+// With the settings of the virtual GPU.
+Settings settings_from(const SimulationOptions& options);
+
+// These make a solver, describe it in the report, and throw Error.
 
 std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Model& model,
                                      Report& report);
 
-// This one is on the GPU, and has run to the goal, or else until the flow has developed. It has the
-// default settings, since the user's may be refused. `result_file` is checked before the run.
+// This one has run to the goal, or else until the flow has developed. It is on the GPU. If the
+// virtual GPU is selected, it is on the CPU, which is far faster. `result_file` is checked before
+// the run.
+std::unique_ptr<Solver> develop_flow(const SimulationOptions& options,
+                                     const GoalOptions& goal_options, Report& report,
+                                     const std::optional<std::string>& result_file = {});
+
+// This one holds the same flow on the GPU or the virtual GPU. It has the default settings, since
+// the user's may be refused.
 std::unique_ptr<Solver> developed_solver(const SimulationOptions& options,
                                          const GoalOptions& goal_options, Report& report,
                                          const std::optional<std::string>& result_file = {});

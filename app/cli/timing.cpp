@@ -15,6 +15,7 @@ Json row_json(const SweepRow& row) {
   json["spread_ms"] = !row.timed() ? Json() : Json(row.spread_ms());
   json["readback_ms"] = !row.timed() ? Json() : Json(row.readback_ms);
   json["validation_error"] = or_null(row.error);
+  if (row.counters) json["counters"] = json_of(*row.counters);
   if (row.force_kernel) json["force_kernel"] = json_of(*row.force_kernel);
   if (row.failure) json["error"] = json_of(*row.failure);
   return json;
@@ -33,6 +34,10 @@ void say_row(const SweepRow& row, Report& report) {
     if (row.timed())
       text += fmt::format("{:>11.4f}{:>9.4f}{:>10.4f}", row.median_ms(), row.spread_ms(),
                           row.readback_ms);
+    if (const auto& counters = row.counters)
+      text += fmt::format("{:>14}{:>13}{:>11}{:>12}", counters->warp_instructions,
+                          counters->global_load_sectors, counters->shared_wavefronts,
+                          counters->bus_bytes);
     if (s.cap_method != Settings{}.cap_method) text += fmt::format("  {}", name(s.cap_method));
     if (s.extra_shared_bytes > 0) text += fmt::format("  +{} B shared", s.extra_shared_bytes);
     report.say("{}{}", text, s.debug ? "  -G" : "");
@@ -60,6 +65,11 @@ std::unique_ptr<Solver> solver_at_snapshot(const TimingOptions& options, Report&
 
 Sweep start_sweep(const TimingOptions& options, Solver& solver, Report& report) {
   Sweep sweep(gpu::control_of(solver), {options.repeats, options.timed_steps});
+  if (solver.backend() == Backend::kVirtual) {
+    report.say(
+        "Each point was validated. The counters are those of its force kernel in one step.\n");
+    return sweep;
+  }
   report["timed_steps"] = sweep.steps();
   report["repeats"] = options.repeats;
   report.say("Medians of {} timings of {} steps, in ms a step; each point was validated first.\n",
@@ -69,7 +79,14 @@ Sweep start_sweep(const TimingOptions& options, Solver& solver, Report& report) 
 
 std::vector<SweepRow> measure_or_predict(const TimingOptions& options, const std::string& arch,
                                          const std::vector<Settings>& points, Report& report) {
-  if (usable_backend_from(options.simulation.backend, report) == Backend::kGpu) {
+  const Backend backend = usable_backend_from(options.simulation.backend, report);
+  if (backend == Backend::kVirtual) {
+    TimingOptions as_card = options;
+    as_card.simulation.backend.arch = arch;
+    const auto solver = solver_at_snapshot(as_card, report);
+    return start_sweep(options, *solver, report).measure(points, "counting", report.progress());
+  }
+  if (backend == Backend::kGpu) {
     if (gpu::chosen_card(arch).arch != gpu::default_card().arch) {
       throw bad_input("To calculate for a card that is not this machine's, add --backend cpu.");
     }
@@ -89,8 +106,12 @@ std::vector<SweepRow> measure_or_predict(const TimingOptions& options, const std
 }
 
 void say_rows(const std::vector<SweepRow>& rows, Report& report) {
-  report.say("{:<10}{:<17}{:>6}{:>6}{:>6}{:>6}{:>7}{:>7}{:>11}{:>9}{:>10}", "Neighbors", "Memory",
-             "Block", "Cap", "Batch", "Regs", "Spill", "Occ.", "ms a step", "Spread", "Readback");
+  const bool is_counted =
+      std::ranges::any_of(rows, [](const SweepRow& row) { return row.counters.has_value(); });
+  report.say("{:<10}{:<17}{:>6}{:>6}{:>6}{:>6}{:>7}{:>7}{}", "Neighbors", "Memory", "Block", "Cap",
+             "Batch", "Regs", "Spill", "Occ.",
+             is_counted ? "  Instructions Sectors read Wavefronts   Bus bytes"
+                        : "  ms a step   Spread  Readback");
   for (const SweepRow& row : rows) say_row(row, report);
 }
 
@@ -106,15 +127,17 @@ void report_rows(const TimingOptions& options, const std::vector<SweepRow>& rows
 
   for (const SweepRow& row : rows) {
     if (row.failure && row.status() != "refused") {
-      throw Error({row.failure->cause,
-                   fmt::format("With {}: {}", flags(row.settings), row.failure->message)});
+      throw Error({.cause = row.failure->cause,
+                   .message = fmt::format("With {}: {}", flags(row.settings), row.failure->message),
+                   .findings = row.failure->findings});
     }
   }
 }
 
 std::string timing_advice_without_gpu(const TimingOptions& options) {
   const std::string& scene = options.simulation.scene.name;
-  return "Without one, these calculate occupancy and refusals, and time the CPU:" +
+  return "Without one, these count on the virtual GPU, calculate occupancy, and time the CPU:" +
+         suggested_command({"sweep", scene, "--backend", "virtual"}) +
          suggested_command({"map", scene}) + suggested_command({"bench", scene});
 }
 

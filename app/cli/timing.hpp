@@ -20,7 +20,7 @@ struct TimingOptions {
 
 void add_timing_flags(CLI::App& app, TimingOptions& options, SettingValues values);
 
-// A GPU solver that has run up to the snapshot.
+// A solver on the GPU or the virtual GPU that holds the snapshot.
 std::unique_ptr<Solver> solver_at_snapshot(const TimingOptions& options, Report& report);
 Sweep start_sweep(const TimingOptions& options, Solver& solver, Report& report);
 

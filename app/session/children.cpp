@@ -21,8 +21,25 @@ Failure failure_of(const Finished& child, const Json& answer) {
                         child.exit_code, child.errors)};
   }
   const Json& error = answer["error"];
-  return {static_cast<Cause>(child.exit_code), error.value("message", ""),
-          error.value("cuda_error", ""), error.value("kernel", "")};
+  Failure failure{static_cast<Cause>(child.exit_code), error.value("message", ""),
+                  error.value("cuda_error", ""), error.value("kernel", "")};
+  for (const Json& finding : answer.value("findings", Json::array())) {
+    const auto* const kind =
+        std::ranges::find(vgpu::kFindingNames, finding["kind"].get<std::string>());
+    failure.findings.push_back({static_cast<vgpu::FindingKind>(kind - vgpu::kFindingNames.begin()),
+                                {finding["file"], finding["line"]},
+                                finding["message"],
+                                {finding.value("other_file", ""), finding.value("other_line", 0)}});
+  }
+  return failure;
+}
+
+void add_backend_words(std::vector<std::string>& words, Backend backend,
+                       const VirtualGpuSettings& settings) {
+  if (backend != Backend::kVirtual) return;
+  words.insert(words.end(), {"--backend", "virtual", "--seed", std::to_string(settings.seed)});
+  if (!settings.arch.empty()) words.insert(words.end(), {"--arch", settings.arch});
+  if (!settings.checks) words.emplace_back("--no-checks");
 }
 
 Trial trial_of(const Finished& child) {
@@ -48,7 +65,8 @@ Trial trial_of(const Finished& child) {
 }  // namespace
 
 Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
-                   const Settings& settings, double most_seconds, const std::stop_token& stop) {
+                   const Settings& settings, double most_seconds, const std::stop_token& stop,
+                   Backend backend) {
   // The child gets a copy of the text, since the user's files may be saved again meanwhile.
   const TemporaryFolder folder;
   Settings copied = settings;
@@ -63,6 +81,7 @@ Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
   words.insert(words.begin(),
                {kThisProgram, "try", scene.name, "--spacing", fmt::to_string(scene.spacing),
                 "--resume", folder / "state", "--in-this-process", "--json"});
+  add_backend_words(words, backend, settings.virtual_gpu);
   if (tuning.viscosity && *tuning.viscosity != scene.kinematic_viscosity)
     words.push_back(fmt::format("--viscosity={}", *tuning.viscosity));
   if (tuning.tilt != glm::dvec2()) {
@@ -78,9 +97,12 @@ Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
                               most_seconds)}};
 }
 
-gpu::FaultRun provoke_in_child(const gpu::Fault& fault, const std::stop_token& stop) {
-  const Finished child = run_program(
-      {kThisProgram, "fault", std::string(fault.name), "--in-this-process", "--json"}, 60, stop);
+gpu::FaultRun provoke_in_child(const gpu::Fault& fault, const std::stop_token& stop,
+                               Backend backend, const std::string& arch) {
+  std::vector<std::string> words = {kThisProgram, "fault", std::string(fault.name),
+                                    "--in-this-process", "--json"};
+  add_backend_words(words, backend, {arch});
+  const Finished child = run_program(words, 60, stop);
   const Json answer = Json::parse(child.output, nullptr, false);
   if (!answer.contains("steps")) throw Error(failure_of(child, answer));
 

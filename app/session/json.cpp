@@ -44,6 +44,35 @@ Json json_of(const gpu::KernelResources& kernel) {
   return json;
 }
 
+Json json_of(const vgpu::Counters& counters) {
+  Json json;
+  for (const vgpu::CounterName& counter : vgpu::kCounterNames)
+    json[counter.name] = counters.*counter.member;
+  return json;
+}
+
+Json json_of(const std::map<vgpu::SourceLine, vgpu::Counters>& lines) {
+  Json json = Json::array();
+  for (const auto& [place, counters] : lines) {
+    json.push_back({{"file", place.file}, {"line", place.line}});
+    json.back().update(json_of(counters));
+  }
+  return json;
+}
+
+Json json_of(std::span<const vgpu::Finding> findings) {
+  Json json = Json::array();
+  for (const vgpu::Finding& finding : findings) {
+    json.push_back({{"kind", vgpu::kFindingNames.at(static_cast<std::size_t>(finding.kind))},
+                    {"file", finding.place.file},
+                    {"line", finding.place.line},
+                    {"message", finding.message}});
+    if (finding.other.line > 0)
+      json.back().update({{"other_file", finding.other.file}, {"other_line", finding.other.line}});
+  }
+  return json;
+}
+
 Json json_of(const Check& check) {
   return {{"name", check.name},
           {"error", check.error},

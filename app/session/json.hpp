@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/check.hpp"
+#include "device/virtual/results.hpp"
 #include "sim/gpu/plan_resources.hpp"
 
 namespace spillway::app {
@@ -20,6 +21,9 @@ Json json_of(const Settings& settings);
 Json json_of(const Failure& failure);
 Json json_of(const gpu::KernelReport& kernel);
 Json json_of(const gpu::KernelResources& kernel);
+Json json_of(const vgpu::Counters& counters);
+Json json_of(const std::map<vgpu::SourceLine, vgpu::Counters>& lines);
+Json json_of(std::span<const vgpu::Finding> findings);
 Json json_of(const Check& check);
 Json json_of(std::span<const Check> checks);
 std::string dump(const Json& json);

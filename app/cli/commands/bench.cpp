@@ -36,6 +36,7 @@ std::string add_resources(const gpu::GpuControl& solver, const std::string& name
 void run_bench(const BenchOptions& options, Report& report) {
   if (goal_from(options.goal, {}).reached({}))
     throw bad_input("There is nothing to time in no steps.");
+  refuse_virtual_gpu(options.simulation.backend);
   const auto solver =
       start_solver(options.simulation, make_model(scene_from(options.simulation.scene)), report);
   const auto* on_gpu = solver->gpu_control();

@@ -1,19 +1,24 @@
 // `spillway fault`: provokes a classic CUDA error, and explains it.
+#include "app/cli/backend_options.hpp"
 #include "app/cli/child_options.hpp"
 #include "app/cli/commands/commands.hpp"
 #include "app/session/children.hpp"
 #include "device/runtime/device.hpp"
+#include "sim/gpu/virtual_gpu.hpp"
 
 namespace spillway::app {
 namespace {
 
 struct FaultOptions {
   std::optional<std::string> name;
+  BackendOptions backend;
   bool is_child = false;
 };
 
 void add_fault_flags(CLI::App& app, FaultOptions& options) {
   app.add_option("name", options.name, "Which [list them]")->type_name("");
+  add_gpu_backend_flag(app, options.backend, "gpu");
+  add_virtual_gpu_flags(app, options.backend);
   add_child_flag(app, options.is_child);
 }
 
@@ -47,7 +52,14 @@ void run_fault(const FaultOptions& options, Report& report) {
   report.say("{}\n", fault.title);
 
   std::optional<gpu::FaultRun> run;
-  if (gpu::find_device().device) {
+  if (backend_from(options.backend) == Backend::kVirtual) {
+    const auto device = gpu::make_virtual_gpu(virtual_gpu_from(options.backend));
+    const gpu::RuntimeScope scope(*device);
+    report["backend"] = name(Backend::kVirtual);
+    report.say("  On the virtual GPU, as {}:", gpu::require_device().card.name);
+    run = fault.provoke();
+    report_run(*run, report);
+  } else if (gpu::find_device().device) {
     const bool here = options.is_child || !fault.ruins_the_process;
     if (!here && gpu::default_card().fault_stops_graphics()) {
       report.note(
@@ -56,7 +68,7 @@ void run_fault(const FaultOptions& options, Report& report) {
     run = here ? fault.provoke() : provoke_in_child(fault);
     report_run(*run, report);
   } else {
-    report.say("  (not provoked: that takes a GPU)");
+    report.say("  (not provoked: that takes a GPU, or --backend virtual)");
   }
   report.say("\n{}\n\nWhat to do: {}", fault.explanation, fault.remedy);
 
@@ -67,8 +79,9 @@ void run_fault(const FaultOptions& options, Report& report) {
   }
 }
 
-std::string fault_advice_without_gpu(const FaultOptions& /*options*/) {
-  return "Without one, a fault is explained but not provoked.";
+std::string fault_advice_without_gpu(const FaultOptions& options) {
+  return "The virtual GPU needs no card:" +
+         suggested_command({"fault", options.name.value_or(""), "--backend", "virtual"});
 }
 
 }  // namespace
@@ -77,7 +90,7 @@ Command fault_command() {
   return make_command<FaultOptions>({
       .name = "fault",
       .summary = "Provoke a classic CUDA error, and explain it",
-      .examples = {"fault unchecked-launch"},
+      .examples = {"fault unchecked-launch", "fault illegal-address --backend virtual"},
       .add_flags = add_fault_flags,
       .run = run_fault,
       .advice_without_gpu = fault_advice_without_gpu,

@@ -3,8 +3,10 @@
 #include <csignal>
 
 #include "app/cli/commands/commands.hpp"
+#include "app/cli/counter_table.hpp"
 #include "app/cli/simulation_options.hpp"
 #include "base/files.hpp"
+#include "sim/gpu/gpu_control.hpp"
 #include "sim/io/recorder.hpp"
 #include "sim/measure/validate.hpp"
 
@@ -24,6 +26,8 @@ struct RunOptions {
 
 void add_run_flags(CLI::App& app, RunOptions& options) {
   add_simulation_flags(app, options.simulation);
+  add_virtual_gpu_flags(app, options.simulation.backend);
+  add_lines_flag(app, options.simulation.backend);
   add_goal_flags(app, options.goal, "Run", "1");
   app.add_flag("--validate", options.validate, "Check the final state against the reference");
 
@@ -73,6 +77,20 @@ void report_water(const Solver& solver, const Totals& start, Report& report) {
   if (const auto warning = energy_warning(model, start, totals)) report.warn(*warning);
   report.say("{} particles escaped over the rim, {} passed through a wall; top speed {:.3g} m/s",
              state.progress.escaped, totals.trespassers, totals.top_speed);
+}
+
+void report_counts(const std::vector<vgpu::KernelCounts>& kernels, bool with_lines,
+                   Report& report) {
+  report["kernels"] = Json::array();
+  if (!kernels.empty()) say_counter_heading(report);
+  for (const vgpu::KernelCounts& kernel : kernels) {
+    Json json = {{"name", kernel.launch.kernel}, {"launches", kernel.launches}};
+    json.update(json_of(kernel.counters));
+    json["lines"] = json_of(kernel.lines);
+    report["kernels"].push_back(std::move(json));
+    say_kernel_counters(report, kernel.launch.kernel, kernel.launches, kernel.counters);
+    if (with_lines) say_line_counters(report, kernel.lines);
+  }
 }
 
 // The signal that asked the run to stop, or zero. A second one ends the program at once.
@@ -196,6 +214,8 @@ void run_simulation(const RunOptions& options, Report& report) {
   report.add_run(*solver, solver->progress().step, solver->progress().time, running.seconds(),
                  start.step);
   report_water(*solver, at_start, report);
+  if (solver->backend() == Backend::kVirtual)
+    report_counts(gpu::control_of(*solver).take_counts(), options.simulation.backend.lines, report);
   if (options.validate) report.add_checks(check_state(*solver, initial, "final"));
 }
 
@@ -206,7 +226,8 @@ Command run_command() {
       .name = "run",
       .summary = "Simulate, with no window",
       .examples = {"run dam-break-3d --until 0.5 --json",
-                   "run wave-tank --until 8 --output waves --every 0.05"},
+                   "run wave-tank --until 8 --output waves --every 0.05",
+                   "run dam-break-400 --backend virtual --steps 10 --lines"},
       .add_flags = add_run_flags,
       .run = run_simulation,
   });

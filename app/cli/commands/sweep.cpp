@@ -7,6 +7,7 @@ namespace {
 
 void add_sweep_flags(CLI::App& app, TimingOptions& options) {
   add_timing_flags(app, options, SettingValues::kList);
+  add_virtual_gpu_flags(app, options.simulation.backend);
 }
 
 void run_sweep(const TimingOptions& options, Report& report) {
@@ -24,7 +25,8 @@ Command sweep_command() {
   return make_command<TimingOptions>({
       .name = "sweep",
       .summary = "Time every combination of lists of settings",
-      .examples = {"sweep dam-break-3d --block-size 64,128,256 --max-registers 32,64,none"},
+      .examples = {"sweep dam-break-3d --block-size 64,128,256 --max-registers 32,64,none",
+                   "sweep dam-break-400 --memory global,shared,zero-copy --backend virtual"},
       .add_flags = add_sweep_flags,
       .run = run_sweep,
       .advice_without_gpu = timing_advice_without_gpu,

@@ -19,15 +19,21 @@ struct TimelineOptions {
 
 void add_timeline_flags(CLI::App& app, TimelineOptions& options) {
   add_simulation_flags(app, options.simulation);
+  add_virtual_gpu_flags(app, options.simulation.backend);
   add_goal_flags(app, options.goal, "Run first", "until the water has fallen");
   app.add_option("--kernel", options.kernel, "The kernel to draw [the force kernel]")
       ->type_name("NAME");
 }
 
+// As in "duration_us".
+std::string key_with_unit(std::string_view key, const gpu::Timeline& timeline) {
+  return fmt::format("{}_{}", key, timeline.is_virtual ? "instructions" : "us");
+}
+
 Json summary_json(const gpu::Timeline& timeline) {
   Json json = json_of(timeline.kernel);
-  json.update({{"duration_us", timeline.duration},
-               {"tail_us", timeline.tail},
+  json.update({{key_with_unit("duration", timeline), timeline.duration},
+               {key_with_unit("tail", timeline), timeline.tail},
                {"waves", timeline.waves},
                {"sms_used", timeline.sms_used},
                {"sms_idle", timeline.sm_count - timeline.sms_used},
@@ -41,8 +47,8 @@ void draw(const gpu::Timeline& timeline, Report& report) {
   constexpr int kRows = 8;
   const double places = timeline.kernel.occupancy.blocks_per_sm * timeline.sm_count;
   const std::vector<double> running = timeline.blocks_running(kColumns);
-  report.say("\nBlocks of {} on the card, over its {:.1f} us:", timeline.kernel.launch.kernel,
-             timeline.duration);
+  report.say("\nBlocks of {} on the card, over its {:.1f} {}:", timeline.kernel.launch.kernel,
+             timeline.duration, timeline.is_virtual ? "instructions" : "us");
   for (int row = kRows; row > 0; --row) {
     std::string line;
     for (const double blocks : running) {
@@ -53,16 +59,29 @@ void draw(const gpu::Timeline& timeline, Report& report) {
   }
 }
 
+void report_timer(const gpu::Timeline& timeline, Report& report) {
+  report["timer_tick_us"] = timeline.timer_tick;
+  report.say("The card's timer ticks every {:.0f} ns (measured).", 1e3 * timeline.timer_tick);
+  if (timeline.is_coarse()) {
+    report.warn(
+        fmt::format("The blocks of {} last only a few ticks of the timer, so their times and the "
+                    "achieved occupancy are rough.",
+                    timeline.kernel.launch.kernel));
+  }
+}
+
 void run_timeline(const TimelineOptions& options, Report& report) {
-  const Settings settings = settings_from(options.simulation.settings);
+  const Settings settings = settings_from(options.simulation);
   const auto developed = developed_solver(options.simulation, options.goal, report);
   auto& solver = gpu::control_of(*developed);
   solver.configure(settings);
   report.stamp(solver);
   const std::vector<gpu::Timeline> timelines = solver.record_timelines();
+  const bool is_virtual = solver.backend() == Backend::kVirtual;
 
   report.say("\n{:<26}{:>8}{:>7}{:>9}{:>9}{:>10}{:>12}{:>10}{:>12}", "Kernel", "Blocks", "Waves",
-             "us", "Tail", "SMs used", "Calculated", "Achieved", "Whole card");
+             is_virtual ? "Length" : "us", "Tail", "SMs used", "Calculated", "Achieved",
+             "Whole card");
   std::vector<std::string> names;
   for (const gpu::Timeline& t : timelines) {
     names.push_back(t.kernel.launch.kernel);
@@ -73,7 +92,11 @@ void run_timeline(const TimelineOptions& options, Report& report) {
                100 * t.card_occupancy);
   }
   report.say(
-      "The last three are occupancy. All but 'Calculated' is measured by the blocks themselves.");
+      "The last three are occupancy. {}",
+      is_virtual
+          ? "Length and tail are not times. Each block lasts for the mean\nnumber of PTX "
+            "instructions of its warps (counted), and starts in the first free place (calculated)."
+          : "All but 'Calculated' is measured by the blocks themselves.");
 
   const std::string wanted = options.kernel.value_or(solver.plan().force_launch().kernel);
   const auto found = std::ranges::find(names, wanted);
@@ -82,25 +105,20 @@ void run_timeline(const TimelineOptions& options, Report& report) {
                     fmt::join(names, ", "));
   }
   const gpu::Timeline& chosen = timelines[found - names.begin()];
-  report["timer_tick_us"] = chosen.timer_tick;
-  report.say("The card's timer ticks every {:.0f} ns (measured).", 1e3 * chosen.timer_tick);
-  if (chosen.is_coarse()) {
-    report.warn(
-        fmt::format("The blocks of {} last only a few ticks of the timer, so their times and the "
-                    "achieved occupancy are rough.",
-                    wanted));
-  }
+  if (!is_virtual) report_timer(chosen, report);
   draw(chosen, report);
   report["kernel"] = summary_json(chosen);
   for (const gpu::BlockRun& block : chosen.blocks) {
-    report["timeline"].push_back(
-        {{"sm", block.sm}, {"wave", block.wave}, {"start_us", block.start}, {"end_us", block.end}});
+    report["timeline"].push_back({{"sm", block.sm},
+                                  {"wave", block.wave},
+                                  {key_with_unit("start", chosen), block.start},
+                                  {key_with_unit("end", chosen), block.end}});
   }
 }
 
 std::string timeline_advice_without_gpu(const TimelineOptions& options) {
-  return "Without one, the window shows the calculated waves of blocks:" +
-         suggested_command({options.simulation.scene.name, "--tab", "timeline"});
+  return "The virtual GPU needs no card:" +
+         suggested_command({"timeline", options.simulation.scene.name, "--backend", "virtual"});
 }
 
 }  // namespace

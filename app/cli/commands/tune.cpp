@@ -10,6 +10,7 @@ void add_tune_flags(CLI::App& app, TimingOptions& options) {
 }
 
 void run_tune(const TimingOptions& options, Report& report) {
+  refuse_virtual_gpu(options.simulation.backend);
   const Settings start = settings_from(options.simulation.settings);
   const auto solver = solver_at_snapshot(options, report);
   Sweep sweep = start_sweep(options, *solver, report);

@@ -14,6 +14,7 @@ struct ValidateOptions {
 
 void add_validate_flags(CLI::App& app, ValidateOptions& options) {
   add_simulation_flags(app, options.simulation);
+  add_virtual_gpu_flags(app, options.simulation.backend);
   add_goal_flags(app, options.goal, "Develop the flow", "until the water has fallen");
 }
 
