@@ -22,7 +22,7 @@ using Mask = std::uint32_t;  // one bit for each lane
 // 32 bits for each lane. A 64-bit value takes two slots, with its low half in the first. A lane
 // therefore only ever touches its own column, whatever its neighbours hold in the same slot.
 // A predicate is 0 or all ones.
-struct alignas(32) Slot {
+struct alignas(64) Slot {
   std::array<std::uint32_t, kLanes> lanes;
 };
 

@@ -46,6 +46,8 @@ struct Launch {
   std::uint32_t number = 0;  // for Region::writers
   std::optional<WarpChoice> traced = {};
   std::stop_token stop = {};  // ends the launch soon, with Ending::kTimeout
+  // If not, every access goes lane by lane, as on a CPU without AVX2. The result is the same.
+  bool takes_shortcuts = true;
 };
 
 // `values` has the address of each argument, as for cudaLaunchKernel.

@@ -7,12 +7,6 @@
 namespace spillway::vgpu {
 namespace {
 
-// A device address is this bit, the region's number, and 36 bits of offset. A region starts in the
-// middle of its offsets, so that a negative index is still near it.
-constexpr Address kDeviceBit = Address{1} << 62U;
-constexpr unsigned kOffsetBits = 36;
-constexpr Address kMiddle = Address{1} << (kOffsetBits - 1);
-
 // An address this close to host memory that kernels may use is reported as outside that memory.
 constexpr Address kNearHostRegion = 4096;
 
@@ -63,11 +57,7 @@ void AddressSpace::release(Region& region) {
             .is_freed = true};
 }
 
-Region* AddressSpace::find(Address address) const {
-  if (is_device_address(address)) {
-    const Address number = (address - kDeviceBit) >> kOffsetBits;
-    return number < regions_.size() ? regions_[number].get() : nullptr;
-  }
+Region* AddressSpace::find_on_host(Address address) const {
   const auto next = host_regions_.upper_bound(address);
   if (next != host_regions_.begin()) {
     Region& before = *std::prev(next)->second;

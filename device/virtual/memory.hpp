@@ -19,6 +19,10 @@ using Address = std::uint64_t;
 
 enum class Space : std::uint8_t { kGlobal, kConstant, kShared, kLocal, kParameter, kFunction };
 
+constexpr bool is_read_only(Space space) {
+  return space == Space::kConstant || space == Space::kParameter;
+}
+
 // Fresh memory is filled with this byte. As a float or a double it is NaN, and as an int it is -1.
 constexpr auto kPoison = std::byte{0xff};
 
@@ -60,7 +64,10 @@ class AddressSpace {
   void release(Region& region);
 
   // The region that `address` is in or near. Null if there is none.
-  [[nodiscard]] Region* find(Address address) const;
+  [[nodiscard]] Region* find(Address address) const {
+    const Address number = (address - kDeviceBit) >> kOffsetBits;
+    return number < regions_.size() ? regions_[number].get() : find_on_host(address);
+  }
   [[nodiscard]] static bool is_device_address(Address address) { return address >> 62U == 1; }
 
   // A texture object over linear memory is the address of that memory. Zero bytes destroy it.
@@ -76,6 +83,14 @@ class AddressSpace {
   static constexpr std::uint32_t kDynamicSharedIndex = 0;
 
  private:
+  // A device address is this bit, the region's number, and 36 bits of offset. A region starts in
+  // the middle of its offsets, so that a negative index is still near it.
+  static constexpr Address kDeviceBit = Address{1} << 62U;
+  static constexpr unsigned kOffsetBits = 36;
+  static constexpr Address kMiddle = Address{1} << (kOffsetBits - 1);
+
+  [[nodiscard]] Region* find_on_host(Address address) const;
+
   std::vector<std::unique_ptr<Region>> regions_;  // by the upper bits of their addresses
   std::map<Address, std::unique_ptr<Region>> host_regions_;
   std::map<Address, std::uint64_t> textures_;

@@ -71,8 +71,7 @@ View checked_view(Context& context, const Instruction& instruction, const LaneAc
   const View view = region != nullptr ? view_of(context, *region) : View{};
   const bool is_inside = region != nullptr && access.bytes <= view.size &&
                          access.address - region->begin <= view.size - access.bytes;
-  if (!is_inside || (access.kind != AccessKind::kRead &&
-                     (region->space == Space::kConstant || region->space == Space::kParameter)))
+  if (!is_inside || (access.kind != AccessKind::kRead && is_read_only(region->space)))
     stop_out_of_bounds(context, instruction, region, view.size, access);
   if (access.address % access.bytes != 0) stop_misaligned(context, instruction, *region, access);
   return view;

@@ -30,6 +30,9 @@ struct TracedAccess {
   std::uint32_t lanes = 0;  // one bit for each lane that takes part
   std::array<std::uint64_t, 32> offsets = {};  // from the array's first byte, by lane
   unsigned transactions = 0;  // sectors, or for shared memory wavefronts. Zero for an atomic
+  // For a load of shared memory, by lane: the 16 aligned bytes around the lane's address, with
+  // zeros past the array's end. Otherwise it is empty.
+  std::vector<std::array<std::byte, 16>> contents = {};
 };
 
 // Instructions that follow each other, and have the same source line and the same active lanes.

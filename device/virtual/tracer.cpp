@@ -9,8 +9,8 @@ void Tracer::note_instruction(std::uint32_t pc, Mask lanes) {
   const std::uint32_t last_pc = std::exchange(last_pc_, pc);
   const std::uint32_t line = code_.instructions[pc].line;
   // A jump backward starts a step too. Otherwise an endless loop on one line would fill the memory.
-  const bool continues_step =
-      pc > last_pc && line == code_.instructions[last_pc].line && lanes == trace_.steps.back().lanes;
+  const bool continues_step = pc > last_pc && line == code_.instructions[last_pc].line &&
+                              lanes == trace_.steps.back().lanes;
   if (continues_step) {
     ++trace_.steps.back().instructions;
   } else if (trace_.steps.size() < most_steps_) {

@@ -77,7 +77,7 @@ KERNEL walk(int* out) {
 
 TEST(VirtualGpu, StopsAnEndlessLoopOrRecursionWhenAsked) {
   VirtualModule module(R"(#define I (blockIdx.x * blockDim.x + threadIdx.x)
-KERNEL loops(int* out) { for (int k = 0; out[I + 1] == 0; k += 2) out[I + k % 2 + 4096] = k; }
+KERNEL loops(int* out) { for (;;) atomicAdd(out + I, 1); }
 __device__ __noinline__ int leaves(int n) { return n < 2 ? n : (leaves(n - 1) ^ n) * leaves(n - 2) + 1; }
 KERNEL recurses(int* out) { out[I] = leaves(200); })");
   module.traced = {.most_steps = 100};

@@ -32,7 +32,8 @@ class VirtualModule {
     const vgpu::Function* function = code_.kernel(kernel);
     if (function == nullptr) throw std::runtime_error(std::string("no kernel ") + kernel);
     const std::array<void*, 1> arguments = {&region.begin};
-    vgpu::Launch launch{grid, block, 256, vgpu::pack_arguments(*function, arguments.data()), 2, 2, options};
+    vgpu::Launch launch{grid, block, 256,    vgpu::pack_arguments(*function, arguments.data()),
+                        2,    2,     options};
     launch.traced = traced;
     launch.stop = stop;
     vgpu::LaunchResult result = vgpu::run_kernel(code_, *function, launch, memory_);
