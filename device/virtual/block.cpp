@@ -50,7 +50,7 @@ void check_ended_threads(Context& context, const Warp& warp, const Path& first,
   const Grid& grid = context.grid;
   std::uint32_t harmless = kNowhere;
   for_lanes(~warp.alive, [&](int lane) {
-    const std::uint32_t store = warp.last_store.at(lane);
+    const std::uint32_t store = warp.last_store.lanes.at(lane);
     if (store == kNowhere || store == harmless) return;
     if (store < first.pc || !can_reach(grid.code, first.pc, store)) {
       harmless = store;
@@ -66,8 +66,8 @@ void check_ended_threads(Context& context, const Warp& warp, const Path& first,
 }
 
 bool is_same_barrier(const Path& a, const Path& b) {
-  return a.pc == b.pc &&
-         std::ranges::equal(a.frames, b.frames, {}, &Frame::call_pc, &Frame::call_pc);
+  return a.pc == b.pc && a.frame.call_pc == b.frame.call_pc &&
+         std::ranges::equal(a.callers, b.callers, {}, &Frame::call_pc, &Frame::call_pc);
 }
 
 // Called when every thread that has not ended waits at a barrier.
@@ -109,12 +109,13 @@ void complete_barrier(Context& context, Block& block) {
 
 void start_block(const Grid& grid, Block& block, std::uint32_t number) {
   block.number = number;
+  block.index = grid.launch.grid.index_of(number);
   block.warps.resize((grid.launch.block.count() + kLanes - 1) / kLanes);
   for (std::size_t k = 0; k < block.warps.size(); ++k) start_warp(grid, block.warps[k], k * kLanes);
   block.shared_memory.assign(grid.shared_bytes, kPoison);
   if (grid.launch.options.checks) {
     block.is_shared_initialised.assign(grid.shared_bytes, 0);
-    block.shared_history.assign(grid.shared_bytes / 4, {});
+    block.shared_history.reset(grid.shared_bytes);
   }
   block.order = {};
   block.cycles = 0;
@@ -123,6 +124,7 @@ void start_block(const Grid& grid, Block& block, std::uint32_t number) {
 
 Round run_round(Context& context, Block& block) {
   context.block = &block;
+  context.settled.forget();
   std::array<std::uint8_t, kLanes> order_of_warps{};
   const std::span order(order_of_warps.data(), block.warps.size());
   std::iota(order.begin(), order.end(), 0);

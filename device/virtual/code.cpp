@@ -5,6 +5,7 @@
 #include "base/failure.hpp"
 #include "device/virtual/analysis.hpp"
 #include "device/virtual/instruction_decoder.hpp"
+#include "device/virtual/whole_warp.hpp"
 
 namespace spillway::vgpu {
 namespace {
@@ -98,6 +99,7 @@ Code decode_module(std::string_view ptx, AddressSpace& memory) try {
   for (const syntax::Function& function : module.functions) {
     if (function.has_body) decode_function(function, symbols, lines, code);
   }
+  use_whole_warp_handlers(code);
   return code;
 } catch (const Lacking& lacking) {
   throw Error({Cause::kGpuRefused, fmt::format("The virtual GPU does not have {}.", lacking.what)});

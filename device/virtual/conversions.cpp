@@ -95,11 +95,16 @@ Form common_conversion(std::string_view types, Rounding rounding) {
   if (types == "s32.f32" && rounding == Rounding::kDown)
     return fast_lanewise<float>([](float a) { return clamped_to_int(std::floor(a)); });
   if (rounding != Rounding::kNone) return {};
-  if (types == "u64.u32") return plain_conversion<std::uint64_t, std::uint32_t>();
-  if (types == "s64.s32") return plain_conversion<std::int64_t, std::int32_t>();
+  if (types == "u64.u32")
+    return fast_lanewise<std::uint32_t>([](std::uint32_t a) { return Halves{a, 0}; });
+  if (types == "s64.s32")
+    return fast_lanewise<std::uint32_t>([](std::uint32_t a) { return Halves{a, 0 - (a >> 31U)}; });
   if (types == "u32.u64" || types == "u16.u32")
     return plain_conversion<std::uint32_t, std::uint32_t>();
   if (types == "u32.u16") return plain_conversion<std::uint32_t, std::uint16_t>();
+  if (types == "u64.u16")
+    return fast_lanewise<std::uint32_t>([](std::uint32_t a) { return Halves{a & 0xffffU, 0}; });
+  if (types == "s32.s16") return plain_conversion<std::int32_t, std::int16_t>();
   if (types == "f32.s32") return plain_conversion<float, std::int32_t>();
   if (types == "f32.u32") return plain_conversion<float, std::uint32_t>();
   if (types == "f64.s32") return plain_conversion<double, std::int32_t>();
@@ -127,6 +132,8 @@ Form conversion_form(Opcode& opcode) {
 
   const std::string types =
       to.kind + std::to_string(to.bits) + '.' + from.kind + std::to_string(from.bits);
+  if (types == "f32.f32" && conversion.saturates != 0 && conversion.rounding == Rounding::kNone)
+    return fast_lanewise<float>([](float a) { return a > 0 ? std::min(a, 1.0F) : 0.0F; });
   Form common = conversion.saturates == 0 ? common_conversion(types, conversion.rounding) : Form{};
   if (common.run != nullptr) return common;
   // This handler fills an output register of any width, which zero says.

@@ -38,7 +38,7 @@ const char* race_advice(const Context& context, const LaneAccess& access,
            "element, "
            "or use two launches.";
   }
-  if (earlier.thread / kLanes == (context.warp->first_thread + access.lane) / kLanes) {
+  if (earlier.thread() / kLanes == (context.warp->first_thread + access.lane) / kLanes) {
     return "The lanes of a warp need not run in step. Put __syncthreads() or __syncwarp() between "
            "the "
            "two accesses. If both threads update the value, use an atomic such as atomicAdd().";
@@ -100,19 +100,18 @@ void report(Context& context, FindingKind kind, std::uint32_t line, std::string 
 
 void report_race(Context& context, const Instruction& instruction, const Region& region,
                  const LaneAccess& access, const AccessRecord& earlier) {
-  const auto [first, second] = std::minmax<std::uint32_t>({instruction.line, earlier.line});
+  const auto [first, second] = std::minmax<std::uint32_t>({instruction.line, earlier.line()});
   if (context.grid.reported.contains({FindingKind::kRace, first, second})) return;
   const SourceLine& here = context.grid.code.lines[instruction.line];
-  const SourceLine& there = context.grid.code.lines[earlier.line];
+  const SourceLine& there = context.grid.code.lines[earlier.line()];
   report(context, FindingKind::kRace, instruction.line,
          fmt::format(
              "{} at line {}, and {} {} the same bytes at line {}{}. Nothing orders the two. {}",
              access_text(context, region, access), here.line,
-             thread_name(context.grid, earlier.block, earlier.thread),
-             verb(static_cast<AccessKind>(earlier.kind)), there.line,
-             there.file == here.file ? "" : " of " + there.file,
+             thread_name(context.grid, earlier.block, earlier.thread()), verb(earlier.kind()),
+             there.line, there.file == here.file ? "" : " of " + there.file,
              race_advice(context, access, earlier)),
-         earlier.line);
+         earlier.line());
 }
 
 void report_uninitialised(Context& context, const Instruction& instruction, const Region& region,

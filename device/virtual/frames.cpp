@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "device/virtual/findings.hpp"
 
@@ -13,9 +14,15 @@ constexpr std::size_t kDeepestCall = 2048;
 constexpr std::uint32_t kMostLocalBytes = 512 << 10;
 
 void copy_local(Warp& warp, Mask lanes, std::uint32_t to, std::uint32_t from, std::uint32_t bytes) {
+  const bool has_whole_words = (to | from | bytes) % 4 == 0;
   for_lanes(lanes, [&](int lane) {
-    for (std::uint32_t k = 0; k < bytes; ++k)
-      *warp.local(lane, to + k) = *warp.local(lane, from + k);
+    for (std::uint32_t k = 0; k < bytes; k += has_whole_words ? 4 : 1) {
+      if (has_whole_words) {
+        std::memcpy(warp.local(lane, to + k), warp.local(lane, from + k), 4);
+      } else {
+        *warp.local(lane, to + k) = *warp.local(lane, from + k);
+      }
+    }
   });
 }
 
@@ -50,17 +57,17 @@ void make_room_for(const Code& code, Warp& warp, const Frame& frame) {
 void call_function(Context& context, const Instruction& instruction, Path& path) {
   const Code& code = context.grid.code;
   Warp& warp = *context.warp;
-  const Frame caller = path.frames.back();
+  const Frame caller = path.frame;
   const Function& from = code.functions[caller.function];
   const Frame frame{callee_of(context, instruction, std::countr_zero(path.lanes)),
                     caller.first_slot + from.slots, caller.first_byte + from.frame_bytes, path.pc};
   const Function& callee = code.functions[frame.function];
-  if (path.frames.size() > kDeepestCall ||
+  if (path.callers.size() >= kDeepestCall ||
       frame.first_byte + callee.frame_bytes > kMostLocalBytes) {
     report(
         context, FindingKind::kOutOfBounds, instruction.line,
         fmt::format("The stack of {} is full after {} nested calls. Check that the recursion ends.",
-                    thread_name(context, std::countr_zero(path.lanes)), path.frames.size()));
+                    thread_name(context, std::countr_zero(path.lanes)), path.callers.size() + 1));
     throw Stop{Ending::kIllegalAddress};
   }
   make_room_for(code, warp, frame);
@@ -70,17 +77,17 @@ void call_function(Context& context, const Instruction& instruction, Path& path)
                caller.first_byte + call.arguments[k].offset,
                std::min(call.arguments[k].bytes, callee.parameters[k].bytes));
   }
-  path.frames.push_back(frame);
+  path.callers.push_back(std::exchange(path.frame, frame));
   path.pc = callee.begin;
 }
 
 void return_from_function(const Code& code, Warp& warp, Path& path) {
-  const Frame frame = path.frames.back();
-  path.frames.pop_back();
+  const Frame frame = std::exchange(path.frame, path.callers.back());
+  path.callers.pop_back();
   const FrameRange from = code.functions[frame.function].result;
   const FrameRange to = code.calls[code.instructions[frame.call_pc].detail].result;
-  copy_local(warp, path.lanes, path.frames.back().first_byte + to.offset,
-             frame.first_byte + from.offset, std::min(from.bytes, to.bytes));
+  copy_local(warp, path.lanes, path.frame.first_byte + to.offset, frame.first_byte + from.offset,
+             std::min(from.bytes, to.bytes));
   path.pc = frame.call_pc + 1;
 }
 

@@ -73,16 +73,24 @@ Form bit_form(const Opcode& opcode) {
   return {};
 }
 
+[[gnu::always_inline]] inline U32 sum_of(U32 a, U32 b) { return a + b; }
+
+[[gnu::always_inline]] inline Halves sum_of(Halves a, Halves b) {
+  const U32 low = a.low + b.low;
+  return {low, a.high + b.high + (low < a.low ? 1U : 0U)};
+}
+
 // The instructions for which the sign makes no difference. The low half of a result does not depend
 // on the high halves of the inputs, so 16-bit types use the 32-bit forms.
 template <class T>
 Form signless_form(Opcode& opcode) {
   const std::string_view name = opcode.name();
-  if (name == "mov") return fast_lanewise<T>([](T a) { return a; });
+  using Bits = std::conditional_t<sizeof(T) == 8, Halves, T>;
+  if (name == "mov") return fast_lanewise<Bits>([](Bits a) { return a; });
   if (name == "selp")
     return fast_lanewise<T, T, U32>([](T a, T b, U32 p) { return p != 0 ? a : b; });
   if (opcode.type().is_float()) return {};
-  if (name == "add") return fast_lanewise<T, T>([](T a, T b) { return a + b; });
+  if (name == "add") return fast_lanewise<Bits, Bits>([](Bits a, Bits b) { return sum_of(a, b); });
   if (name == "sub") return fast_lanewise<T, T>([](T a, T b) { return a - b; });
   if (name == "neg") return fast_lanewise<T>([](T a) { return -a; });
   if (name == "mul" && opcode.take("lo"))

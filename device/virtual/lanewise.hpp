@@ -13,11 +13,22 @@ namespace spillway::vgpu {
 
 using Half = _Float16;
 
+// 64 bits, as two slots hold them. What can be computed on these needs no shuffling of lanes.
+struct Halves {
+  std::uint32_t low;
+  std::uint32_t high;
+};
+
+// An inactive lane may hold a small integer. As a float that is subnormal, and a CPU needs a
+// hundred times longer for those, so such a lane gets zero.
 template <class T>
-[[gnu::always_inline]] inline T value_in(const Slot* slot, int lane) {
-  const std::uint32_t low = slot->lanes[lane];
-  if constexpr (sizeof(T) == 8) {
-    return std::bit_cast<T>(low | std::uint64_t{slot[1].lanes[lane]} << 32U);
+[[gnu::always_inline]] inline T value_in(const Slot* slot, const Slot& active, int lane) {
+  const std::uint32_t kept = std::is_floating_point_v<T> ? active.lanes[lane] : ~0U;
+  const std::uint32_t low = slot->lanes[lane] & kept;
+  if constexpr (std::is_same_v<T, Halves>) {
+    return {low, slot[1].lanes[lane]};
+  } else if constexpr (sizeof(T) == 8) {
+    return std::bit_cast<T>(low | std::uint64_t{slot[1].lanes[lane] & kept} << 32U);
   } else if constexpr (sizeof(T) == 4) {
     return std::bit_cast<T>(low);
   } else if constexpr (std::is_same_v<T, Half>) {
@@ -29,7 +40,10 @@ template <class T>
 
 template <class T>
 [[gnu::always_inline]] inline void put_value(Slot* slot, int lane, T value) {
-  if constexpr (sizeof(T) == 8) {
+  if constexpr (std::is_same_v<T, Halves>) {
+    slot[0].lanes[lane] = value.low;
+    slot[1].lanes[lane] = value.high;
+  } else if constexpr (sizeof(T) == 8) {
     slot[0].lanes[lane] = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value));
     slot[1].lanes[lane] = std::bit_cast<std::uint64_t>(value) >> 32U;
   } else if constexpr (sizeof(T) == 4) {
@@ -50,7 +64,8 @@ template <class Operation, class... Inputs, std::size_t... kIndex>
   const std::array inputs = {context.read(instruction.inputs[kIndex])...};
   std::array<Slot, sizeof(std::invoke_result_t<Operation, Inputs...>) == 8 ? 2 : 1> result;
   for (int lane = 0; lane < kLanes; ++lane)
-    put_value(result.data(), lane, Operation{}(value_in<Inputs>(inputs[kIndex], lane)...));
+    put_value(result.data(), lane,
+              Operation{}(value_in<Inputs>(inputs[kIndex], context.lane_words, lane)...));
   for (unsigned k = 0; k < result.size(); ++k)
     context.write(instruction.outputs[0].slot + k, result[k]);
 }
@@ -61,8 +76,7 @@ void run_lanewise(const Instruction& instruction, Context& context) {
 }
 
 template <class Operation, class... Inputs>
-[[gnu::target("avx2,fma")]] void run_lanewise_with_avx2(const Instruction& instruction,
-                                                        Context& context) {
+SPILLWAY_AVX2 void run_lanewise_with_avx2(const Instruction& instruction, Context& context) {
   apply_to_lanes<Operation, Inputs...>(instruction, context, std::index_sequence_for<Inputs...>{});
 }
 
@@ -85,9 +99,8 @@ Form lanewise(Operation /*operation*/) {
 template <class... Inputs, class Operation>
 Form fast_lanewise(Operation operation) {
   Form form = lanewise<Inputs...>(operation);
-  if constexpr (((sizeof(Inputs) >= 4) && ...)) {
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-      form.run = run_lanewise_with_avx2<Operation, Inputs...>;
+  if constexpr ((!std::is_same_v<Inputs, Half> && ...)) {
+    if (has_avx2()) form.run = run_lanewise_with_avx2<Operation, Inputs...>;
   }
   return form;
 }

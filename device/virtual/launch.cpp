@@ -13,7 +13,7 @@
 namespace spillway::vgpu {
 namespace {
 
-// Starting host threads costs more than it saves for a smaller launch.
+// Starting host threads costs more than it saves for a smaller launch with no loop.
 constexpr std::uint64_t kFewestThreadsForParallel = 2048;
 
 // The kernel, and every function that it may call.
@@ -35,6 +35,16 @@ std::set<std::uint32_t> functions_used_by(const Code& code, const Function& kern
   return used;
 }
 
+bool is_worth_host_threads(const Code& code, const Function& kernel, const Launch& launch) {
+  if (launch.options.host_threads <= 1 || launch.grid.count() == 1) return false;
+  if (launch.grid.count() * launch.block.count() >= kFewestThreadsForParallel) return true;
+  for (std::uint32_t pc = kernel.begin; pc < kernel.end; ++pc) {
+    const Instruction& instruction = code.instructions[pc];
+    if (instruction.flow == Flow::kCall || instruction.target <= pc) return true;
+  }
+  return false;
+}
+
 void lay_out(Grid& grid) {
   grid.shared_offsets.assign(grid.code.shared_variables.size(), kNowhere);
   for (const std::uint32_t function : functions_used_by(grid.code, grid.kernel)) {
@@ -47,8 +57,12 @@ void lay_out(Grid& grid) {
           std::exchange(grid.shared_bytes, grid.shared_bytes + ((bytes + 15) / 16 * 16));
     }
   }
-  for (std::uint32_t thread = 0; thread < grid.launch.block.count(); ++thread)
-    grid.thread_indices.push_back(grid.launch.block.index_of(thread));
+  grid.thread_indices.resize((grid.launch.block.count() + kLanes - 1) / kLanes);
+  for (std::uint32_t thread = 0; thread < grid.launch.block.count(); ++thread) {
+    const std::array index = grid.launch.block.index_of(thread);
+    for (std::size_t axis = 0; axis < index.size(); ++axis)
+      grid.thread_indices[thread / kLanes].at(axis).lanes[thread % kLanes] = index.at(axis);
+  }
   if (const std::optional<WarpChoice>& traced = grid.launch.traced)
     grid.tracer = std::make_unique<Tracer>(grid.code, traced->most_steps, grid.result.trace);
 }
@@ -116,13 +130,18 @@ void run_blocks_in_order(Context& context) {
 // Returns false if the order of the blocks turned out to matter.
 bool run_blocks_in_parallel(Grid& grid) {
   const BlockSequence sequence(grid.launch);
+  const std::uint64_t thread_count =
+      std::min<std::uint64_t>(grid.launch.options.host_threads, sequence.size());
+  // Neighbouring blocks use the same pages, so a thread takes several of them.
+  const std::uint64_t share = std::clamp<std::uint64_t>(sequence.size() / thread_count / 32, 1, 64);
   std::atomic<std::uint64_t> next = 0;
   std::atomic<bool> needs_order = false;
   std::atomic<bool> was_stopped = false;
   const auto work = [&](Context& context) {
     try {
       Block block;
-      for (std::uint64_t place = next++; place < sequence.size() && !needs_order; place = next++) {
+      for (std::uint64_t place = next.fetch_add(share); place < sequence.size() && !needs_order;
+           place = (place + 1) % share != 0 ? place + 1 : next.fetch_add(share)) {
         start_block(grid, block, sequence[place]);
         for (Round round = Round::kGoesOn; round != Round::kEnded && !needs_order;) {
           round = run_round(context, block);
@@ -138,9 +157,9 @@ bool run_blocks_in_parallel(Grid& grid) {
   };
   std::list<Context> contexts;
   std::vector<std::future<void>> threads;
-  for (std::uint64_t k = 0;
-       k < std::min<std::uint64_t>(grid.launch.options.host_threads, sequence.size()); ++k)
+  for (std::uint64_t k = 1; k < thread_count; ++k)
     threads.push_back(std::async(std::launch::async, work, std::ref(contexts.emplace_back(grid))));
+  work(contexts.emplace_back(grid));
   for (std::future<void>& thread : threads) thread.get();
   if (needs_order) return false;
   if (was_stopped) grid.result.ending = Ending::kTimeout;
@@ -169,8 +188,7 @@ LaunchResult run_kernel(const Code& code, const Function& kernel, const Launch& 
             .refusal = Refusal{"a grid of more than 2^32 blocks",
                                code.lines[code.instructions[kernel.begin].line]}};
 
-  if (launch.options.host_threads > 1 && launch.grid.count() > 1 &&
-      launch.grid.count() * launch.block.count() >= kFewestThreadsForParallel) {
+  if (is_worth_host_threads(code, kernel, launch)) {
     Grid grid{code, kernel, memory, launch, true};
     lay_out(grid);
     if (run_blocks_in_parallel(grid)) return std::move(grid.result);

@@ -3,62 +3,16 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device/virtual/findings.hpp"
-#include "device/virtual/races.hpp"
+#include "device/virtual/elements.hpp"
+#include "device/virtual/memory_view.hpp"
 #include "device/virtual/transactions.hpp"
 
 namespace spillway::vgpu {
 namespace {
 
-constexpr unsigned kWidestAccess = 16;
-
-// The bytes that each lane moves, as up to four words.
-using LaneWords = std::array<Slot, kWidestAccess / 4>;
-
-// A region as the current block sees it.
-struct View {
-  Region* region = nullptr;
-  std::uint64_t size = 0;
-  std::byte* data = nullptr;               // null for local memory
-  std::uint8_t* is_initialised = nullptr;  // null if that is not checked
-  WordHistory* shared_history = nullptr;
-
-  [[nodiscard]] std::byte* bytes_at(const Context& context, int lane, std::uint64_t offset) const {
-    return data != nullptr ? data + offset : context.warp->local(lane, offset);
-  }
-};
-
-View view_of(Context& context, Region& region) {
-  const Grid& grid = context.grid;
-  Block& block = *context.block;
-  View view{&region, region.is_freed ? 0 : region.bytes, region.data};
-  if (region.space == Space::kLocal) {
-    view.size = context.frame.first_byte + grid.code.functions[context.frame.function].frame_bytes;
-  } else if (region.space == Space::kParameter) {
-    view.size = grid.launch.arguments.size();
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): stores to this space are refused
-    view.data = const_cast<std::byte*>(grid.launch.arguments.data());
-  } else if (region.space == Space::kShared) {
-    const bool is_dynamic = region.index == AddressSpace::kDynamicSharedIndex;
-    const std::uint32_t offset =
-        region.index < grid.shared_offsets.size() ? grid.shared_offsets[region.index] : kNowhere;
-    if (offset == kNowhere) return {&region};  // it belongs to another kernel
-    view.size = is_dynamic ? grid.launch.dynamic_shared_bytes : region.bytes;
-    view.data = block.shared_memory.data() + offset;
-    if (grid.launch.options.checks) {
-      view.is_initialised = block.is_shared_initialised.data() + offset;
-      view.shared_history = block.shared_history.data() + offset / 4;
-    }
-  } else if (!region.is_initialised.empty()) {
-    view.is_initialised = region.is_initialised.data();
-  }
-  return view;
-}
-
 LaneAddresses addresses_of(const Instruction& instruction, const Context& context) {
-  const Transfer& transfer = instruction.transfer;
   const Slot* base = context.read(instruction.inputs[0]);
-  const Address offset = transfer.offset + (transfer.is_in_frame ? context.frame.first_byte : 0);
+  const Address offset = added_to_address(instruction, context);
   LaneAddresses addresses;
   for (int lane = 0; lane < kLanes; ++lane)
     addresses[lane] = (base[0].lanes[lane] | Address{base[1].lanes[lane]} << 32U) + offset;
@@ -140,52 +94,20 @@ void count_access(Context& context, const Instruction& instruction, const View& 
   Counters& counters = context.counters[instruction.line];
   const unsigned requests = std::exchange(is_first_group, false) ? 1 : 0;
   if (view.region->space == Space::kShared) {
-    counters.shared_requests += requests;
-    counters.shared_wavefronts +=
-        count_wavefronts(addresses, lanes, instruction.transfer.bytes(), is_load);
+    add_access(counters, *view.region, requests,
+               count_wavefronts(addresses, lanes, instruction.transfer.bytes(), is_load), is_load);
   } else if (view.region->space == Space::kGlobal) {
-    const std::uint64_t sectors = count_sectors(addresses, lanes);
-    (is_load ? counters.global_load_requests : counters.global_store_requests) += requests;
-    (is_load ? counters.global_load_sectors : counters.global_store_sectors) += sectors;
-    if (view.region->is_on_host) counters.bus_bytes += sectors * kSectorBytes;
+    add_access(counters, *view.region, requests, count_sectors(addresses, lanes), is_load);
   }
 }
 
-// Does what must happen before one lane touches memory. For global memory, the page's lock is then
-// held, so that no other host thread touches the same bytes.
-void prepare_access(Context& context, const Instruction& instruction, const View& view,
-                    LaneAccess access, const void* new_value) {
-  Region& region = *view.region;
-  const bool checks = context.grid.launch.options.checks;
-  const std::uint64_t offset = access.address - region.begin;
-  WordHistory* history =
-      view.shared_history != nullptr ? view.shared_history + offset / 4 : nullptr;
-  if (region.space == Space::kGlobal) {
-    ShadowPage& page = context.shadow.lock(region, offset);
-    if (context.grid.is_parallel && access.kind != AccessKind::kRead) page.save(region, offset);
-    if (!region.writers.empty() && access.kind != AccessKind::kRead)
-      std::fill_n(&region.writers[offset / 4], (access.bytes + 3) / 4, context.grid.launch.number);
-    if (checks && page.history.empty()) page.history.resize(ShadowPage::kBytes / 4);
-    if (checks) history = &page.history[offset % ShadowPage::kBytes / 4];
-  }
-
-  if (view.is_initialised != nullptr) {
-    // A struct may have padding, so one byte that was written is enough.
-    const std::span flags(view.is_initialised + offset, access.bytes);
-    if (checks && access.kind != AccessKind::kWrite && flags[0] == 0 &&
-        std::ranges::count(flags, 1) == 0)
-      report_uninitialised(context, instruction, region, access);
-    if (access.kind != AccessKind::kRead) std::ranges::fill(flags, 1);
-  }
-  if (history == nullptr) return;
-  const bool changes_value =
-      new_value != nullptr && std::memcmp(view.data + offset, new_value, access.bytes) != 0;
-  // PTX makes a volatile access atomic. In shared memory, though, `volatile` is mostly a sign of
-  // code that expects a warp to run in step, and that is a race.
-  const Transfer& transfer = instruction.transfer;
-  if (transfer.feeds_atomic || (transfer.is_polling && region.space == Space::kGlobal))
-    access.kind = AccessKind::kAtomic;
-  check_for_race(context, instruction, region, access, changes_value, history);
+// Does what must happen before one lane writes, or runs an atomic.
+void prepare_write(Context& context, const Instruction& instruction, const View& view,
+                   const LaneAccess& access, const void* new_value) {
+  const std::uint64_t offset = access.address - view.region->begin;
+  prepare_to_change(context, view, offset, access.bytes);
+  if (view.has_history) check_lane(context, instruction, view, access, new_value);
+  if (view.is_initialised != nullptr) std::fill_n(view.is_initialised + offset, access.bytes, 1);
 }
 
 void note_polling(Context& context, const View& view) {
@@ -193,35 +115,17 @@ void note_polling(Context& context, const View& view) {
   context.warp->has_polled = context.block->order.has_polled = true;
 }
 
-void check_reads(Context& context, const Instruction& instruction, const View& view,
-                 const LaneAddresses& addresses, Mask lanes) {
-  const unsigned bytes = instruction.transfer.bytes();
-  const WordHistory* shared_words = bytes <= 4 ? view.shared_history : nullptr;
-  // The history keeps two readers of a word, so the further lanes of a broadcast add nothing.
-  std::array<Address, 2> previous = {0, 0};
-  for_lanes(lanes, [&](int lane) {
-    const Address address = addresses[lane];
-    if (address == previous[0] && address == previous[1]) return;
-    previous = {previous[1], address};
-    if (shared_words != nullptr &&
-        is_already_read(shared_words[(address - view.region->begin) / 4], context.block->order))
-      return;
-    prepare_access(context, instruction, view, {lane, address, bytes, AccessKind::kRead}, nullptr);
-  });
-}
-
 template <unsigned kBytes>
 void gather(Context& context, const Instruction& instruction, const View& view,
             const LaneAddresses& addresses, Mask lanes, LaneWords& words) {
-  const Space space = view.region->space;
-  const bool is_checked =
-      context.grid.launch.options.checks && (space == Space::kGlobal || space == Space::kShared);
+  const bool is_checked = view.has_history;
   const Address begin = view.region->begin;
-  if (is_checked) check_reads(context, instruction, view, addresses, lanes);
   for_lanes(lanes, [&, view](int lane) {
     const Address address = addresses[lane];
+    if (is_checked)
+      check_lane(context, instruction, view, {lane, address, kBytes, AccessKind::kRead}, nullptr);
     std::array<std::uint32_t, (kBytes + 3) / 4> value{};
-    std::memcpy(value.data(), view.bytes_at(context, lane, address - begin), kBytes);
+    std::memcpy(value.data(), bytes_at(context, view, lane, address - begin), kBytes);
     for (unsigned k = 0; k < value.size(); ++k) words[k].lanes[lane] = value[k];
   });
 }
@@ -230,60 +134,37 @@ template <unsigned kBytes>
 void scatter(Context& context, const Instruction& instruction, const View& view,
              const LaneAddresses& addresses, Mask lanes, const LaneWords& words) {
   const Space space = view.region->space;
-  const bool needs_preparing = space == Space::kGlobal || view.shared_history != nullptr;
   const std::uint32_t pc = context.pc_of(instruction);
   bool has_changed = false;
   for_lanes(lanes, [&](int lane) {
     std::array<std::uint32_t, (kBytes + 3) / 4> value;
     for (unsigned k = 0; k < value.size(); ++k) value[k] = words[k].lanes[lane];
-    if (needs_preparing)
-      prepare_access(context, instruction, view,
-                     {lane, addresses[lane], kBytes, AccessKind::kWrite}, value.data());
-    std::byte* bytes = view.bytes_at(context, lane, addresses[lane] - view.region->begin);
+    prepare_write(context, instruction, view, {lane, addresses[lane], kBytes, AccessKind::kWrite},
+                  value.data());
+    std::byte* bytes = bytes_at(context, view, lane, addresses[lane] - view.region->begin);
     has_changed |= std::memcmp(bytes, value.data(), kBytes) != 0;
     std::memcpy(bytes, value.data(), kBytes);
-    if (space != Space::kLocal) context.warp->last_store[lane] = pc;
+    if (space != Space::kLocal) context.warp->last_store.lanes[lane] = pc;
   });
   if (has_changed && space != Space::kLocal) ++context.memory_version;
 }
 
-// Gives each output its element, extended to the output's width.
-void write_elements(const Instruction& instruction, const Context& context,
-                    const LaneWords& words) {
-  const Transfer& transfer = instruction.transfer;
-  for (unsigned k = 0; k < transfer.elements; ++k) {
-    const unsigned first_byte = k * transfer.element_bytes;
-    const Operand output = instruction.outputs[k];
-    Slot low = words[first_byte / 4];
-    if (transfer.element_bytes < 4) {
-      const unsigned unused_bits = 32 - (8U * transfer.element_bytes);
-      for (std::uint32_t& word : low.lanes) {
-        word <<= unused_bits - (8 * (first_byte % 4));
-        word = transfer.is_signed ? static_cast<std::int32_t>(word) >> unused_bits
-                                  : word >> unused_bits;
-      }
+[[gnu::always_inline]] inline void load_argument(const Instruction& instruction,
+                                                 const Context& context) {
+  const unsigned bytes = instruction.transfer.bytes();
+  const std::byte* argument = &context.grid.launch.arguments[instruction.transfer.offset];
+  LaneWords words;
+  for (std::size_t k = 0; k < (bytes + 3) / 4; ++k) {
+    std::uint32_t word = 0;
+    if (bytes >= 4) {
+      std::memcpy(&word, argument + (4 * k), 4);
+    } else {
+      word = std::to_integer<std::uint32_t>(argument[0]) |
+             std::to_integer<std::uint32_t>(argument[bytes - 1]) << 8U;
     }
-    context.write(output.slot, low);
-    if (output.slots == 1) continue;
-    for (std::uint32_t& word : low.lanes) word = transfer.is_signed && word >> 31U != 0 ? ~0U : 0U;
-    context.write(output.slot + 1, transfer.element_bytes == 8 ? words[(first_byte / 4) + 1] : low);
+    fill_lanes(words[k], word);
   }
-}
-
-void read_elements(const Instruction& instruction, const Context& context, LaneWords& words) {
-  const Transfer& transfer = instruction.transfer;
-  for (unsigned k = 0; k < transfer.elements; ++k) {
-    const unsigned first_byte = k * transfer.element_bytes;
-    const Slot* input = context.read(instruction.inputs[1 + k]);
-    Slot& word = words[first_byte / 4];
-    if (first_byte % 4 == 0) {
-      std::copy_n(input, transfer.element_bytes == 8 ? 2 : 1, &word);
-      continue;
-    }
-    const unsigned shift = 8 * (first_byte % 4);
-    for (int lane = 0; lane < kLanes; ++lane)
-      word.lanes[lane] = (word.lanes[lane] & ((1U << shift) - 1)) | input->lanes[lane] << shift;
-  }
+  write_elements(instruction, context, words);
 }
 
 std::uint64_t float_sum(std::uint64_t a, std::uint64_t b, unsigned bytes) {
@@ -348,19 +229,14 @@ void run_load(const Instruction& instruction, Context& context) {
 }
 
 void run_argument_load(const Instruction& instruction, Context& context) {
-  const unsigned bytes = instruction.transfer.bytes();
-  std::array<std::uint32_t, kWidestAccess / 4> value{};
-  std::memcpy(value.data(), &context.grid.launch.arguments[instruction.transfer.offset], bytes);
-  LaneWords words;
-  for (unsigned k = 0; k < (bytes + 3) / 4; ++k) words[k].lanes.fill(value[k]);
-  write_elements(instruction, context, words);
+  call_version<load_argument>(context.takes_shortcuts, instruction, context);
 }
 
 void run_store(const Instruction& instruction, Context& context) {
   constexpr std::array kScatters = {scatter<1>, scatter<2>, scatter<4>, scatter<8>, scatter<16>};
   const LaneAddresses addresses = addresses_of(instruction, context);
   LaneWords words;
-  read_elements(instruction, context, words);
+  read_elements(instruction, context, words.data());
   bool is_first_group = true;
   for_each_region(
       context, instruction, addresses, AccessKind::kWrite, [&](const View& view, Mask lanes) {
@@ -384,9 +260,9 @@ void run_atomic(const Instruction& instruction, Context& context) {
         if (depends_on_order && view.region->space == Space::kGlobal) context.require_order();
         if (instruction.transfer.is_result_used) note_polling(context, view);
         for_lanes(lanes, [&](int lane) {
-          prepare_access(context, instruction, view,
-                         {lane, addresses[lane], bytes, AccessKind::kAtomic}, nullptr);
-          std::byte* word = view.bytes_at(context, lane, addresses[lane] - view.region->begin);
+          prepare_write(context, instruction, view,
+                        {lane, addresses[lane], bytes, AccessKind::kAtomic}, nullptr);
+          std::byte* word = bytes_at(context, view, lane, addresses[lane] - view.region->begin);
           std::uint64_t old = 0;
           std::memcpy(&old, word, bytes);
           const std::uint64_t result =
@@ -395,7 +271,7 @@ void run_atomic(const Instruction& instruction, Context& context) {
                                          context.read(instruction.inputs[2], lane));
           std::memcpy(word, &result, bytes);
           if (result != old) ++context.memory_version;
-          context.warp->last_store[lane] = context.pc_of(instruction);
+          context.warp->last_store.lanes[lane] = context.pc_of(instruction);
           context.write(instruction.outputs[0], lane, old);
         });
       });
@@ -405,7 +281,7 @@ std::uint64_t read_memory(Context& context, const Instruction& instruction, int 
                           Address address, unsigned bytes) {
   const View view = checked_view(context, instruction, {lane, address, bytes, AccessKind::kRead});
   std::uint64_t value = 0;
-  std::memcpy(&value, view.bytes_at(context, lane, address - view.region->begin), bytes);
+  std::memcpy(&value, bytes_at(context, view, lane, address - view.region->begin), bytes);
   return value;
 }
 

@@ -7,6 +7,12 @@
 
 namespace spillway::vgpu {
 
+// What the instruction adds to the address in each lane's inputs[0].
+inline Address added_to_address(const Instruction& instruction, const Context& context) {
+  const Transfer& transfer = instruction.transfer;
+  return transfer.offset + (transfer.is_in_frame ? context.frame.first_byte : 0);
+}
+
 void run_load(const Instruction& instruction, Context& context);
 // From the launch's arguments, at an offset that the decoder has checked.
 void run_argument_load(const Instruction& instruction, Context& context);

@@ -7,7 +7,7 @@ namespace spillway::vgpu {
 namespace {
 
 bool is_at(const Path& path, const Join& join) {
-  return path.pc == join.arrived.pc && path.frames.size() == join.arrived.frames.size();
+  return path.pc == join.arrived.pc && path.callers.size() == join.arrived.callers.size();
 }
 
 // Lets the lanes at a join go on. Returns whether there were any.
@@ -25,7 +25,7 @@ void merge_paths(Warp& warp) {
     Path& path = warp.paths[k];
     for (Path& later : std::span(warp.paths).subspan(k + 1)) {
       if (later.pc == path.pc && later.join == path.join && later.waiting == path.waiting &&
-          later.frames == path.frames)
+          later.frame == path.frame && later.callers == path.callers)
         path.lanes |= std::exchange(later.lanes, 0);
     }
   }
@@ -49,7 +49,7 @@ void expect_at(Warp& warp, Path& path, std::uint32_t pc) {
   if (pc == kNowhere) return;
   if (path.join >= 0) {
     const Path& outer = warp.joins[path.join].arrived;
-    if (outer.pc == pc && outer.frames.size() == path.frames.size()) return;
+    if (outer.pc == pc && outer.callers.size() == path.callers.size()) return;
   }
   auto unused = std::ranges::find_if(
       warp.joins, [](const Join& join) { return (join.expected | join.arrived.lanes) == 0; });
@@ -57,11 +57,12 @@ void expect_at(Warp& warp, Path& path, std::uint32_t pc) {
   unused->expected = path.lanes;
   unused->arrived.pc = pc;
   unused->arrived.join = std::exchange(path.join, static_cast<int>(unused - warp.joins.begin()));
-  unused->arrived.frames = path.frames;
+  unused->arrived.frame = path.frame;
+  unused->arrived.callers = path.callers;
 }
 
 void split_off(Warp& warp, Path& path, Mask lanes, std::uint32_t pc) {
-  warp.paths.push_back({pc, lanes, path.join, Waiting::kNo, path.frames});
+  warp.paths.push_back({pc, lanes, path.join, Waiting::kNo, path.frame, path.callers});
   path.lanes &= ~lanes;
 }
 

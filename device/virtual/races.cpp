@@ -14,66 +14,38 @@ bool is_ordered_by_fence(const Context& context, const AccessRecord& earlier) {
   return fence != context.grid.fence_times.end() && earlier.time < fence->second;
 }
 
-bool is_ordered(const Context& context, const AccessRecord& earlier, const AccessRecord& now) {
-  const BlockOrder& order = context.block->order;
-  if (earlier.block == now.block) {
-    if (earlier.time < order.barrier || earlier.thread == now.thread) return true;
-    if (earlier.thread / kLanes == now.thread / kLanes) {
-      const WarpOrder& warp = context.warp->order;
-      if (earlier.time < warp.whole_sync) return true;
-      const unsigned pair = (earlier.thread % kLanes * kLanes) + (now.thread % kLanes);
-      if (!warp.pair_syncs.empty() && earlier.time < warp.pair_syncs[pair]) return true;
-    }
-  }
-  return order.has_polled && is_ordered_by_fence(context, earlier);
-}
-
-bool is_same_thread(const AccessRecord& a, const AccessRecord& b) {
-  return a.thread == b.thread && a.block == b.block;
-}
-
-// An earlier access to other bytes of the word stays in the record, if nothing came in between.
-void replace_record(AccessRecord& record, AccessRecord now) {
-  if (is_same_thread(record, now) && record.time == now.time && record.kind == now.kind)
-    now.bytes |= record.bytes;
-  record = now;
+bool is_ordered_by_some_lanes(const WarpOrder& warp, const AccessRecord& earlier,
+                              const AccessRecord& now) {
+  if (earlier.block != now.block || earlier.thread() / kLanes != now.thread() / kLanes)
+    return false;
+  const unsigned pair = (earlier.thread() % kLanes * kLanes) + (now.thread() % kLanes);
+  return !warp.pair_syncs.empty() && earlier.time < warp.pair_syncs[pair];
 }
 
 }  // namespace
 
 void check_for_race(Context& context, const Instruction& instruction, const Region& region,
                     const LaneAccess& access, bool changes_value, WordHistory* history) {
-  AccessRecord now{context.block->number,
-                   context.block->order.time,
-                   static_cast<std::uint16_t>(instruction.line),
-                   0,
-                   0,
-                   0};
-  now.thread = context.warp->first_thread + access.lane;
-  now.bytes = access.bytes >= 4 ? 15U : ((1U << access.bytes) - 1) << (access.address % 4);
-  now.kind = static_cast<unsigned>(access.kind);
-  const bool is_write = access.kind == AccessKind::kWrite;
+  const RaceRules rules(context);
+  const AccessRecord now = RaceRules::record_of(context, instruction, access.kind)
+                               .by_later_lane(access.lane)
+                               .with_bytes(RaceRules::bytes_of_word(access.address, access.bytes));
   const auto check = [&](const AccessRecord& earlier) {
-    if ((earlier.bytes & now.bytes) != 0 && !is_ordered(context, earlier, now))
-      report_race(context, instruction, region, access, earlier);
+    if (!rules.may_race(earlier, now) ||
+        is_ordered_by_some_lanes(context.warp->order, earlier, now) ||
+        (context.block->order.has_polled && is_ordered_by_fence(context, earlier)))
+      return;
+    context.settled.forget();  // further reads of this word may race too
+    report_race(context, instruction, region, access, earlier);
   };
 
   for (WordHistory& word : std::span(history, std::max(access.bytes / 4, 1U))) {
-    if (!is_write || changes_value) check(word.write);
+    if (access.kind == AccessKind::kRead && rules.is_settled(word, now)) continue;
+    if (access.kind != AccessKind::kWrite || changes_value) check(word.write);
     for (const AccessRecord& other : word.others) {
-      if (other.kind != now.kind) check(other);
+      if (other.kind() != access.kind) check(other);
     }
-    if (is_write) {
-      replace_record(word.write, now);
-      continue;
-    }
-    // The first record stays for as long as a later access could still race with it.
-    const AccessRecord& first = word.others[0];
-    const bool first_is_needed =
-        first.bytes != 0 &&
-        (first.block != now.block || first.kind != now.kind ||
-         (first.thread != now.thread && first.time >= context.block->order.barrier));
-    replace_record(word.others[first_is_needed ? 1 : 0], now);
+    rules.add(word, now, access.kind);
   }
 }
 

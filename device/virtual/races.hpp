@@ -1,25 +1,84 @@
-// Compares each access with the history of its words; shadow.hpp explains the method.
+// Compares each access with the history of its words; history.hpp explains the method.
 #pragma once
 
 #include "device/virtual/findings.hpp"
 
 namespace spillway::vgpu {
 
+// The rules for the accesses that the current warp makes at this moment.
+class RaceRules {
+ public:
+  explicit RaceRules(const Context& context)
+      : barrier_(context.block->order.barrier),
+        whole_sync_(context.warp->order.whole_sync),
+        any_block_has_fenced_(!context.grid.fence_times.empty()) {}
+
+  // Of the warp's first lane, and with no bytes yet.
+  static AccessRecord record_of(const Context& context, const Instruction& instruction,
+                                AccessKind kind) {
+    return {context.block->number, context.block->order.time,
+            AccessRecord::details_of(context.warp->first_thread, 0, kind, instruction.line)};
+  }
+  static unsigned bytes_of_word(Address address, unsigned bytes) {
+    return bytes >= 4 ? AccessRecord::kWholeWord : ((1U << bytes) - 1) << (address % 4);
+  }
+
+  // If so, they race unless a fence or a __syncwarp() of only some lanes orders them.
+  [[nodiscard, gnu::always_inline]] bool may_race(const AccessRecord& earlier,
+                                                  const AccessRecord& now) const {
+    if ((earlier.bytes() & now.bytes()) == 0) return false;
+    if (earlier.block != now.block) return true;
+    if (earlier.time < barrier_ || earlier.thread() == now.thread()) return false;
+    return earlier.thread() / kLanes != now.thread() / kLanes || earlier.time >= whole_sync_;
+  }
+
+  // Whether one more read by this block, at this time, can neither race nor add to the history: two
+  // threads have already read all of the word, and any write would race with one of them.
+  [[nodiscard, gnu::always_inline]] bool is_settled(const WordHistory& word,
+                                                    const AccessRecord& now) const {
+    const auto& [first, second] = word.others;
+    return second.time == now.time && second.block == now.block && is_whole_read(second) &&
+           is_whole_read(first) &&
+           (first.block == now.block ? first.time == now.time : !any_block_has_fenced_) &&
+           (word.write.bytes() == 0 ||
+            (word.write.block == now.block && word.write.time < barrier_));
+  }
+
+  [[gnu::always_inline]] void add(WordHistory& word, const AccessRecord& now,
+                                  AccessKind kind) const {
+    if (kind == AccessKind::kWrite) {
+      replace(word.write, now);
+      return;
+    }
+    // The first record stays for as long as a later access could still race with it.
+    const AccessRecord& first = word.others[0];
+    const bool first_is_needed =
+        first.bytes() != 0 && (first.block != now.block || first.kind() != kind ||
+                               (first.thread() != now.thread() && first.time >= barrier_));
+    replace(word.others[first_is_needed ? 1 : 0], now);
+  }
+
+ private:
+  [[gnu::always_inline]] static bool is_whole_read(const AccessRecord& record) {
+    return record.bytes() == AccessRecord::kWholeWord && record.kind() == AccessKind::kRead;
+  }
+  // An earlier access to other bytes of the word stays in the record, if nothing came in between.
+  [[gnu::always_inline]] static void replace(AccessRecord& record, const AccessRecord& now) {
+    const bool continues = now.bytes() != AccessRecord::kWholeWord && record.block == now.block &&
+                           record.thread() == now.thread() && record.time == now.time &&
+                           record.kind() == now.kind();
+    record = now.with_bytes(continues ? record.bytes() : 0);
+  }
+
+  std::uint32_t barrier_;
+  std::uint32_t whole_sync_;
+  bool any_block_has_fenced_;
+};
+
 // `history` is that of the access's first word. Two writes of the same value do not count as a
 // race, so the caller says whether a write changes the memory.
 void check_for_race(Context& context, const Instruction& instruction, const Region& region,
                     const LaneAccess& access, bool changes_value, WordHistory* history);
-
-// Whether one more read of a shared word can neither race nor add to its history: two threads have
-// already read all of it since the last barrier, and none has written it.
-inline bool is_already_read(const WordHistory& word, const BlockOrder& order) {
-  const auto is_recent_read = [&](const AccessRecord& record) {
-    return record.bytes == 15 && record.kind == static_cast<unsigned>(AccessKind::kRead) &&
-           record.time == order.time;
-  };
-  return is_recent_read(word.others[1]) && is_recent_read(word.others[0]) &&
-         word.write.time < order.barrier;
-}
 
 // The events that order accesses.
 void record_barrier(Block& block);

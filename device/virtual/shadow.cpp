@@ -5,11 +5,11 @@
 
 namespace spillway::vgpu {
 
-void ShadowPage::save(Region& region, std::uint64_t offset) {
-  if (saved_from != nullptr) return;
+void ShadowPage::save(Region& region, Address address) {
+  const Address first = first_address(region, address);
   saved_from = &region;
-  saved_offset = offset / kBytes * kBytes;
-  const std::uint64_t size = std::min(kBytes, region.bytes - saved_offset);
+  saved_offset = first - region.begin;
+  const std::uint64_t size = std::min(kBytes - (first % kBytes), region.bytes - saved_offset);
   saved_data.assign(region.data + saved_offset, region.data + saved_offset + size);
   if (region.is_initialised.empty()) return;
   const auto flags = std::span(region.is_initialised).subspan(saved_offset, size);
@@ -31,11 +31,6 @@ void GlobalShadow::undo() {
   }
 }
 
-void ShadowCursor::unlock() {
-  lock_ = {};
-  locked_key_ = 0;
-}
-
 void ShadowCursor::move_to(Address key) {
   unlock();  // first, so that two threads never wait for each other's page
   auto& [recent_key, page] =
@@ -44,7 +39,7 @@ void ShadowCursor::move_to(Address key) {
     page = &shadow_.page(key);
     recent_key = key;
   }
-  lock_ = std::unique_lock(page->mutex);
+  if (has_other_threads_) lock_ = std::unique_lock(page->mutex);
   locked_key_ = key;
   locked_ = page;
 }

@@ -1,67 +1,34 @@
-// The history of each word of memory during one launch, from which races are found.
-//
-// Two accesses to the same byte race if they come from different threads, at least one writes, they
-// are not both atomic, and nothing orders them. Each block has a logical time, which advances at
-// every barrier, __syncwarp() and fence. An access is ordered before a later one if such an event
-// that includes both threads has a later time than the access.
+// What a launch keeps about each page of global memory that it touches.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
 
-#include "device/virtual/code.hpp"
+#include "device/virtual/history.hpp"
+#include "device/virtual/memory.hpp"
 
 namespace spillway::vgpu {
 
-enum class AccessKind : std::uint8_t { kRead, kWrite, kAtomic };
-
-struct AccessRecord {
-  std::uint32_t block;
-  std::uint32_t time;
-  std::uint16_t line;
-  std::uint16_t thread : 10;
-  std::uint16_t bytes : 4;  // one bit for each byte of the word. Zero: the record is empty
-  std::uint16_t kind : 2;   // an AccessKind
-};
-
-// The last write, and two of the reads and atomics since then. Those two come from different
-// threads, so a later write always meets one that is not its own.
-struct WordHistory {
-  AccessRecord write;
-  std::array<AccessRecord, 2> others;
-};
-
-struct WarpOrder {
-  std::uint32_t whole_sync = 0;  // the time of the last __syncwarp() of all lanes
-  // For each pair of lanes, the time of their last __syncwarp(). Empty until only some lanes call
-  // one.
-  std::vector<std::uint32_t> pair_syncs;
-};
-
-struct BlockOrder {
-  std::uint32_t time = 0;
-  std::uint32_t barrier = 0;  // the time of the last one
-  std::uint32_t fence = 0;    // and of the last fence of any scope
-  bool has_polled = false;    // a thread has run an atomic or a volatile load
-};
-
-// 4 KiB of global memory.
+// The part of one region that lies in 4 KiB of addresses.
 struct ShadowPage {
   static constexpr std::uint64_t kBytes = 4096;
 
   std::mutex mutex;
-  std::vector<WordHistory> history;  // empty until it is needed
+  History history;  // empty until it is needed. A position is an address modulo kBytes
   // The page as it was before the launch, kept only while blocks run in parallel.
   Region* saved_from = nullptr;
   std::uint64_t saved_offset = 0;
   std::vector<std::byte> saved_data;
   std::vector<std::uint8_t> saved_is_initialised;
 
-  void save(Region& region, std::uint64_t offset);
+  static Address first_address(const Region& region, Address address) {
+    return std::max(region.begin, address / kBytes * kBytes);
+  }
+  void save(Region& region, Address address);
 };
 
 class GlobalShadow {
@@ -79,20 +46,26 @@ class GlobalShadow {
 // One host thread's way into the GlobalShadow. It holds the lock of one page at a time.
 class ShadowCursor {
  public:
-  explicit ShadowCursor(GlobalShadow& shadow) : shadow_(shadow) {}
+  ShadowCursor(GlobalShadow& shadow, bool has_other_threads)
+      : shadow_(shadow), has_other_threads_(has_other_threads) {}
 
-  // The page that holds this offset of the region. It stays locked until the next call.
-  ShadowPage& lock(const Region& region, std::uint64_t offset) {
-    const Address key = region.begin + offset / ShadowPage::kBytes * ShadowPage::kBytes;
+  // The page that holds this address of the region. It stays locked until the next call.
+  ShadowPage& lock(const Region& region, Address address) {
+    const Address key = ShadowPage::first_address(region, address);
     if (key != locked_key_) move_to(key);
     return *locked_;
   }
-  void unlock();
+  void unlock() {
+    if (!lock_) return;
+    lock_.unlock();
+    locked_key_ = 0;
+  }
 
  private:
   void move_to(Address key);
 
   GlobalShadow& shadow_;
+  bool has_other_threads_;
   std::array<std::pair<Address, ShadowPage*>, 1024> recent_{};
   Address locked_key_ = 0;
   ShadowPage* locked_ = nullptr;

@@ -11,24 +11,26 @@ namespace {
 struct SpecialRegister {
   std::string_view name;
   std::uint64_t (*read)(const Context& context, int lane, int axis);
+  bool differs_by_lane = false;
 };
 
 constexpr std::uint64_t lanes_below(int lane) { return (std::uint64_t{1} << lane) - 1; }
 
 // The clocks count instructions, and one cycle is one nanosecond.
 constexpr std::array kSpecialRegisters = {
-    SpecialRegister{"%tid",
-                    [](const Context& c, int lane, int axis) -> std::uint64_t {
-                      return c.grid.thread_indices[c.warp->first_thread + lane].at(axis);
-                    }},
+    SpecialRegister{
+        "%tid",
+        [](const Context& c, int lane, int axis) -> std::uint64_t {
+          return c.grid.thread_indices[c.warp->first_thread / kLanes].at(axis).lanes[lane];
+        },
+        true},
     SpecialRegister{"%ntid",
                     [](const Context& c, int, int axis) -> std::uint64_t {
                       return c.grid.launch.block.size.at(axis);
                     }},
-    SpecialRegister{"%ctaid",
-                    [](const Context& c, int, int axis) -> std::uint64_t {
-                      return c.grid.launch.grid.index_of(c.block->number).at(axis);
-                    }},
+    SpecialRegister{
+        "%ctaid",
+        [](const Context& c, int, int axis) -> std::uint64_t { return c.block->index.at(axis); }},
     SpecialRegister{"%nctaid",
                     [](const Context& c, int, int axis) -> std::uint64_t {
                       return c.grid.launch.grid.size.at(axis);
@@ -51,23 +53,42 @@ constexpr std::array kSpecialRegisters = {
     SpecialRegister{"%clock", [](const Context& c, int, int) { return c.block->cycles; }},
     SpecialRegister{"%clock64", [](const Context& c, int, int) { return c.block->cycles; }},
     SpecialRegister{"%globaltimer", [](const Context& c, int, int) { return c.block->cycles; }},
-    SpecialRegister{"%laneid", [](const Context&, int lane, int) -> std::uint64_t { return lane; }},
+    SpecialRegister{"%laneid", [](const Context&, int lane, int) -> std::uint64_t { return lane; },
+                    true},
     SpecialRegister{"%lanemask_eq",
-                    [](const Context&, int lane, int) { return lanes_below(lane) + 1; }},
-    SpecialRegister{"%lanemask_lt",
-                    [](const Context&, int lane, int) { return lanes_below(lane); }},
+                    [](const Context&, int lane, int) { return lanes_below(lane) + 1; }, true},
+    SpecialRegister{"%lanemask_lt", [](const Context&, int lane, int) { return lanes_below(lane); },
+                    true},
     SpecialRegister{"%lanemask_le",
-                    [](const Context&, int lane, int) { return lanes_below(lane + 1); }},
+                    [](const Context&, int lane, int) { return lanes_below(lane + 1); }, true},
     SpecialRegister{"%lanemask_ge",
-                    [](const Context&, int lane, int) { return ~lanes_below(lane); }},
+                    [](const Context&, int lane, int) { return ~lanes_below(lane); }, true},
     SpecialRegister{"%lanemask_gt",
-                    [](const Context&, int lane, int) { return ~lanes_below(lane + 1); }}};
+                    [](const Context&, int lane, int) { return ~lanes_below(lane + 1); }, true}};
 
-void write_to_all(const Context& context, Operand output, std::uint64_t value) {
+[[gnu::always_inline]] inline void write_to_all(const Context& context, Operand output,
+                                                std::uint64_t value) {
   Slot half;
   for (unsigned k = 0; k < output.slots; ++k) {
-    half.lanes.fill(static_cast<std::uint32_t>(value >> (32 * k)));
+    fill_lanes(half, static_cast<std::uint32_t>(value >> (32 * k)));
     context.write(output.slot + k, half);
+  }
+}
+
+[[gnu::always_inline]] inline void read_special_register(const Instruction& instruction,
+                                                         const Context& context) {
+  static_assert(kSpecialRegisters[0].name == "%tid");
+  const SpecialRegister& special = kSpecialRegisters.at(instruction.detail / 3);
+  const auto axis = static_cast<int>(instruction.detail % 3);
+  const Operand output = instruction.outputs[0];
+  if (!special.differs_by_lane) {
+    write_to_all(context, output, special.read(context, 0, axis));
+  } else if (&special == kSpecialRegisters.data() && output.slots == 1) {
+    context.write(output.slot,
+                  context.grid.thread_indices[context.warp->first_thread / kLanes].at(axis));
+  } else {
+    for_lanes(context.lanes,
+              [&](int lane) { context.write(output, lane, special.read(context, lane, axis)); });
   }
 }
 
@@ -84,15 +105,7 @@ std::optional<std::uint32_t> special_register(std::string_view name) {
 }
 
 void run_special_register(const Instruction& instruction, Context& context) {
-  const SpecialRegister& special = kSpecialRegisters.at(instruction.detail / 3);
-  const auto axis = static_cast<int>(instruction.detail % 3);
-  if (special.name == "%tid" || special.name.starts_with("%lane")) {
-    for_lanes(context.lanes, [&](int lane) {
-      context.write(instruction.outputs[0], lane, special.read(context, lane, axis));
-    });
-  } else {
-    write_to_all(context, instruction.outputs[0], special.read(context, 0, axis));
-  }
+  call_version<read_special_register>(context.takes_shortcuts, instruction, context);
 }
 
 void run_frame_address(const Instruction& instruction, Context& context) {

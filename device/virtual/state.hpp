@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "device/virtual/access_pattern.hpp"
+#include "device/virtual/avx2.hpp"
 #include "device/virtual/code.hpp"
 #include "device/virtual/launch.hpp"
 #include "device/virtual/shadow.hpp"
@@ -42,8 +44,9 @@ struct Path {
   Mask lanes = 0;
   int join = -1;  // the innermost Join that these lanes must come to
   Waiting waiting = Waiting::kNo;
-  std::vector<Frame> frames = {};  // the kernel's is the first
-  Mask named = 0;                  // by the masks of the collective at which it waits
+  Frame frame = {};
+  std::vector<Frame> callers = {};  // the kernel's frame is the first
+  Mask named = 0;                   // by the masks of the collective at which it waits
 };
 
 // The place where lanes that have diverged wait for each other.
@@ -62,6 +65,8 @@ struct CycleTest {
 };
 
 struct Warp {
+  Slot exchange{};                 // what each lane offers to a collective
+  Slot last_store{};               // its pc, since the last barrier
   std::uint32_t first_thread = 0;  // in its block
   Mask alive = 0;
   std::vector<Slot> registers;
@@ -69,9 +74,7 @@ struct Warp {
   std::vector<Path> paths;  // the last one that does not wait runs next
   std::vector<Join> joins;
 
-  Slot exchange{};                                 // what each lane offers to a collective
-  Mask participants = 0;                           // in the collective that is running
-  std::array<std::uint32_t, kLanes> last_store{};  // its pc, since the last barrier
+  Mask participants = 0;  // in the collective that is running
   WarpOrder order;
 
   int turn_left = 0;            // counts down at each backward branch
@@ -88,11 +91,12 @@ struct Warp {
 };
 
 struct Block {
-  std::uint32_t number = 0;  // x runs fastest
+  std::uint32_t number = 0;                 // x runs fastest
+  std::array<std::uint32_t, 3> index = {};  // blockIdx
   std::vector<Warp> warps;
   std::vector<std::byte> shared_memory;
   std::vector<std::uint8_t> is_shared_initialised;
-  std::vector<WordHistory> shared_history;
+  History shared_history;
   BlockOrder order;
   std::uint64_t cycles = 0;    // the virtual clock. It is not a card's time
   std::minstd_rand random{1};  // NOLINT(bugprone-random-generator-seed): start_block() seeds it
@@ -123,7 +127,7 @@ struct Grid {
   bool is_parallel = false;
   std::vector<std::uint32_t> shared_offsets = {};  // by Region::index
   std::uint32_t shared_bytes = 0;
-  std::vector<std::array<std::uint32_t, 3>> thread_indices = {};  // threadIdx, by thread
+  std::vector<std::array<Slot, 3>> thread_indices = {};  // threadIdx, by warp
   GlobalShadow shadow = {};
 
   // These are used only while the blocks run one after another.
@@ -140,6 +144,8 @@ struct Context {
   std::array<const Slot*, 2> files{};
   Slot* registers = nullptr;  // of the current frame
   Mask lanes = 0;             // that run the instruction
+  bool checks;
+  bool takes_shortcuts = false;  // if so, the CPU has AVX2
   Grid& grid;
   Block* block = nullptr;
   Warp* warp = nullptr;
@@ -148,14 +154,20 @@ struct Context {
   std::vector<Counters> counters;    // by line
   std::uint64_t memory_version = 0;  // counts the stores that changed a value
   ShadowCursor shadow;
+  SettledWords settled;
+  std::array<AccessPattern, 128> patterns;  // by Instruction::detail, modulo their number
 
   explicit Context(Grid& owner)
-      : grid(owner), counters(owner.code.lines.size()), shadow(owner.shadow) {}
+      : checks(owner.launch.options.checks),
+        grid(owner),
+        counters(owner.code.lines.size()),
+        shadow(owner.shadow, owner.is_parallel) {}
 
-  void select(Mask selected) {
-    lanes = selected;
-    for (int lane = 0; lane < kLanes; ++lane)
-      lane_words.lanes[lane] = (lanes & 1U << lane) != 0 ? ~0U : 0U;
+  [[gnu::always_inline]] void select(Mask selected) {
+    if (std::exchange(lanes, selected) == selected) return;
+    constexpr Eight kBit = {1, 2, 4, 8, 16, 32, 64, 128};
+    for (unsigned k = 0; k < kEights; ++k)
+      eight(lane_words, k) = reinterpret_cast<Eight>((kBit & selected >> (8 * k)) == kBit);
   }
   void enter(const Frame& entered) {
     frame = entered;
@@ -171,14 +183,16 @@ struct Context {
     return slot->lanes[lane] | (operand.slots == 2 ? std::uint64_t{slot[1].lanes[lane]} << 32U : 0);
   }
   // Changes only the selected lanes.
-  [[gnu::always_inline]] void write(std::uint32_t slot, const Slot& value) const {
-    Slot blended;
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const std::uint32_t selected = lane_words.lanes[lane];
-      blended.lanes[lane] =
-          (value.lanes[lane] & selected) | (registers[slot].lanes[lane] & ~selected);
+  [[gnu::always_inline]] void write(Slot& to, const Slot& value) const {
+    if (lanes == ~0U) {
+      copy_lanes(value, to);
+      return;
     }
-    registers[slot] = blended;
+    for (unsigned k = 0; k < kEights; ++k)
+      eight(to, k) ^= (eight(to, k) ^ eight(value, k)) & eight(lane_words, k);
+  }
+  [[gnu::always_inline]] void write(std::uint32_t slot, const Slot& value) const {
+    write(registers[slot], value);
   }
   void write(Operand operand, int lane, std::uint64_t value) const {
     for (unsigned k = 0; k < operand.slots; ++k)

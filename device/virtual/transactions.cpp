@@ -7,8 +7,6 @@
 namespace spillway::vgpu {
 namespace {
 
-constexpr unsigned kBankBytes = 4;
-
 // Calls visit() once for each different value of address / unit.
 template <class Visit>
 void for_distinct(const LaneAddresses& addresses, Mask lanes, unsigned unit_shift, Visit visit) {
@@ -70,14 +68,12 @@ unsigned count_sectors(const LaneAddresses& addresses, Mask lanes) {
   return sectors;
 }
 
-// A wavefront moves at most 128 bytes, so wider accesses are made by half or quarter warps. A load
-// takes twice as many lanes at once if they ask for their addresses in pairs.
 unsigned count_wavefronts(const LaneAddresses& addresses, Mask lanes, unsigned bytes,
                           bool is_load) {
   if (bytes <= kBankBytes) return deepest_conflict(addresses, lanes, bytes);
-  unsigned group = kLanes * kBankBytes / bytes;
-  if (is_load && (lanes_are_paired(addresses, lanes, 1) || lanes_are_paired(addresses, lanes, 2)))
-    group *= 2;
+  const unsigned group = lanes_served_together(
+      bytes,
+      is_load && (lanes_are_paired(addresses, lanes, 1) || lanes_are_paired(addresses, lanes, 2)));
   const auto first_group = static_cast<Mask>((std::uint64_t{1} << group) - 1);
   unsigned wavefronts = 0;
   for (unsigned first = 0; first < kLanes; first += group)

@@ -1,7 +1,6 @@
 #include "device/virtual/warp.hpp"
 
 #include <fmt/format.h>
-#include <xmmintrin.h>
 
 #include <algorithm>
 #include <ranges>
@@ -18,12 +17,14 @@ namespace {
 constexpr int kTurnLength = 512;
 constexpr int kPollingBranch = 128;
 
-Mask true_lanes(const Slot& predicate) {
+[[gnu::always_inline]] inline Mask true_lanes(const Slot& predicate) {
   Mask lanes = 0;
-  for (unsigned first = 0; first < kLanes; first += 4)
-    lanes |= static_cast<Mask>(_mm_movemask_ps(
-                 _mm_load_ps(reinterpret_cast<const float*>(&predicate.lanes[first]))))
-             << first;
+  for (unsigned first = 0; first < kLanes; first += 16) {
+    const auto* four = reinterpret_cast<const __m128i*>(&predicate.lanes[first]);
+    const __m128i bytes =
+        _mm_packs_epi16(_mm_packs_epi32(four[0], four[1]), _mm_packs_epi32(four[2], four[3]));
+    lanes |= static_cast<Mask>(_mm_movemask_epi8(bytes)) << first;
+  }
   return lanes;
 }
 
@@ -38,7 +39,7 @@ Mask lanes_like_first(const Context& context, const Instruction& instruction, Ma
 }
 
 // The lanes that have not ended, among those that the selected lanes name in their masks.
-Mask lanes_named(Context& context, const Instruction& instruction) {
+[[gnu::always_inline]] inline Mask lanes_named(Context& context, const Instruction& instruction) {
   const Slot& masks = *context.read(instruction.inputs[kMaskInput]);
   Mask named = 0;
   Mask omitted = 0;
@@ -60,7 +61,7 @@ Mask lanes_named(Context& context, const Instruction& instruction) {
 // Runs the instruction at which the path waits, and lets the path go on.
 void complete(Context& context, Path& path) {
   const Instruction& instruction = context.grid.code.instructions[path.pc++];
-  context.enter(path.frames.back());
+  context.enter(path.frame);
   context.select(path.lanes);
   instruction.run(instruction, context);
   path.waiting = Waiting::kNo;
@@ -146,12 +147,10 @@ void change_path(Context& context, const Instruction& instruction, Path& path, M
 }
 
 // Offers the lanes' values. Returns whether all the lanes that are named are in this path.
-bool arrive_at_collective(Context& context, const Instruction& instruction, Path& path) {
-  Slot& exchange = context.warp->exchange;
-  const Slot& offered = *context.read(instruction.inputs[0]);
-  for (int lane = 0; lane < kLanes; ++lane)
-    exchange.lanes[lane] =
-        context.lane_words.lanes[lane] != 0 ? offered.lanes[lane] : exchange.lanes[lane];
+[[gnu::always_inline]] inline bool arrive_at_collective(Context& context,
+                                                        const Instruction& instruction,
+                                                        Path& path) {
+  context.write(context.warp->exchange, *context.read(instruction.inputs[0]));
   if (instruction.flow == Flow::kBarrier) return false;
   path.named = lanes_named(context, instruction);
   context.warp->participants = path.lanes;
@@ -171,29 +170,38 @@ void note_backward_branch(const Context& context, Warp& warp, std::uint32_t line
 // The interpreter's inner loop. It returns when the path splits, waits or ends, or the turn is
 // over.
 template <bool kIsTraced>
-void run_path(Context& context, Path& path) {
+[[gnu::always_inline]] inline void run_path(Context& context, Path& path) {
   Warp& warp = *context.warp;
   const Instruction* const instructions = context.grid.code.instructions.data();
   Counters* const counters = context.counters.data();
   const Join* join = path.join >= 0 ? &warp.joins[path.join] : nullptr;
-  const std::uint32_t join_pc = join != nullptr && join->arrived.frames.size() == path.frames.size()
-                                    ? join->arrived.pc
-                                    : kNowhere;
+  const std::uint32_t join_pc =
+      join != nullptr && join->arrived.callers.size() == path.callers.size() ? join->arrived.pc
+                                                                             : kNowhere;
+  const Instruction* const join_at = join_pc != kNowhere ? instructions + join_pc : nullptr;
   const auto active_lanes = static_cast<unsigned>(std::popcount(path.lanes));
-  context.enter(path.frames.back());
+  context.enter(path.frame);
   context.select(path.lanes);
 
-  while (path.pc != join_pc && warp.turn_left > 0) {
-    const Instruction& instruction = instructions[path.pc];
-    if constexpr (kIsTraced) context.tracer->note_instruction(path.pc, path.lanes);
-    counters[instruction.line].warp_instructions += 1;
-    counters[instruction.line].active_lanes += active_lanes;
-    context.block->cycles += kCyclesPerInstruction;
-    if (instruction.flow == Flow::kNext && instruction.guard.slots == 0) [[likely]] {
-      instruction.run(instruction, context);
-      ++path.pc;
-      continue;
+  std::uint64_t& cycles = context.block->cycles;
+
+  while (warp.turn_left > 0) {
+    // Most instructions have no guard, and go on to the next one.
+    const Instruction* next = instructions + path.pc;
+    for (;; ++next) {
+      if (next == join_at) {
+        path.pc = join_pc;
+        return;
+      }
+      if constexpr (kIsTraced) context.tracer->note_instruction(next - instructions, path.lanes);
+      counters[next->line].warp_instructions += 1;
+      counters[next->line].active_lanes += active_lanes;
+      cycles += kCyclesPerInstruction;
+      if (next->flow != Flow::kNext || next->guard.slots != 0) break;
+      next->run(*next, context);
     }
+    const Instruction& instruction = *next;
+    path.pc = next - instructions;
 
     Mask lanes = path.lanes;
     if (instruction.guard.slots != 0)
@@ -239,12 +247,13 @@ void start_warp(const Grid& grid, Warp& warp, std::uint32_t first_thread) {
   warp.first_thread = first_thread;
   warp.alive = ~0U >> (kLanes - threads);
   const Frame frame{static_cast<std::uint32_t>(&grid.kernel - grid.code.functions.data())};
-  warp.registers.clear();
+  warp.registers.resize(grid.kernel.slots);
+  std::ranges::fill(std::as_writable_bytes(std::span(warp.registers)), std::byte{0});
   warp.local_memory.clear();
   make_room_for(grid.code, warp, frame);
   warp.paths.clear();
-  warp.paths.push_back({.pc = grid.kernel.begin, .lanes = warp.alive, .frames = {frame}});
-  warp.last_store.fill(kNowhere);
+  warp.paths.push_back({.pc = grid.kernel.begin, .lanes = warp.alive, .frame = frame});
+  warp.last_store.lanes.fill(kNowhere);
   warp.order = {};
   warp.turn_left = kTurnLength;
   warp.has_polled = false;
@@ -257,6 +266,7 @@ Turn run_turn(Context& context) {
   const bool is_traced = traced && traced->block == context.block->number &&
                          traced->warp == warp.first_thread / kLanes;
   context.tracer = is_traced ? context.grid.tracer.get() : nullptr;
+  context.takes_shortcuts = !is_traced && context.grid.launch.takes_shortcuts && has_avx2();
   while (warp.turn_left > 0) {
     context.stop_if_asked();
     const auto next = std::ranges::find_if(warp.paths | std::views::reverse, [](const Path& path) {
@@ -265,7 +275,11 @@ Turn run_turn(Context& context) {
     if (next != warp.paths.rend()) {
       Path path = std::move(*next);
       warp.paths.erase(std::prev(next.base()));
-      (is_traced ? run_path<true> : run_path<false>)(context, path);
+      if (is_traced) {
+        call_without_avx2<run_path<true>>(context, path);
+      } else {
+        call_version<run_path<false>>(context.takes_shortcuts, context, path);
+      }
       put_back(warp, std::move(path));
     } else if (!complete_any_collective(context) && !release_any_join(warp)) {
       const auto stuck = std::ranges::find(warp.paths, Waiting::kAtCollective, &Path::waiting);
@@ -289,7 +303,7 @@ void pass_barrier(Context& context) {
   Warp& warp = *context.warp;
   for (Path& path : warp.paths) complete(context, path);
   merge_paths(warp);
-  warp.last_store.fill(kNowhere);
+  warp.last_store.lanes.fill(kNowhere);
 }
 
 }  // namespace spillway::vgpu

@@ -42,6 +42,9 @@ std::string compile_kernels(const ClangInput& input, const KernelFiles& files) {
   // With NVRTC's macro, the kernels include no header of the toolkit.
   options.insert(options.end(), {"-std=c++20", "-D__CUDACC_RTC__", "-I" + root,
                                  fmt::format("-fdebug-prefix-map={}=", root)});
+  // NVRTC inlines every function of the kernels. If clang left one as a call, each thread would
+  // first copy the World to its local memory, and that would be half of some kernels' instructions.
+  options.emplace_back("-fgpu-inline-threshold=100000");
   try {
     return ClangBuild(folder / "spillway.cu", input.arch, options).compile_device_code();
   } catch (const Error& error) {

@@ -12,7 +12,7 @@
 
 namespace spillway::test {
 
-// Each kernel is `KERNEL name(int* out)`, and `out` has kOutputs zeros.
+// Each kernel is `KERNEL name(int* out)`, and `out` has kOutputs elements.
 class VirtualModule {
  public:
   static constexpr std::size_t kOutputs = 8192;
@@ -27,8 +27,8 @@ class VirtualModule {
   vgpu::LaunchResult run(const char* kernel, vgpu::Extent grid, vgpu::Extent block,
                          vgpu::RunOptions options = {}) {
     vgpu::Region& region = memory_.allocate(vgpu::Space::kGlobal, kOutputs * sizeof(int), "out");
-    std::ranges::fill(region.owned_data, std::byte{0});
-    region.mark_initialised(region.begin, region.bytes);
+    std::memcpy(region.data, start.data(), start.size() * sizeof(int));
+    region.mark_initialised(region.begin, start.size() * sizeof(int));
     const vgpu::Function* function = code_.kernel(kernel);
     if (function == nullptr) throw std::runtime_error(std::string("no kernel ") + kernel);
     const std::array<void*, 1> arguments = {&region.begin};
@@ -36,8 +36,10 @@ class VirtualModule {
                         2,    2,     options};
     launch.traced = traced;
     launch.stop = stop;
+    launch.takes_shortcuts = takes_shortcuts;
     vgpu::LaunchResult result = vgpu::run_kernel(code_, *function, launch, memory_);
     std::memcpy(out.data(), region.data, region.bytes);
+    memory_.release(region);
     return result;
   }
   vgpu::LaunchResult run(const char* kernel, unsigned blocks, unsigned threads,
@@ -52,8 +54,10 @@ class VirtualModule {
 
   std::vector<int> out = std::vector<int>(kOutputs);
   // For the launches that follow.
+  std::vector<int> start = out;  // the first values of `out`. The rest is uninitialised
   std::optional<vgpu::WarpChoice> traced;
   std::stop_token stop;
+  bool takes_shortcuts = true;
 
  private:
   std::string source_;

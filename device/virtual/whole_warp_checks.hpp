@@ -1,0 +1,152 @@
+// The checks of whole_warp.cpp. They only add the accesses that are clearly correct to the history.
+// Every other one goes to check_lane().
+#pragma once
+
+#include <cstring>
+
+#include "device/virtual/avx2.hpp"
+#include "device/virtual/memory_view.hpp"
+#include "device/virtual/races.hpp"
+
+namespace spillway::vgpu {
+
+// Consecutive lanes that use consecutive bytes of one page.
+struct LaneRun {
+  int lane;
+  unsigned count;
+  std::uint32_t offset;
+
+  [[nodiscard]] Mask lanes() const { return ~0U >> (kLanes - count) << lane; }
+};
+
+// The run that starts at the first of these lanes. `lowest` is the offset of the lowest address.
+template <unsigned kBytes>
+[[gnu::always_inline]] inline LaneRun first_run(const AccessPattern& pattern, std::uint32_t lowest,
+                                                Mask lanes) {
+  const int lane = std::countr_zero(lanes);
+  const std::uint32_t offset = lowest + pattern.distances.lanes[lane];
+  const unsigned in_page =
+      ShadowPage::kBytes - ((pattern.view.region->begin + offset) % ShadowPage::kBytes);
+  const unsigned following = std::countr_one((lanes & pattern.continuing) >> lane >> 1U);
+  return {lane, std::min(1 + following, in_page / kBytes), offset};
+}
+
+template <unsigned kBytes, AccessKind kKind>
+class RunChecker {
+ public:
+  // For a store, `values` has the bytes of each lane.
+  RunChecker(Context& context, const AccessPattern& pattern, const std::byte* values)
+      : context_(context),
+        instruction_(*pattern.instruction),
+        view_(pattern.view),
+        values_(values),
+        rules_(context),
+        first_lane_(RaceRules::record_of(context, instruction_, kKind)) {}
+
+  // Calls settle(offset, bytes) for what is settled afterwards.
+  template <class Settle>
+  [[gnu::always_inline]] void check(LaneRun run, Settle settle) const {
+    constexpr unsigned kGroupLanes = History::kGroupBytes / kBytes;
+    const auto [history, position] = history_at(context_, view_, run.offset);
+    const bool is_initialised = kKind == AccessKind::kWrite || are_all_initialised(run);
+    for (unsigned k = 0; k < run.count;) {
+      const std::uint32_t at = position + (k * kBytes);
+      const std::uint32_t offset = run.offset + (k * kBytes);
+      const AccessRecord now =
+          first_lane_.by_later_lane(run.lane + k).with_bytes(RaceRules::bytes_of_word(at, kBytes));
+      const bool fills_group = kBytes >= 4 && is_initialised && at % History::kGroupBytes == 0 &&
+                               k + kGroupLanes <= run.count;
+      WordHistory* group = fills_group ? history.of_group(at, kBytes) : nullptr;
+      Outcome outcome = group != nullptr ? add(*group, now) : Outcome::kUnclear;
+      const unsigned lanes = outcome != Outcome::kUnclear ? kGroupLanes : 1;
+      if (outcome == Outcome::kUnclear && is_initialised)
+        outcome = add_to_each(history.of_words(at), now);
+      if (outcome == Outcome::kUnclear) check_fully(run.lane + k, offset);
+      if (kBytes >= 4 && outcome == Outcome::kSettled) settle(offset, lanes * kBytes);
+      k += lanes;
+    }
+  }
+
+ private:
+  enum class Outcome : std::uint8_t { kUnclear, kAdded, kSettled };
+
+  [[nodiscard, gnu::always_inline]] bool are_all_initialised(LaneRun run) const {
+    if (view_.is_initialised == nullptr) return true;
+    const std::uint8_t* flags = view_.is_initialised + run.offset;
+    if (run.count > 1) return std::memchr(flags, 0, std::size_t{run.count} * kBytes) == nullptr;
+    constexpr std::array<std::uint8_t, 16> kAll = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    return std::memcmp(flags, kAll.data(), kBytes) == 0;
+  }
+
+  [[gnu::always_inline]] Outcome add(WordHistory& word, const AccessRecord& now) const {
+    constexpr bool kIsRead = kKind == AccessKind::kRead;
+    if (kIsRead && rules_.is_settled(word, now)) return Outcome::kSettled;
+    const auto& [first, second] = word.others;
+    if (rules_.may_race(word.write, now) ||
+        (first.kind() != kKind && rules_.may_race(first, now)) ||
+        (second.kind() != kKind && rules_.may_race(second, now)))
+      return Outcome::kUnclear;
+    rules_.add(word, now, kKind);
+    return kIsRead && rules_.is_settled(word, now) ? Outcome::kSettled : Outcome::kAdded;
+  }
+
+  // Adding the same access twice changes nothing, so check_lane() may go over these words again.
+  [[gnu::always_inline]] Outcome add_to_each(WordHistory* words, const AccessRecord& now) const {
+    Outcome least = Outcome::kSettled;
+    for (unsigned k = 0; k < (kBytes + 3) / 4 && least != Outcome::kUnclear; ++k)
+      least = std::min(least, add(words[k], now));
+    return least;
+  }
+
+  [[gnu::always_inline]] void check_fully(int lane, std::uint32_t offset) const {
+    check_lane(context_, instruction_, view_, {lane, view_.region->begin + offset, kBytes, kKind},
+               kKind == AccessKind::kWrite ? values_ + (std::size_t{kBytes} * lane) : nullptr);
+  }
+
+  Context& context_;
+  const Instruction& instruction_;
+  const View& view_;
+  const std::byte* values_;
+  RaceRules rules_;
+  AccessRecord first_lane_;
+};
+
+template <unsigned kBytes>
+SPILLWAY_AVX2 inline Mask settled_lanes(const SettledWords::Bits& bits,
+                                        const AccessPattern& pattern, std::uint32_t lowest) {
+  constexpr std::uint32_t kWords = (1U << (kBytes + 3) / 4) - 1;
+  if (bits.empty()) return 0;
+  if (pattern.span == 0)
+    return (bits[lowest / 128] >> (lowest / 4 % 32) & kWords) == kWords ? ~0U : 0;
+  Mask lanes = 0;
+  for (unsigned k = 0; k < kEights; ++k) {
+    const Eight word = (eight(pattern.distances, k) + lowest) / 4;
+    const Eight found = words_at(bits.data(), word / 32 * 4) >> word % 32;
+    lanes |= top_bits((found & kWords) == kWords) << (8 * k);
+  }
+  return lanes;
+}
+
+template <unsigned kBytes>
+SPILLWAY_AVX2 [[gnu::noinline]] void check_whole_warp_load(Context& context,
+                                                           const AccessPattern& pattern,
+                                                           std::uint32_t lowest) {
+  context.settled.keep_only(context.block->order.time);
+  SettledWords::Bits& bits = *pattern.settled;
+  Mask left = context.lanes & ~settled_lanes<kBytes>(bits, pattern, lowest);
+  if (left == 0) return;
+  const RunChecker<kBytes, AccessKind::kRead> checker(context, pattern, nullptr);
+  while (left != 0) {
+    const LaneRun run = first_run<kBytes>(pattern, lowest, left);
+    bool has_settled = false;
+    checker.check(run, [&](std::uint32_t offset, unsigned bytes) {
+      context.settled.add(bits, pattern.view.size, offset, bytes);
+      has_settled = true;
+    });
+    left &= ~(has_settled && run.count == 1 ? lanes_equal_to(pattern.distances, run.offset - lowest)
+                                            : run.lanes());
+  }
+  context.shadow.unlock();
+}
+
+}  // namespace spillway::vgpu
