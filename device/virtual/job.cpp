@@ -5,7 +5,7 @@
 namespace spillway::vgpu {
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds these by their arguments' namespace
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, checks, seed, host_threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, checks, seed, host_threads, stops_after_finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLimits, registers, static_shared_bytes, stack_bytes,
                                    launch_bound, blocks_per_sm)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, card, arch, sm_count, threads_per_sm, blocks_per_sm,

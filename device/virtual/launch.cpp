@@ -15,6 +15,8 @@ namespace {
 
 // Starting host threads costs more than it saves for a smaller launch.
 constexpr std::uint64_t kFewestThreadsForParallel = 2048;
+// The cause of a race, such as a divergent barrier, may be found a little later than the race.
+constexpr int kRoundsAfterFinding = 12;
 
 // The kernel, and every function that it may call.
 std::set<std::uint32_t> functions_used_by(const Code& code, const Function& kernel) {
@@ -90,6 +92,7 @@ void run_blocks_in_order(Context& context) {
   std::list<Block> running;
   std::list<Block> ended;
   std::uint64_t started = 0;
+  int rounds_left = kRoundsAfterFinding;
   for (std::size_t wanted = 1; started < sequence.size() || !running.empty();) {
     while (running.size() < wanted && started < sequence.size()) {
       if (ended.empty()) ended.emplace_back();
@@ -103,6 +106,9 @@ void run_blocks_in_order(Context& context) {
       least = std::min(least, round);
       if (round == Round::kEnded) ended.splice(ended.end(), running, std::prev(block));
     }
+    if (grid.launch.options.stops_after_finding && !grid.result.findings.empty() &&
+        --rounds_left == 0)
+      throw Stop{Ending::kTrap};
     const bool all_wait = least >= Round::kPolls && version == context.memory_version;
     const bool can_start_more = started < sequence.size() && running.size() < most_running;
     if (all_wait && least == Round::kStuck && !can_start_more)

@@ -32,6 +32,9 @@ struct RunOptions {
   // of each divergent branch. The same seed always gives the same result.
   std::uint32_t seed = 0;
   int host_threads = 1;
+  // Ends a launch soon after its first finding, with Ending::kTrap. A wrong kernel may be very
+  // slow.
+  bool stops_after_finding = false;
 };
 
 // The caller has already checked these against the card's limits.

@@ -17,7 +17,6 @@ std::span<const EmbeddedFile> embedded_virtual_runtime();
 namespace spillway::vgpu {
 namespace {
 
-constexpr double kMostClangSeconds = 600;
 constexpr const char* kRuntimeLibrary = "libspillway_cudart.so";
 
 // Programs include these, but cuda_runtime.h and cooperative_groups.h already have all that the
@@ -43,17 +42,13 @@ void write_headers(const std::filesystem::path& folder) {
   for (const char* name : kEmptyHeaders) write(name, "");
 }
 
-void run_or_throw(const std::vector<std::string>& words) {
-  const Finished run = run_program(words, kMostClangSeconds);
-  if (run.exit_code != 0) throw Error({Cause::kGpuRefused, run.errors});
-}
-
 }  // namespace
 
 ClangBuild::ClangBuild(std::filesystem::path file, int arch,
-                       const std::vector<std::string>& options)
-    : file_(std::move(file)), arch_(arch) {
-  const std::filesystem::path clang = gpu::require_tool("clang++-22");
+                       const std::vector<std::string>& options, const Limits& limits,
+                       std::stop_token stop)
+    : file_(std::move(file)), arch_(arch), limits_(limits), stop_(std::move(stop)) {
+  const std::filesystem::path clang = gpu::require_tool(kClangProgram);
   prefix_ = std::filesystem::canonical(clang).parent_path().parent_path();
   write_headers(folder_ / "include");
   // The PTX is always that of sm_90, whose instructions the virtual GPU knows.
@@ -72,6 +67,7 @@ ClangBuild::ClangBuild(std::filesystem::path file, int arch,
             folder_ / "include",
             "-include",
             "cuda_runtime.h",
+            "-DSPILLWAY_VIRTUAL_GPU",
             "-std=c++17",
             "-w",
             "-Wno-narrowing",
@@ -84,6 +80,14 @@ ClangBuild::ClangBuild(std::filesystem::path file, int arch,
     words_.push_back(
         fmt::format("-fdebug-prefix-map={}={}", headers.string(), syntax::kBuiltInFolder));
   words_.insert(words_.end(), options.begin(), options.end());
+}
+
+void ClangBuild::run_or_throw(const std::vector<std::string>& words) const {
+  const Finished run = run_program(words, limits_, stop_);
+  if (run.killed)
+    throw Error(
+        {Cause::kGpuRefused, fmt::format("clang was stopped: {}.", limits_.excess(run.exceeded))});
+  if (run.exit_code != 0) throw Error({Cause::kGpuRefused, run.errors});
 }
 
 void ClangBuild::run_clang(const std::vector<std::string>& more) const {

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <future>
+#include <optional>
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "device/compile/toolkit.hpp"
 #include "device/compile/user_file.hpp"
 #include "device/virtual/symbols.hpp"
+#include "device/virtual/syntax.hpp"
 #include "device/virtual/tools/card_limits.hpp"
-#include "device/virtual/tools/clang_build.hpp"
 
 namespace spillway::vgpu {
 namespace {
-
-constexpr double kMostToolSeconds = 600;
 
 // "void (anonymous namespace)::add<float>(float*, int)" gives "add<float>".
 std::string short_name(std::string signature) {
@@ -49,8 +48,7 @@ const gpu::KernelReport* report_for(const gpu::Program& real, const std::string&
 Job job_for(const gpu::Card& card, const gpu::Program& real, const std::string& ptx,
             const RunOptions& options) {
   Job job = job_on(card, options);
-  AddressSpace memory;
-  for (const Function& function : decode_module(ptx, memory).functions) {
+  for (const syntax::Function& function : syntax::parse_ptx(ptx).functions) {
     if (!function.is_kernel) continue;
     // nvcc drops a static kernel that nothing launches.
     const gpu::KernelReport* report = report_for(real, function.name);
@@ -65,7 +63,7 @@ SourceLine host_line(const std::filesystem::path& program,
   std::vector<std::string> words = {gpu::require_tool("x86_64-conda-linux-gnu-addr2line"),
                                     "--inlines", "--exe", program};
   for (const std::uint64_t call : calls) words.push_back(fmt::format("{:#x}", call));
-  const Finished run = run_program(words, kMostToolSeconds);
+  const Finished run = run_program(words, kToolLimits);
   for (std::string_view line : lines_of(run.output)) {
     while (line.starts_with("./")) line.remove_prefix(2);
     const std::size_t colon = line.rfind(':');
@@ -124,23 +122,49 @@ gpu::Program real_report(const UserProgram& program, const gpu::Card& card) {
                                 {.arch = card.arch, .more = program.options, .standard = ""});
 }
 
+UserProgram in_cxx20(UserProgram program) {
+  program.options.emplace_back("-std=c++20");
+  return program;
+}
+
+Finished build_with_nvcc(const UserProgram& program, const gpu::Card& card,
+                         const std::filesystem::path& output) {
+  std::vector<std::string> words = gpu::nvcc_words();
+  words.insert(words.end(), program.options.begin(), program.options.end());
+  words.insert(words.end(),
+               {"-arch=" + card.arch_name(), "-x", "cu", "-o", output, absolute(program.file)});
+  return run_program(words, kToolLimits);
+}
+
 }  // namespace
+
+VirtualProgram::VirtualProgram(UserProgram program, int arch, const Limits& to_compile,
+                               const std::stop_token& stop)
+    : program_(std::move(program)),
+      stop_(stop),
+      build_(program_.file, arch, program_.options, to_compile, stop),
+      ptx_(build_.compile_device_code()),
+      path_(build_.compile_program()) {}
+
+Execution VirtualProgram::run(const gpu::Card& card, const gpu::Program& real,
+                              const RunOptions& options) const {
+  const Job job = job_for(card, real, ptx_, options);
+  write_file(build_.folder() / kJobFile, to_text(job));
+  const std::string variable = fmt::format("{}={}", kJobVariable, path_.parent_path().string());
+  return read_events(
+      run_program(command_for({"/usr/bin/env", variable, path_}, program_), program_.limits, stop_),
+      path_, job);
+}
 
 Execution execute_on_virtual_gpu(const UserProgram& program, const gpu::Card& card,
                                  const RunOptions& options) {
-  // Only the report of NVIDIA's compiler is used. Its code is never run here.
-  std::shared_future<gpu::Program> real =
+  (void)gpu::require_tool(kClangProgram);  // its absence is no fault of the user's file
+  const std::shared_future<gpu::Program> real =
       std::async(std::launch::async, real_report, program, card);
-  std::unique_ptr<ClangBuild> build;
-  std::string ptx;
-  std::filesystem::path path;
-  for (bool needs_cxx20 = false; path.empty(); needs_cxx20 = true) {
-    std::vector<std::string> clang_options = program.options;
-    if (needs_cxx20) clang_options.emplace_back("-std=c++20");
-    build = std::make_unique<ClangBuild>(program.file, card.arch, clang_options);
+  std::optional<VirtualProgram> built;
+  for (bool needs_cxx20 = false; !built; needs_cxx20 = true) {
     try {
-      ptx = build->compile_device_code();
-      path = build->compile_program();
+      built.emplace(needs_cxx20 ? in_cxx20(program) : program, card.arch);
     } catch (const Error& error) {
       // If nvcc refuses the file too, get() throws its message.
       if (real.get().recipe.standard == "c++20" && !needs_cxx20) continue;
@@ -150,24 +174,16 @@ Execution execute_on_virtual_gpu(const UserProgram& program, const gpu::Card& ca
                                trimmed(error.what()))});
     }
   }
-  const Job job = job_for(card, real.get(), ptx, options);
-  write_file(build->folder() / kJobFile, to_text(job));
-  const std::string variable = fmt::format("{}={}", kJobVariable, path.parent_path().string());
-  return read_events(
-      run_program(command_for({"/usr/bin/env", variable, path}, program), program.limits), path,
-      job);
+  return built->run(card, real.get(), options);
 }
 
 Execution execute_on_card(const UserProgram& program, const gpu::Card& card) {
   const TemporaryFolder folder;
-  std::vector<std::string> words = gpu::nvcc_words();
-  // The report also finds the standard that the file needs, and explains a missing header.
-  if (const std::string standard = real_report(program, card).recipe.standard; !standard.empty())
-    words.push_back("-std=" + standard);
-  words.insert(words.end(), program.options.begin(), program.options.end());
-  words.insert(words.end(), {"-arch=" + card.arch_name(), "-x", "cu", "-o", folder / "program",
-                             absolute(program.file)});
-  const Finished nvcc = run_program(words, kMostToolSeconds);
+  Finished nvcc = build_with_nvcc(program, card, folder / "program");
+  // The report finds the standard that the file needs, or throws an Error that explains the
+  // failure.
+  if (nvcc.exit_code != 0 && real_report(program, card).recipe.standard == "c++20")
+    nvcc = build_with_nvcc(in_cxx20(program), card, folder / "program");
   if (nvcc.exit_code != 0)
     throw Error({Cause::kGpuRefused, "The CUDA compiler refused:\n" + nvcc.output + nvcc.errors});
   return {run_program(command_for({folder / "program"}, program), program.limits)};
