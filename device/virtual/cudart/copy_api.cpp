@@ -143,6 +143,15 @@ cudaError_t fill(void* memory, int value, size_t bytes, cudaStream_t stream,
 
 using spillway::vgpu::address_of;
 
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return cudaMemcpy2D(to, bytes, from, bytes, bytes, 1, kind);
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
+}
+
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                          size_t row_bytes, size_t rows, cudaMemcpyKind kind) {
   return spillway::vgpu::copy({address_of(to), to_pitch}, {address_of(from), from_pitch},

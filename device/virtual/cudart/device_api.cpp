@@ -75,6 +75,11 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
 
+int spillway_finding_count() {
+  const std::scoped_lock lock(program().mutex);
+  return program().finding_count;
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
   *count = 1;
   return cudaSuccess;

@@ -85,10 +85,8 @@ void run_launch(ProgramState& state, const Kernel& kernel, const Launch& launch)
   if (const std::optional<Refusal>& refusal = result.refusal)
     event.lacking = fmt::format("{}:{}: the virtual GPU does not have {}.", refusal->place.file,
                                 refusal->place.line, refusal->what);
+  if (result.refusal) state.refuse(event);
   state.write_event(event);
-  if (!result.refusal) return;
-  (void)std::fflush(stdout);
-  std::_Exit(EXIT_FAILURE);  // whatever the program printed from here on would be wrong
 }
 
 template <class Body>

@@ -79,6 +79,14 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
   return allocate(memory, bytes, Allocator::kDevice);
 }
 
+cudaError_t cudaMallocAsync(void** memory, size_t bytes, cudaStream_t /*stream*/) {
+  return allocate(memory, bytes, Allocator::kDevice);
+}
+
+cudaError_t cudaMallocHost(void** memory, size_t bytes) {
+  return allocate(memory, bytes, Allocator::kPinned);
+}
+
 cudaError_t cudaMallocPitch(void** memory, size_t* pitch, size_t row_bytes, size_t rows) {
   *pitch = (row_bytes + 511) / 512 * 512;
   return cudaMalloc(memory, *pitch * rows);
@@ -133,6 +141,14 @@ cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   return runtime_call([&](ProgramState& state) {
     if (!state.variables.contains(symbol)) return cudaErrorInvalidSymbol;
     *address = spillway::vgpu::pointer_to(state.variables.at(symbol)->begin);
+    return cudaSuccess;
+  });
+}
+
+void spillway_name_array(const void* array, const char* name) {
+  (void)runtime_call([&](ProgramState& state) {
+    if (state.allocations.contains(address_of(array)))
+      state.memory.find(address_of(array))->name = name;
     return cudaSuccess;
   });
 }

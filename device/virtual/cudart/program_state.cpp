@@ -2,10 +2,12 @@
 
 #include <execinfo.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <sstream>
 
+#include "base/failure.hpp"
 #include "device/virtual/cudart/host_access.hpp"
 
 namespace spillway::vgpu {
@@ -24,8 +26,12 @@ ProgramState::ProgramState() {
   const char* variable = std::getenv(kJobVariable);
   const std::filesystem::path folder = variable != nullptr ? variable : "";
   job = job_from(contents_of(folder / kJobFile));
-  code = decode_module(contents_of(folder / kPtxFile), memory);
   events_.open(folder / kEventsFile);
+  try {
+    code = decode_module(contents_of(folder / kPtxFile), memory);
+  } catch (const Error& error) {
+    refuse({.lacking = error.what()});
+  }
   watch_host_accesses();
 }
 
@@ -41,6 +47,13 @@ cudaError_t& last_error() {
 
 void ProgramState::write_event(const Event& event) {
   events_ << to_text(event) << '\n' << std::flush;  // the program may crash next
+  finding_count += static_cast<int>(event.findings.size());
+}
+
+void ProgramState::refuse(const Event& event) {
+  write_event(event);
+  (void)std::fflush(stdout);
+  std::_Exit(EXIT_FAILURE);
 }
 
 void ProgramState::report_host_finding(FindingKind kind, std::string message) {

@@ -32,6 +32,7 @@ struct ProgramState {
   std::map<Address, Allocator> allocations;
   std::uint64_t allocated_bytes = 0;
   int allocation_count = 0;
+  int finding_count = 0;
   std::list<Stream> streams;  // a destroyed one stays, since its work may still be queued
   std::set<const Stream*> usable_streams = {nullptr};
   std::uint64_t clock = 0;  // warp instructions, and copied sectors
@@ -40,6 +41,8 @@ struct ProgramState {
   std::recursive_mutex mutex;
 
   void write_event(const Event& event);
+  // Ends the program, since whatever it printed from here on would be wrong.
+  [[noreturn]] void refuse(const Event& event);
   // For something that the caller of the runtime did wrong.
   void report_host_finding(FindingKind kind, std::string message);
 

@@ -2,13 +2,6 @@
 // tune a card, and so have nothing to do here.
 #pragma once
 
-inline cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  return cudaMemcpy2D(to, bytes, from, bytes, bytes, 1, kind);
-}
-inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                                   cudaStream_t stream = nullptr) {
-  return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
-}
 inline cudaError_t cudaStreamCreate(cudaStream_t* stream) {
   return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }
@@ -26,8 +19,8 @@ cudaError_t cudaMalloc(T** memory, size_t bytes) {
   return cudaMalloc((void**)memory, bytes);
 }
 template <class T>
-cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaStream_t) {
-  return cudaMalloc((void**)memory, bytes);
+cudaError_t cudaMallocAsync(T** memory, size_t bytes, cudaStream_t stream) {
+  return cudaMallocAsync((void**)memory, bytes, stream);
 }
 template <class T>
 cudaError_t cudaMallocPitch(T** memory, size_t* pitch, size_t row_bytes, size_t rows) {
