@@ -75,6 +75,11 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
 
+size_t spillway_bus_bytes() {
+  const std::scoped_lock lock(program().mutex);
+  return program().bus_bytes;
+}
+
 int spillway_finding_count() {
   const std::scoped_lock lock(program().mutex);
   return program().finding_count;

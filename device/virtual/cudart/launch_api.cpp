@@ -42,6 +42,7 @@ void run_launch(ProgramState& state, const LoadedKernel& kernel, const Launch& l
   const LaunchResult result = run_kernel(state.code, *kernel.function, launch, state.memory);
   state.sticky_error = static_cast<cudaError_t>(result.ending);
   state.clock += result.counters.warp_instructions;
+  state.bus_bytes += result.counters.bus_bytes;
   (void)std::fwrite(result.printed.data(), 1, result.printed.size(), stdout);
 
   Event event = event_of(kernel, launch, state.sticky_error);

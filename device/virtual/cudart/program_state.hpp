@@ -27,6 +27,7 @@ struct ProgramState {
   std::uint64_t allocated_bytes = 0;
   int allocation_count = 0;
   int finding_count = 0;
+  std::uint64_t bus_bytes = 0;  // of all the kernels that have run
   std::list<Stream> streams;  // a destroyed one stays, since its work may still be queued
   std::set<const Stream*> usable_streams = {nullptr};
   std::uint64_t clock = 0;  // warp instructions, and copied sectors

@@ -68,7 +68,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
                                     const cudaTextureDesc* sampling, const void* view);
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
 
-// These two are for the course's checks, and are not part of CUDA. The first runs no queued work.
+// These are for the course's checks, and are not part of CUDA. They run no queued work.
+size_t spillway_bus_bytes();  // that kernels have moved so far
 int spillway_finding_count();
 void spillway_name_array(const void* array, const char* name);  // for the findings' messages
 
