@@ -145,6 +145,31 @@ cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   });
 }
 
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return runtime_call([&](ProgramState& state) {
+    if (!state.variables.contains(symbol)) return cudaErrorInvalidSymbol;
+    *bytes = state.variables.at(symbol)->bytes;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return runtime_call([&](ProgramState& state) {
+    const spillway::vgpu::Address address = address_of(pointer);
+    const spillway::vgpu::Region* region = state.memory.find(address);
+    void* same = spillway::vgpu::pointer_to(address);
+    if (region == nullptr || !region->holds(address, 1)) {
+      *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, same};
+    } else if (spillway::vgpu::AddressSpace::is_device_address(address)) {
+      *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
+    } else {
+      *attributes = {region->is_on_host ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, same,
+                     same};
+    }
+    return cudaSuccess;
+  });
+}
+
 void spillway_name_array(const void* array, const char* name) {
   (void)runtime_call([&](ProgramState& state) {
     if (state.allocations.contains(address_of(array)))

@@ -42,6 +42,7 @@
 #include "spillway/vector_types.h"
 #include "spillway/runtime_api.h"
 #include "spillway/runtime_wrappers.h"
+#include "spillway/runtime_hints.h"
 #include "spillway/built_in_variables.h"
 #include "spillway/math_library.h"
 #include <__clang_cuda_libdevice_declares.h>

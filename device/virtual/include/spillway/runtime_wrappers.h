@@ -1,5 +1,4 @@
-// The functions of CUDA's runtime that are another one with other arguments, and those that only
-// tune a card, and so have nothing to do here.
+// The functions of CUDA's runtime that are another one with other arguments.
 #pragma once
 
 inline cudaError_t cudaStreamCreate(cudaStream_t* stream) {
@@ -9,6 +8,14 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = cudaEven
   return cudaEventCreateWithFlags(event, flags);
 }
 inline cudaError_t cudaFreeAsync(void* memory, cudaStream_t) { return cudaFree(memory); }
+inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
+  return cudaGetDevice(device);
+}
+inline cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return *can = 0, cudaSetDevice(device != 0 ? device : peer);
+}
 inline cudaError_t cudaRuntimeGetVersion(int* version) {
   return *version = CUDART_VERSION, cudaSuccess;
 }
@@ -43,32 +50,49 @@ cudaError_t cudaHostGetDevicePointer(T** on_device, void* on_host, unsigned flag
   return cudaHostGetDevicePointer((void**)on_device, on_host, flags);
 }
 
+// A symbol is a __device__ or __constant__ variable, or its address as a `const void*`.
+inline const void* __spillway_symbol(const void* address) { return address; }
+template <class T>
+const void* __spillway_symbol(const T& variable) {
+  return (const void*)&variable;
+}
 template <class T>
 cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
-  return cudaGetSymbolAddress(address, (const void*)&symbol);
+  return cudaGetSymbolAddress(address, __spillway_symbol(symbol));
+}
+template <class T>
+cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+  return cudaGetSymbolSize(bytes, __spillway_symbol(symbol));
 }
 template <class T>
 cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
                                     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                     cudaStream_t stream = nullptr) {
   void* to = nullptr;
-  const cudaError_t error = cudaGetSymbolAddress(&to, (const void*)&symbol);
-  return error != cudaSuccess ? error
-                              : cudaMemcpyAsync((char*)to + offset, from, bytes, kind, stream);
+  if (const cudaError_t error = cudaGetSymbolAddress(&to, symbol)) return error;
+  return cudaMemcpy2DAsync((char*)to + offset, bytes, from, bytes, bytes, 1, kind, stream);
 }
 template <class T>
 cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
                                cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   void* to = nullptr;
-  const cudaError_t error = cudaGetSymbolAddress(&to, (const void*)&symbol);
-  return error != cudaSuccess ? error : cudaMemcpy((char*)to + offset, from, bytes, kind);
+  if (const cudaError_t error = cudaGetSymbolAddress(&to, symbol)) return error;
+  return cudaMemcpy2D((char*)to + offset, bytes, from, bytes, bytes, 1, kind);
+}
+template <class T>
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                      cudaStream_t stream = nullptr) {
+  void* from = nullptr;
+  if (const cudaError_t error = cudaGetSymbolAddress(&from, symbol)) return error;
+  return cudaMemcpy2DAsync(to, bytes, (char*)from + offset, bytes, bytes, 1, kind, stream);
 }
 template <class T>
 cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
   void* from = nullptr;
-  const cudaError_t error = cudaGetSymbolAddress(&from, (const void*)&symbol);
-  return error != cudaSuccess ? error : cudaMemcpy(to, (char*)from + offset, bytes, kind);
+  if (const cudaError_t error = cudaGetSymbolAddress(&from, symbol)) return error;
+  return cudaMemcpy2D(to, bytes, (char*)from + offset, bytes, bytes, 1, kind);
 }
 
 template <class T>
@@ -109,13 +133,3 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                                    cudaChannelFormatKind kind) {
   return {x, y, z, w, kind};
 }
-
-inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
-template <class T>
-cudaError_t cudaFuncSetCacheConfig(T*, cudaFuncCache) {
-  return cudaSuccess;
-}
-inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
-inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
