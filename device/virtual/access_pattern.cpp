@@ -10,7 +10,7 @@ SPILLWAY_AVX2 unsigned sectors_of(const AccessPattern& pattern, std::uint32_t sk
   Slot sectors;
   for (unsigned k = 0; k < kEights; ++k)
     eight(sectors, k) = (eight(pattern.distances, k) + skew) / kSectorBytes;
-  count_earlier_equals(sectors, sectors);
+  count_earlier_equals<kLanes>(sectors, sectors);
   return std::popcount(lanes_equal_to(sectors, 0));
 }
 
@@ -29,44 +29,48 @@ SPILLWAY_AVX2 bool has_pairs(const AccessPattern& pattern) {
   return (differing & kLower & pattern.lanes & pattern.lanes >> kApart) == 0;
 }
 
-SPILLWAY_AVX2 unsigned wavefronts_of(const AccessPattern& pattern, std::uint32_t skew,
-                                     bool is_load) {
-  const unsigned bytes = pattern.instruction->transfer.bytes();
-  const unsigned unit_shift = std::countr_zero(std::max(bytes, kBankBytes));
-  const unsigned group_lanes = lanes_served_together(
-      bytes, is_load && bytes > kBankBytes && (has_pairs<1>(pattern) || has_pairs<2>(pattern)));
-  const unsigned eights_in_group = group_lanes / 8;
-
-  // The top bits of a key tell the groups apart. A lane that asks for nothing new has its own key.
+// A unit is the word, or the two or four words, that a lane asks for.
+template <unsigned kGroupLanes>
+SPILLWAY_AVX2 unsigned wavefronts_by_group(const AccessPattern& pattern, std::uint32_t skew,
+                                           unsigned unit_bytes) {
+  // A lane that asks for nothing new gets a value with the top bit, which no other lane has.
   constexpr Eight kBit = {1, 2, 4, 8, 16, 32, 64, 128};
+  Slot unique;
   Slot units;
-  Slot own_keys;
   for (unsigned k = 0; k < kEights; ++k) {
-    const Eight unit = (eight(pattern.distances, k) + skew) >> unit_shift;
-    const std::uint32_t group = k >> std::countr_zero(eights_in_group);
-    eight(own_keys, k) = kBit | (4 + k) << 29U;
-    eight(units, k) =
-        (kBit & pattern.lanes >> (8 * k)) != 0 ? unit | group << 29U : eight(own_keys, k);
+    const Eight unit = (eight(pattern.distances, k) + skew) >> std::countr_zero(unit_bytes);
+    eight(unique, k) = kBit | (4 + k) << 29U;
+    eight(units, k) = (kBit & pattern.lanes >> (8 * k)) != 0 ? unit : eight(unique, k);
   }
   Slot counts;
-  count_earlier_equals(units, counts);
-  const std::uint32_t bank_bits = ((kLanes * kBankBytes >> unit_shift) - 1) | 3U << 29U;
+  count_earlier_equals<kGroupLanes>(units, counts);
+  const std::uint32_t bank_bits = (kLanes * kBankBytes >> std::countr_zero(unit_bytes)) - 1;
   Slot banks;
   for (unsigned k = 0; k < kEights; ++k) {
     const Eight unit = eight(units, k);
-    eight(banks, k) = (eight(counts, k) | unit >> 31U) == 0 ? unit & bank_bits : eight(own_keys, k);
+    eight(banks, k) = (eight(counts, k) | unit >> 31U) == 0 ? unit & bank_bits : eight(unique, k);
   }
-  count_earlier_equals(banks, counts);
+  count_earlier_equals<kGroupLanes>(banks, counts);
 
   unsigned wavefronts = 0;
-  for (unsigned first = 0; first < kEights; first += eights_in_group) {
+  for (unsigned first = 0; first < kLanes; first += kGroupLanes) {
     Eight deepest = {};
-    for (unsigned k = first; k < first + eights_in_group; ++k)
+    for (unsigned k = first / 8; k < (first + kGroupLanes) / 8; ++k)
       deepest = eight(counts, k) > deepest ? eight(counts, k) : deepest;
-    if ((pattern.lanes >> (8 * first) & ~0U >> (kLanes - group_lanes)) != 0)
+    if ((pattern.lanes >> first & ~0U >> (kLanes - kGroupLanes)) != 0)
       wavefronts += 1 + ~least_of(~deepest);
   }
   return wavefronts;
+}
+
+SPILLWAY_AVX2 unsigned wavefronts_of(const AccessPattern& pattern, std::uint32_t skew,
+                                     bool is_load) {
+  const unsigned bytes = std::max(pattern.instruction->transfer.bytes(), kBankBytes);
+  const unsigned group_lanes = lanes_served_together(
+      bytes, is_load && bytes > kBankBytes && (has_pairs<1>(pattern) || has_pairs<2>(pattern)));
+  if (group_lanes == 8) return wavefronts_by_group<8>(pattern, skew, bytes);
+  return group_lanes == 16 ? wavefronts_by_group<16>(pattern, skew, bytes)
+                           : wavefronts_by_group<kLanes>(pattern, skew, bytes);
 }
 
 }  // namespace

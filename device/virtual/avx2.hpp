@@ -93,7 +93,8 @@ SPILLWAY_AVX2 inline Mask lanes_that_continue(const Slot& slot, std::uint32_t st
   return lanes & ~1U;
 }
 
-// For each lane, how many of the lanes before it have the same value.
+// For each lane, how many lanes before it in its group of kGroupLanes have the same value.
+template <unsigned kGroupLanes>
 SPILLWAY_AVX2 inline void count_earlier_equals(const Slot& slot, Slot& counts) {
   constexpr Eight kLane = {0, 1, 2, 3, 4, 5, 6, 7};
   Slot sums{};
@@ -102,7 +103,7 @@ SPILLWAY_AVX2 inline void count_earlier_equals(const Slot& slot, Slot& counts) {
     const std::uint32_t value = slot.lanes[lane];
     const unsigned own = lane / 8;
     eight(sums, own) -= reinterpret_cast<Eight>((eight(slot, own) == value) & (kLane > lane % 8));
-    for (unsigned k = own + 1; k < kEights; ++k)
+    for (unsigned k = own + 1; k % (kGroupLanes / 8) != 0; ++k)
       eight(sums, k) -= reinterpret_cast<Eight>(eight(slot, k) == value);
   }
   copy_lanes(sums, counts);

@@ -167,41 +167,45 @@ void note_backward_branch(const Context& context, Warp& warp, std::uint32_t line
   warp.ended_by_polling = only_polled;
 }
 
-// The interpreter's inner loop. It returns when the path splits, waits or ends, or the turn is
-// over.
+// The interpreter's inner loop. It runs the instructions that have no guard and go on to the next
+// one. Returns `end`, or else the first other instruction, which it has counted but not run.
+template <bool kIsTraced>
+[[gnu::always_inline]] inline const Instruction& run_straight(Context& context,
+                                                              const Instruction& first,
+                                                              const Instruction* end) {
+  Counters* const counters = context.counters.data();
+  std::uint64_t& cycles = context.block->cycles;
+  const auto active_lanes = static_cast<unsigned>(std::popcount(context.lanes));
+  const Instruction* next = &first;
+  for (; next != end; ++next) {
+    if constexpr (kIsTraced) context.tracer->note_instruction(context.pc_of(*next), context.lanes);
+    counters[next->line].warp_instructions += 1;
+    counters[next->line].active_lanes += active_lanes;
+    cycles += kCyclesPerInstruction;
+    if (next->flow != Flow::kNext || next->guard.slots != 0) break;
+    next->run(*next, context);
+  }
+  return *next;
+}
+
+// Returns when the path splits, waits or ends, or the turn is over.
 template <bool kIsTraced>
 [[gnu::always_inline]] inline void run_path(Context& context, Path& path) {
   Warp& warp = *context.warp;
   const Instruction* const instructions = context.grid.code.instructions.data();
-  Counters* const counters = context.counters.data();
   const Join* join = path.join >= 0 ? &warp.joins[path.join] : nullptr;
   const std::uint32_t join_pc =
       join != nullptr && join->arrived.callers.size() == path.callers.size() ? join->arrived.pc
                                                                              : kNowhere;
   const Instruction* const join_at = join_pc != kNowhere ? instructions + join_pc : nullptr;
-  const auto active_lanes = static_cast<unsigned>(std::popcount(path.lanes));
   context.enter(path.frame);
   context.select(path.lanes);
 
-  std::uint64_t& cycles = context.block->cycles;
-
   while (warp.turn_left > 0) {
-    // Most instructions have no guard, and go on to the next one.
-    const Instruction* next = instructions + path.pc;
-    for (;; ++next) {
-      if (next == join_at) {
-        path.pc = join_pc;
-        return;
-      }
-      if constexpr (kIsTraced) context.tracer->note_instruction(next - instructions, path.lanes);
-      counters[next->line].warp_instructions += 1;
-      counters[next->line].active_lanes += active_lanes;
-      cycles += kCyclesPerInstruction;
-      if (next->flow != Flow::kNext || next->guard.slots != 0) break;
-      next->run(*next, context);
-    }
-    const Instruction& instruction = *next;
-    path.pc = next - instructions;
+    const Instruction& instruction =
+        run_straight<kIsTraced>(context, instructions[path.pc], join_at);
+    path.pc = context.pc_of(instruction);
+    if (&instruction == join_at) return;
 
     Mask lanes = path.lanes;
     if (instruction.guard.slots != 0)

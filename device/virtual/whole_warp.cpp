@@ -243,8 +243,9 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void store_runs(Context& context,
     if (view.has_history) check_store<kBytes>(context, pattern, run, values.data());
     const std::byte* from = &values[std::size_t{kBytes} * run.lane];
     // With a size that the compiler knows, no library function is called.
-    has_changed |= run.count == 1 ? store_bytes(view, run.offset, from, kBytes)
-                                  : store_bytes(view, run.offset, from, run.count * kBytes);
+    has_changed |= run.count == 1
+                       ? store_bytes(view, run.offset, from, kBytes)
+                       : store_bytes(view, run.offset, from, std::size_t{run.count} * kBytes);
     left &= ~run.lanes();
   }
   context.shadow.unlock();

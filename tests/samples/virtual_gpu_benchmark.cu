@@ -1,4 +1,4 @@
-// Measures the speed of the virtual GPU:  spillway exec virtual_gpu_benchmark.cu --backend virtual
+// The kernels with which ../virtual_gpu_benchmark.py measures the speed of the virtual GPU.
 // The warp instructions that it counts for a kernel, over the seconds printed here, are its speed.
 #include <chrono>
 #include <cstdio>
@@ -58,13 +58,15 @@ void time_kernel(const char* name, void (*kernel)(const T*, T*), dim3 grid, dim3
   kernel<<<grid, block>>>(in, out);
   cudaDeviceSynchronize();
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  std::printf("%s %.3f s\n", name, time.count());
+  std::printf("%s %.6f s\n", name, time.count());
   cudaFree(in);
   cudaFree(out);
 }
 
 int main() {
-  time_kernel("attract", attract, kBodies / 128, 128);
-  time_kernel("multiply", multiply, {kSide / kTile, kSide / kTile}, {kTile, kTile});
-  time_kernel("add", add, kLength / 256, 256);
+  for (int repeat = 0; repeat < 5; ++repeat) {
+    time_kernel("attract", attract, kBodies / 128, 128);
+    time_kernel("multiply", multiply, {kSide / kTile, kSide / kTile}, {kTile, kTile});
+    time_kernel("add", add, kLength / 256, 256);
+  }
 }
