@@ -27,7 +27,7 @@ ruff check --no-cache cmake tests tutorials
 ruff format --no-cache --check --line-length 100 cmake tests tutorials/*.py
 
 echo "mypy"
-mypy --strict --cache-dir build/lint/mypy cmake/*.py tests/compat/*.py tutorials/*.py
+mypy --strict --cache-dir build/lint/mypy cmake/*.py tests/*.py tests/compat/*.py tutorials/*.py
 
 echo "shellcheck"
 shellcheck run .ci/run cmake/*.sh docs/*.sh tests/*.sh tests/*/*.sh

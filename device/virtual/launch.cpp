@@ -159,6 +159,10 @@ bool run_blocks_in_parallel(Grid& grid) {
       context.shadow.unlock();
     } catch (const StopWasAsked&) {
       was_stopped = true;
+    } catch (...) {  // such as std::bad_alloc. The other threads must not wait for this one's page
+      needs_order = true;
+      context.shadow.unlock();
+      throw;
     }
   };
   std::list<Context> contexts;

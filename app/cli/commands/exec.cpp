@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <cstring>
-#include <thread>
 
 #include "app/cli/backend_options.hpp"
 #include "app/cli/commands/commands.hpp"
@@ -10,6 +9,7 @@
 #include "app/cli/counter_table.hpp"
 #include "device/runtime/device.hpp"
 #include "device/virtual/tools/execute.hpp"
+#include "sim/cpu/threads.hpp"
 
 namespace spillway::app {
 namespace {
@@ -123,8 +123,7 @@ void run_exec(const ExecOptions& options, Report& report) {
           : fmt::format(
                 "Running on the GPU, {}. Add --backend virtual to look for bugs and to count.",
                 card.name));
-  const vgpu::RunOptions run{settings.checks, settings.seed,
-                             static_cast<int>(std::thread::hardware_concurrency())};
+  const vgpu::RunOptions run{settings.checks, settings.seed, cpu::thread_count()};
   const vgpu::Execution execution = is_virtual ? vgpu::execute_on_virtual_gpu(program, card, run)
                                                : vgpu::execute_on_card(program, card);
 
