@@ -101,6 +101,9 @@ __device__ void sum_over_list(const World& world, const Clusters& clusters) {
     members[m].for_each_accumulator(TotalOverLanes{});
     if (lane == m) mine = members[m];
   }
+  // Every lane has read the members, and a WallSum overwrites its own. A shuffle does not order
+  // memory accesses, but __syncwarp() does.
+  __syncwarp();
   if (lane < kClusterSize && first + lane < clusters.particles.end)
     mine.finish(world, first + lane);
 }
