@@ -23,11 +23,11 @@ echo "layers"
 python cmake/check_layers.py .
 
 echo "ruff"
-ruff check --no-cache cmake tests tutorials
-ruff format --no-cache --check --line-length 100 cmake tests tutorials/*.py
+ruff check --no-cache cmake docs tests tutorials
+ruff format --no-cache --check --line-length 100 cmake docs/*.py tests tutorials/*.py
 
 echo "mypy"
-mypy --strict --cache-dir build/lint/mypy cmake/*.py tests/compat/*.py tutorials/*.py
+mypy --strict --cache-dir build/lint/mypy cmake/*.py docs/*.py tests/compat/*.py tutorials/*.py
 
 echo "shellcheck"
 shellcheck run .ci/run cmake/*.sh docs/*.sh tests/*.sh tests/*/*.sh

@@ -5,6 +5,7 @@
 #include "base/failure.hpp"
 #include "device/virtual/analysis.hpp"
 #include "device/virtual/instruction_decoder.hpp"
+#include "device/virtual/narrow_loads.hpp"
 
 namespace spillway::vgpu {
 namespace {
@@ -91,7 +92,8 @@ std::vector<std::uint32_t> Code::successors(std::uint32_t pc) const {
 }
 
 Code decode_module(std::string_view ptx, AddressSpace& memory) try {
-  const syntax::Module module = syntax::parse_ptx(ptx);
+  syntax::Module module = syntax::parse_ptx(ptx);
+  for (syntax::Function& function : module.functions) narrow_loads(function);
   Code code;
   Symbols symbols(module, code, memory);
   LineTable lines(code);

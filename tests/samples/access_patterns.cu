@@ -23,6 +23,26 @@ __global__ void shared_stride(const T* in, T* out, unsigned zero) {
   out[threadIdx.x] = tile[index + zero];
 }
 
+// Of a float4 that is copied, the card loads all members if three are used, and else only the used
+// ones.
+__global__ void global_two_members(const float4* in, float4* out) {
+  const float4 value = in[threadIdx.x];
+  out[threadIdx.x].x = value.x + value.z;
+}
+
+__global__ void global_three_members(const float4* in, float4* out) {
+  const float4 value = in[threadIdx.x];
+  if (value.x == 0) out[threadIdx.x].x = value.y + value.z;
+}
+
+__global__ void shared_one_member(const float4* in, float4* out) {
+  __shared__ float4 tile[32];
+  tile[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  const float4 value = tile[threadIdx.x / 32];
+  out[threadIdx.x].x = value.w;
+}
+
 template <class T, class... More>
 void launch(void (*kernel)(const T*, T*, More...), void* in, void* out) {
   kernel<<<1, 32>>>(static_cast<const T*>(in), static_cast<T*>(out), More{}...);
@@ -62,5 +82,8 @@ int main() {
   launch(shared_stride<float4, 1, 4>, in, out);
   launch(shared_stride<float4, 1, 32>, in, out);
   launch(shared_stride<float4, 1, 1, 8>, in, out);
+  launch(global_two_members, in, out);
+  launch(global_three_members, in, out);
+  launch(shared_one_member, in, out);
   std::printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
 }

@@ -1,5 +1,6 @@
 // NVIDIA's compilers copy a float4, or any struct that is aligned to 16 bytes, with 16-byte loads
-// and stores. clang uses 8-byte ones, which would double the counted requests.
+// and stores, and a float2 with 8-byte ones. clang would split such a copy into its members, and
+// load each member where it is first used. That would multiply the counted requests and sectors.
 #pragma once
 
 #include <string>
@@ -7,8 +8,8 @@
 
 namespace spillway::vgpu {
 
-// Takes LLVM's intermediate representation as text, and replaces each small, aligned memcpy in it
-// by a load and a store of a vector.
+// Takes LLVM's intermediate representation as text, before it is optimised. Replaces each small,
+// aligned memcpy in it by loads and stores of vectors.
 std::string with_wide_copies(std::string_view llvm_ir);
 
 }  // namespace spillway::vgpu
