@@ -5,7 +5,7 @@
 #include "sim/measure/sweep.hpp"
 #include "sim/measure/validate.hpp"
 #include "sim/scene/particles.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/every_device.hpp"
 
 namespace spillway::test {
 namespace {
@@ -129,6 +129,59 @@ TEST_P(GpuRungs, GiveTheSameBitsHoweverTheStepsAreQueued) {
 
 INSTANTIATE_TEST_SUITE_P(, GpuRungs, testing::ValuesIn(all_schemes()), scheme_name);
 
+// The CPU develops the flow, so that a few steps are enough to check.
+class VirtualRungs : public testing::TestWithParam<gpu::RungRow> {
+ protected:
+  static void expect_valid(const Model& model, const State& state, const Settings& settings) {
+    SCOPED_TRACE(fmt::format("{}D, {}, seed {}", model.dimension, flags(settings),
+                             settings.virtual_gpu.seed));
+    const auto solver = make_solver(model, Backend::kVirtual, settings);
+    gpu::GpuControl& control = gpu::control_of(*solver);
+    ASSERT_EQ(control.plan().variant.rung, GetParam().rung);
+    solver->load(state);
+    // The second step uses the order and the lists that the first has left.
+    for (int step = 0; step < 2; ++step) EXPECT_TRUE(passed(check_next_step(*solver).checks));
+    EXPECT_EQ(std::ssize(solver->picture(Paint::kSpeed)), model.fluid_count);
+
+    const std::vector<vgpu::KernelCounts> counts = control.take_counts();
+    const auto forces =
+        std::ranges::find(counts, control.plan().force_launch().kernel,
+                          [](const vgpu::KernelCounts& kernel) { return kernel.launch.kernel; });
+    ASSERT_NE(forces, counts.end());
+    EXPECT_EQ(forces->counters.shared_requests > 0, GetParam().uses_shared_memory());
+    EXPECT_EQ(forces->counters.bus_bytes > 0, settings.memory == Memory::kZeroCopy);
+  }
+
+  static std::vector<Memory> memories() {
+    if (GetParam().uses_shared_memory()) return {Memory::kShared};
+    std::vector all = {Memory::kGlobal, Memory::kZeroCopy, Memory::kZeroCopyOutput};
+    if (!GetParam().is_standalone) all.push_back(Memory::kTexture);
+    return all;
+  }
+};
+
+TEST_P(VirtualRungs, ValidateInEveryMemoryWithNoFinding) {
+  for (const Model& model : {model_of("dam-break-400"), model_of("dam-break-3d", 150)}) {
+    const auto on_cpu = make_solver(model, Backend::kCpu, {});
+    drive(*on_cpu, developed_flow(model, Backend::kCpu));
+    Settings settings{.rung = std::string(GetParam().name)};
+    if (GetParam().is_one_block() && model.dimension == 3)
+      continue;  // the scene is too large for it
+    for (const Memory memory : memories()) {
+      settings.memory = memory;
+      expect_valid(model, on_cpu->state(), settings);
+    }
+    // A last warp that is not full, in another schedule.
+    settings.memory = memories().front();
+    settings.block_size = GetParam().is_one_block() ? 417 : 33;
+    settings.virtual_gpu.seed = 7;
+    expect_valid(model, stirred_state(model), settings);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, VirtualRungs, testing::ValuesIn(gpu::kRungs),
+                         [](const auto& row) { return std::string(row.param.name); });
+
 // This test covers a new rung as soon as it has a row in the table.
 TEST(GpuRungTable, EveryRungValidatesByName) {
   NEED_GPU();
@@ -154,56 +207,51 @@ TEST(GpuRungTable, EveryRungValidatesByName) {
   }
 }
 
-TEST(GpuRungTable, TheFirstRungPaintsButHasNoTimeline) {
-  NEED_GPU();
-  const auto solver = make_solver(model_of("dam-break-400"), Backend::kGpu, {.rung = "first"});
-  drive(*solver, {.step = 300});
+TEST_P(EveryDevice, TheFirstRungPaintsButHasNoTimeline) {
+  const auto solver = solver_for(model_of("dam-break-400"), {.rung = "first"});
+  drive(*solver, {.step = is_virtual() ? 3 : 300});
   const State before = solver->state();
   EXPECT_EQ(solver->picture(Paint::kSm)[0].w, kernels::kNoValue);
-  EXPECT_TRUE(contains(
-      failure_of([&] { (void)gpu::control_of(*solver).record_timelines(); }).message, "no timers"));
+  EXPECT_TRUE(contains(failure_of([&] { (void)solver->record_timelines(); }).message, "no timers"));
   EXPECT_TRUE(solver->state() == before);
 }
 
 // Two blocks of water close in as fast as the skin allows for, so that lists which were rebuilt too
 // late would miss pairs that push hard.
-TEST(GpuLists, MissNoPairBetweenBuilds) {
-  NEED_GPU();
+TEST_P(EveryDevice, ListsMissNoPairBetweenBuilds) {
+  const double end = is_virtual() ? 0.03 : 0.1;
   for (const Memory memory : {Memory::kGlobal, Memory::kShared}) {
     const Model model = model_of("double-dam-2d", 400);
     State state = stirred_state(model);
     for (Particle& particle : state.particles)
       particle.velocity.x = particle.position.x < 0 ? 9 : -9;
     const Neighbors neighbors = memory == Memory::kGlobal ? Neighbors::kList : Neighbors::kAllPairs;
-    const auto solver = make_solver(model, Backend::kGpu, {512, {}, memory, neighbors});
-    const auto all_pairs =
-        make_solver(model, Backend::kGpu, {512, {}, Memory::kGlobal, Neighbors::kAllPairs});
+    const auto solver = solver_for(model, {512, {}, memory, neighbors});
+    const auto all_pairs = solver_for(model, {512, {}, Memory::kGlobal, Neighbors::kAllPairs});
     solver->load(state);
     all_pairs->load(state);
 
     if (memory == Memory::kShared) {  // it searches at each launch, so compare whole launches
-      drive(*solver, {.time = 0.1});
-      drive(*all_pairs, {.time = 0.1});
+      drive(*solver, {.time = end});
+      drive(*all_pairs, {.time = end});
       const Totals right = totals_of(model, all_pairs->state());
       EXPECT_NEAR(totals_of(model, solver->state()).energy, right.energy, 1e-4 * right.energy);
     }
-    while (solver->progress().time < 0.1) ASSERT_TRUE(passed(check_next_step(*solver).checks));
-    const std::int64_t builds = dynamic_cast<gpu::GpuSolver&>(*solver).list_builds();
+    while (solver->progress().time < end) ASSERT_TRUE(passed(check_next_step(*solver).checks));
+    const std::int64_t builds = solver->list_builds();
     EXPECT_GT(builds, 10);
     EXPECT_LT(builds, solver->progress().step);
   }
 }
 
-TEST(GpuLists, GrowWhenTheyAreFull) {
-  NEED_GPU();
-  const Model model = model_of("dam-break-3d", 3000);
+TEST_P(EveryDevice, ListsGrowWhenTheyAreFull) {
+  const Model model = model_of("dam-break-3d", is_virtual() ? 1000 : 3000);
   State state = stirred_state(model);
   const glm::vec3 corner(model.tank.min);
   for (Particle& particle : state.particles)
     particle.position = corner + 0.6F * (particle.position - corner);
 
-  const auto solver =
-      make_solver(model, Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kList});
+  const auto solver = solver_for(model, {{}, {}, Memory::kGlobal, Neighbors::kList});
   const std::size_t before = solver->device_bytes();
   solver->load(state);
   EXPECT_TRUE(passed(check_next_step(*solver).checks));

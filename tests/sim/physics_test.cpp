@@ -41,11 +41,13 @@ obstacle = [{shape = "sphere", centre = [0.2, 0.2, 0.1], radius = 0.13, motion.o
             {min = [0.6, 0.1, 0], max = [0.7, 0.3, 0.4], motion.offset = [0, "0.1*sin(9*t)", 0]}])toml"};
 
 TEST_P(EveryBackend, EveryFeatureAgreesWithTheReference) {
+  const std::vector<int> steps =
+      is_virtual() ? std::vector{1, 8} : std::vector{1, 30, is_slow() ? 40 : 400};
   for (const char* text : kBusyScenes) {
     SCOPED_TRACE(text);
     const Model model = model_from(text);
     const auto solver = solver_for(model);
-    for (const std::int64_t step : {1, 30, GetParam().backend == Backend::kReference ? 40 : 400}) {
+    for (const std::int64_t step : steps) {
       ASSERT_TRUE(succeeded(solver->advance({.step = step})));
       EXPECT_TRUE(passed(check_next_step(*solver).checks)) << "in step " << step;
     }
@@ -57,12 +59,14 @@ TEST_P(EveryBackend, EveryFeatureAgreesWithTheReference) {
 
 TEST_P(EveryBackend, ResumesToTheSameBitsFromAnyStep) {
   const Scratch folder;
+  const std::vector<int> steps =
+      is_virtual() ? std::vector{0, 1, 3, 4} : std::vector{0, 1, 47, 48, 101, 102, 103, 230, 300};
   for (const Model& model :
        {model_of("dam-break-400"), model_from(kBusyScenes[0]), model_from(kBusyScenes[1])}) {
     const auto unbroken = solver_for(model);
-    ASSERT_TRUE(succeeded(unbroken->advance({.step = 300})));
+    ASSERT_TRUE(succeeded(unbroken->advance({.step = steps.back()})));
     auto solver = solver_for(model);
-    for (const std::int64_t step : {0, 1, 47, 48, 101, 102, 103, 230, 300}) {
+    for (const std::int64_t step : steps) {
       ASSERT_TRUE(succeeded(solver->advance({.step = step})));
       save_checkpoint(folder.path("c"), model,
                       {solver->state_later()(), solver->memory_of_the_run()});
@@ -75,6 +79,7 @@ TEST_P(EveryBackend, ResumesToTheSameBitsFromAnyStep) {
 }
 
 TEST_P(EveryBackend, FreeSlipKeepsAStreamAndNoSlipBrakesItAsTheoryHas) {
+  SKIP_ON_VIRTUAL_GPU();
   const auto mean_speed = [](const char* walls) {
     const auto solver = solver_for(model_from(fmt::format(R"toml(spacing = 0.05
 gravity = [0, 0]
@@ -131,7 +136,7 @@ probe = [{type = "height", position = [0.85, 0]}, {type = "pressure", position =
   EXPECT_NEAR(still.at(1), 9810 * 0.3, 10);
   EXPECT_NEAR(still.at(2), 0, 1);
   EXPECT_NEAR(still.at(3), 9810 * ball, 0.03 * 9810 * ball);
-  if (GetParam().backend == Backend::kReference) return;  // it would take a minute
+  if (is_slow()) return;  // it would take a minute
   ASSERT_TRUE(succeeded(solver->advance({.time = 2})));
   EXPECT_NEAR(probes.read(*solver).at(0), 0.4 * 0.9 / 0.8, 0.015);
 }
@@ -176,10 +181,10 @@ void expect_none_leaves(Solver& solver, std::int64_t steps) {
 }
 
 TEST_P(EveryBackend, NoParticleLeavesARandomScene) {
-  const bool is_slow = GetParam().backend == Backend::kReference;
-  for (unsigned seed = 0; seed < (is_slow ? 2U : 12U); ++seed) {
+  SKIP_ON_VIRTUAL_GPU();
+  for (unsigned seed = 0; seed < (is_slow() ? 2U : 12U); ++seed) {
     SCOPED_TRACE(random_scene(seed));
-    expect_none_leaves(*solver_for(model_from(random_scene(seed))), is_slow ? 100 : 1000);
+    expect_none_leaves(*solver_for(model_from(random_scene(seed))), is_slow() ? 100 : 1000);
   }
 }
 

@@ -27,6 +27,7 @@ TEST_P(EveryBackend, ALoneDropFallsFreely) {
 }
 
 TEST_P(EveryBackend, StillWaterStaysStill) {
+  SKIP_ON_VIRTUAL_GPU();
   const Model model = model_of("still-tank", 400);
   const auto solver = solver_for(model);
   const Totals start = totals_of(model, solver->state());
@@ -51,7 +52,7 @@ TEST_P(EveryBackend, WallsHoldWaterThrownAtAFifthOfTheSpeedOfSound) {
     }
     const auto solver = solver_for(model);
     solver->load(state);
-    for (std::int64_t step = 50; step <= 400; step += 50) {
+    for (std::int64_t step = 50; step <= (is_virtual() ? 50 : 400); step += 50) {
       ASSERT_TRUE(succeeded(solver->advance({.step = step})));
       const Totals totals = totals_of(model, solver->state());
       ASSERT_EQ(totals.trespassers, 0);
@@ -131,11 +132,12 @@ TEST_P(EveryBackend, StrongDampingShortensTheStepInsteadOfBlowingUp) {
   const auto solver = solver_for(model);
   solver->load(stirred_state(model));
   const double energy = totals_of(model, solver->state()).energy;
-  ASSERT_TRUE(succeeded(solver->advance({.step = 300})));
+  ASSERT_TRUE(succeeded(solver->advance({.step = is_virtual() ? 30 : 300})));
   EXPECT_LT(totals_of(model, solver->state()).energy, energy);
 }
 
 TEST_P(EveryBackend, SoundDoesNotGrowWhereNothingDampsIt) {
+  SKIP_ON_VIRTUAL_GPU();
   Scene scene = scene_of("still-tank", 200);
   scene.artificial_viscosity = scene.density_diffusion = 0;
   const Model model = make_model(scene);
@@ -158,7 +160,12 @@ INSTANTIATE_TEST_SUITE_P(
         Subject{"GpuAllPairs", Backend::kGpu, {{}, {}, Memory::kAuto, Neighbors::kAllPairs}},
         Subject{"GpuGrid", Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kGrid}},
         Subject{"GpuGridTiles", Backend::kGpu, {{}, {}, Memory::kShared, Neighbors::kGrid}},
-        Subject{"GpuList", Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kList}}),
+        Subject{"GpuList", Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kList}},
+        Subject{
+            "VirtualAllPairs", Backend::kVirtual, {{}, {}, Memory::kAuto, Neighbors::kAllPairs}},
+        Subject{"VirtualGrid", Backend::kVirtual, {{}, {}, Memory::kGlobal, Neighbors::kGrid}},
+        Subject{"VirtualGridTiles", Backend::kVirtual, {{}, {}, Memory::kShared, Neighbors::kGrid}},
+        Subject{"VirtualList", Backend::kVirtual, {{}, {}, Memory::kGlobal, Neighbors::kList}}),
     [](const testing::TestParamInfo<Subject>& subject) { return subject.param.name; });
 
 }  // namespace

@@ -69,14 +69,15 @@ void maul(Solver& solver, std::int64_t steps, unsigned seed) {
 }
 
 TEST_P(EveryBackend, SurvivesHardDragging) {
+  SKIP_ON_VIRTUAL_GPU();
   const char* more = std::getenv("SPILLWAY_TEST_SEEDS");
-  const std::int64_t steps = GetParam().backend == Backend::kReference ? 100 : 6000;
+  const std::int64_t steps = is_slow() ? 100 : 6000;
   for (unsigned seed = 0; seed < (more != nullptr ? std::stoul(more) : 1); ++seed) {
     for (const Scene& scene : {parse_scene(kTrap, "trap"), scene_of("demo-2d", 500),
                                scene_of("wave-tank", 500), scene_of("demo-3d", 700)}) {
       SCOPED_TRACE(fmt::format("{}, seed {}", scene.name, seed));
-      const bool is_slow = scene.dimension == 3 && GetParam().backend != Backend::kGpu;
-      maul(*solver_for(with_all_loose(scene)), is_slow ? steps / 6 : steps, seed);
+      const bool is_costly = scene.dimension == 3 && GetParam().backend != Backend::kGpu;
+      maul(*solver_for(with_all_loose(scene)), is_costly ? steps / 6 : steps, seed);
     }
   }
 }
@@ -104,11 +105,12 @@ TEST_P(EveryBackend, AHandChangesOnlyTheWaterNearIt) {
 TEST_P(EveryBackend, AgreesWithTheReferenceAfterATiltAThickeningAndADrag) {
   for (const Model& model : {model_of("dam-break-400"), with_all_loose(scene_of("demo-2d", 400))}) {
     const auto solver = solver_for(model);
-    ASSERT_TRUE(succeeded(solver->advance({.step = 100})));
+    const std::int64_t steps = is_virtual() ? 10 : 100;
+    ASSERT_TRUE(succeeded(solver->advance({.step = steps})));
     solver->retune(tilt_of({30, 0}) * model.gravity, thickest_viscosity(model));
     EXPECT_NEAR(solver->model().gravity.x, 9.81 / 2, 1e-9);
     EXPECT_LT(solver->progress().dt, 0.51 * model.longest_step());
-    ASSERT_TRUE(succeeded(advance_with({{}, Grip{0, {-1, 0, 1}}}, *solver, 200)));
+    ASSERT_TRUE(succeeded(advance_with({{}, Grip{0, {-1, 0, 1}}}, *solver, 2 * steps)));
     EXPECT_TRUE(
         passed(check_state(*solver, totals_of(solver->model(), solver->state()), "touched")));
   }

@@ -5,7 +5,7 @@
 #include "sim/measure/step_check.hpp"
 #include "sim/measure/sweep.hpp"
 #include "sim/scene/particles.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/every_device.hpp"
 
 namespace spillway::test {
 namespace {
@@ -33,8 +33,7 @@ TEST(Timeline, MatchesACaseWorkedOnPaper) {
       contains(failure_of([&] { gpu::make_timeline(card, kernel, warps); }).message, "WarpTimer"));
 }
 
-TEST(GpuTimeline, EveryRungRecordsEveryBlockAndGoesOnUnharmed) {
-  NEED_GPU();
+TEST_P(EveryDevice, EveryRungRecordsEveryBlockAndGoesOnUnharmed) {
   const Model model = model_of("dam-break-400");
   const SweepLists lists{{Neighbors::kAllPairs, Neighbors::kGrid, Neighbors::kList},
                          {Memory::kGlobal, Memory::kShared},
@@ -44,15 +43,15 @@ TEST(GpuTimeline, EveryRungRecordsEveryBlockAndGoesOnUnharmed) {
   for (const Settings& settings : lists.points()) {
     if (settings.neighbors == Neighbors::kList && settings.memory == Memory::kShared) continue;
     SCOPED_TRACE(flags(settings));
-    gpu::GpuSolver solver(model, settings);
-    solver.load(stirred_state(model));
-    const std::vector<gpu::Timeline> timelines = solver.record_timelines();
-    ASSERT_EQ(timelines.size(), solver.plan().launches().size());
+    const auto solver = solver_for(model, settings);
+    solver->load(stirred_state(model));
+    const std::vector<gpu::Timeline> timelines = solver->record_timelines();
+    ASSERT_EQ(timelines.size(), solver->plan().launches().size());
     for (const gpu::Timeline& timeline : timelines) {
       EXPECT_EQ(std::ssize(timeline.blocks), timeline.kernel.launch.blocks);
       EXPECT_LE(timeline.achieved_occupancy, timeline.kernel.occupancy.fraction);
     }
-    EXPECT_TRUE(passed(check_next_step(solver).checks));
+    EXPECT_TRUE(passed(check_next_step(*solver).checks));
   }
 }
 

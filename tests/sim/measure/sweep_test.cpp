@@ -2,7 +2,7 @@
 
 #include "sim/gpu/gpu_solver.hpp"
 #include "sim/io/sweep_csv.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/every_device.hpp"
 
 namespace spillway::test {
 namespace {
@@ -33,20 +33,20 @@ TEST(Sweep, RowsGiveMedianAndSpreadAndKeepRefusals) {
             "grid,global,128,none,1,ok,2,6,0.25,2e-06,forces_grid,64,8,8,0.5,,\n");
 }
 
-TEST(GpuSweep, EveryPointStartsFromTheSnapshot) {
-  NEED_GPU();
+TEST_P(EveryDevice, EveryPointOfASweepStartsFromTheSnapshot) {
   const Model model = model_of("dam-break-400");
-  gpu::GpuSolver solver(model, {});
-  solver.load(stirred_state(model));
-  Sweep sweep(solver, {2, 10});
+  const auto solver = solver_for(model, {});
+  solver->load(stirred_state(model));
+  Sweep sweep(*solver, {2, 10});
   const Settings grid{64, {}, Memory::kGlobal, Neighbors::kGrid};
   ASSERT_EQ(sweep.measure({grid}, "").at(0).status(), "ok");
-  const State first = solver.state();
+  const State first = solver->state();
   const std::vector<SweepRow> rows =
       sweep.measure({{}, {{}, {}, Memory::kShared, Neighbors::kList}, grid}, "");
   EXPECT_EQ(rows.at(1).status(), "refused");
-  EXPECT_EQ(rows.at(2).ms_per_step.size(), 2U);
-  EXPECT_TRUE(solver.state() == first);
+  EXPECT_EQ(rows.at(2).ms_per_step.size(), is_virtual() ? 0U : 2U);
+  EXPECT_EQ(rows.at(2).counters.has_value(), is_virtual());
+  EXPECT_TRUE(solver->state() == first);
 }
 
 }  // namespace
