@@ -102,7 +102,20 @@ SPILLWAY_AVX2 bool learn_pattern(const Instruction& instruction, const Context& 
   pattern.lowest_lane = std::countr_zero(lanes_equal_to(base[0], lowest) & context.lanes);
   pattern.span = ~least_of(~most);
   pattern.transactions = {};
+  pattern.windows = AccessPattern::Windows::kUnknown;
   return pattern.instruction != nullptr;
+}
+
+SPILLWAY_AVX2 void find_windows(const Context& context, AccessPattern& pattern) {
+  Eight outside = {};
+  for (unsigned k = 0; k < kEights; ++k) {
+    const Eight active = eight(context.lane_words, k);
+    const std::uint32_t start =
+        std::min(least_of(eight(pattern.distances, k) | ~active), pattern.span);
+    pattern.window_starts[k] = start;
+    outside |= (eight(pattern.distances, k) - start) / kWindowBytes & active;
+  }
+  pattern.windows = is_zero(outside) ? AccessPattern::Windows::kFit : AccessPattern::Windows::kDoNotFit;
 }
 
 SPILLWAY_AVX2 unsigned count_transactions(const AccessPattern& pattern, std::uint32_t skew,

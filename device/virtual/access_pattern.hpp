@@ -21,6 +21,9 @@ struct View {
   bool has_history = false;
 };
 
+// A load may read so many bytes from any word of shared memory on, and drop what it does not need.
+constexpr std::uint32_t kWindowBytes = sizeof(Eight);
+
 struct AccessPattern {
   // From the lowest address. They are multiples of the access's size. An inactive lane has zero, so
   // it is safe to read, and adds no sector.
@@ -33,6 +36,12 @@ struct AccessPattern {
   // Sectors or wavefronts, by the lowest address modulo 32. Zero until they have been counted.
   std::array<std::uint8_t, 32> transactions{};
 
+  // For words of shared memory: each eight lanes often lie in one window, from these distances on.
+  // One load and one permutation then read them, which is much faster than a gather.
+  enum class Windows : std::uint8_t { kUnknown, kFit, kDoNotFit };
+  Windows windows = Windows::kUnknown;
+  std::array<std::uint32_t, kEights> window_starts{};
+
   View view;
   SettledWords::Bits* settled = nullptr;  // of that region
   // The view holds for this block, and for a frame that starts at this byte.
@@ -44,6 +53,9 @@ struct AccessPattern {
 // some but not all of them are aligned.
 SPILLWAY_AVX2 bool learn_pattern(const Instruction& instruction, const Context& context,
                                  AccessPattern& pattern);
+
+// Sets `windows` and `window_starts`.
+SPILLWAY_AVX2 void find_windows(const Context& context, AccessPattern& pattern);
 
 // As count_sectors() or count_wavefronts(), by the view's space. `skew` is the lowest address
 // modulo

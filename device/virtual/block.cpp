@@ -112,7 +112,7 @@ void start_block(const Grid& grid, Block& block, std::uint32_t number) {
   block.index = grid.launch.grid.index_of(number);
   block.warps.resize((grid.launch.block.count() + kLanes - 1) / kLanes);
   for (std::size_t k = 0; k < block.warps.size(); ++k) start_warp(grid, block.warps[k], k * kLanes);
-  block.shared_memory.assign(grid.shared_bytes, kPoison);
+  block.shared_memory.assign(grid.shared_bytes + kWindowBytes, kPoison);
   if (grid.launch.options.checks) {
     block.is_shared_initialised.assign(grid.shared_bytes, 0);
     block.shared_history.reset(grid.shared_bytes);

@@ -143,6 +143,15 @@ T quotient_or_remainder(T a, T b, bool wants_quotient) {
 }
 
 template <class T>
+[[gnu::always_inline]] inline auto wide_product(T a, T b) {
+  if constexpr (sizeof(T) == 4) {
+    return Halves{static_cast<U32>(a) * static_cast<U32>(b), static_cast<U32>(Doubled<T>{a} * b >> 32U)};
+  } else {
+    return Doubled<T>{a} * b;
+  }
+}
+
+template <class T>
 Form signed_form(Opcode& opcode) {
   using Wide = Doubled<T>;
   const std::string_view name = opcode.name();
@@ -168,7 +177,7 @@ Form signed_form(Opcode& opcode) {
   if constexpr (sizeof(T) < 8) {
     using Sum = std::make_unsigned_t<Wide>;
     if (name == "mul" && opcode.take("wide"))
-      return fast_lanewise<T, T>([](T a, T b) { return Wide{a} * b; });
+      return fast_lanewise<T, T>([](T a, T b) { return wide_product(a, b); });
     if (name == "mad" && opcode.take("wide"))
       return fast_lanewise<T, T, Sum>(
           [](T a, T b, Sum c) { return static_cast<Sum>(Wide{a} * b) + c; });

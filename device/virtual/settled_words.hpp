@@ -24,7 +24,7 @@ class SettledWords {
   }
   // `bytes` is 4, 8 or 16, and `offset` a multiple of it.
   void add(Bits& bits, std::uint64_t region_bytes, std::uint32_t offset, unsigned bytes) {
-    if (bits.empty()) bits.resize((region_bytes / 128) + 1);
+    if (bits.empty()) bits.resize((region_bytes / 128) + 2);  // a reader takes two entries at once
     std::uint32_t& entry = bits[offset / 128];
     if (entry == 0) used_.push_back(&entry);
     entry |= ((1U << bytes / 4) - 1) << (offset / 4 % 32);

@@ -149,9 +149,24 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void gather_lanes(const std::byte* d
   }
 }
 
+SPILLWAY_AVX2 [[gnu::always_inline]] inline bool fits_windows(const Context& context, AccessPattern& pattern) {
+  if (pattern.view.region->space != Space::kShared) return false;
+  if (pattern.windows == AccessPattern::Windows::kUnknown) find_windows(context, pattern);
+  return pattern.windows == AccessPattern::Windows::kFit;
+}
+
+SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_windows(const std::byte* lowest, const AccessPattern& pattern, Slot& words) {
+  for (unsigned k = 0; k < kEights; ++k) {
+    const std::uint32_t start = pattern.window_starts[k];
+    const Eight index = (eight(pattern.distances, k) - start) / 4;
+    eight(words, k) = reinterpret_cast<Eight>(_mm256_permutevar8x32_epi32(
+        _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(lowest + start)), reinterpret_cast<__m256i>(index)));
+  }
+}
+
 template <unsigned kBytes>
 SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_lanes(const Context& context,
-                                                            const AccessPattern& pattern,
+                                                            AccessPattern& pattern,
                                                             std::uint32_t offset,
                                                             LoadedWords<kBytes>& words) {
   if (pattern.view.data == nullptr) [[unlikely]] {
@@ -170,6 +185,8 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_lanes(const Context& conte
   } else if (kBytes == 4 && pattern.continuing == ~1U) {
     for (unsigned k = 0; k < kEights; ++k)
       std::memcpy(&eight(words[0], k), lowest + (sizeof(Eight) * k), sizeof(Eight));
+  } else if (kBytes == 4 && fits_windows(context, pattern)) {
+    read_windows(lowest, pattern, words[0]);
   } else {
     gather_lanes<kBytes>(lowest, pattern.distances, words);
   }

@@ -112,13 +112,20 @@ class RunChecker {
 };
 
 template <unsigned kBytes>
-SPILLWAY_AVX2 inline Mask settled_lanes(const SettledWords::Bits& bits,
-                                        const AccessPattern& pattern, std::uint32_t lowest) {
+SPILLWAY_AVX2 [[gnu::always_inline]] inline Mask settled_lanes(const AccessPattern& pattern,
+                                                               std::uint32_t lowest) {
   constexpr std::uint32_t kWords = (1U << (kBytes + 3) / 4) - 1;
+  const SettledWords::Bits& bits = *pattern.settled;
   if (bits.empty()) return 0;
-  if (pattern.span == 0)
-    return (bits[lowest / 128] >> (lowest / 4 % 32) & kWords) == kWords ? ~0U : 0;
   Mask lanes = 0;
+  if (kBytes >= 4 && pattern.span < 128) {
+    std::uint64_t pair = 0;
+    std::memcpy(&pair, &bits[lowest / 128], sizeof pair);
+    const Eight near = Eight{} + static_cast<std::uint32_t>(pair >> (lowest / 4 % 32));
+    for (unsigned k = 0; k < kEights; ++k)
+      lanes |= top_bits((near >> eight(pattern.distances, k) / 4 & kWords) == kWords) << (8 * k);
+    return lanes;
+  }
   for (unsigned k = 0; k < kEights; ++k) {
     const Eight word = (eight(pattern.distances, k) + lowest) / 4;
     const Eight found = words_at(bits.data(), word / 32 * 4) >> word % 32;
@@ -128,13 +135,9 @@ SPILLWAY_AVX2 inline Mask settled_lanes(const SettledWords::Bits& bits,
 }
 
 template <unsigned kBytes>
-SPILLWAY_AVX2 [[gnu::noinline]] void check_whole_warp_load(Context& context,
-                                                           const AccessPattern& pattern,
-                                                           std::uint32_t lowest) {
-  context.settled.keep_only(context.block->order.time);
+SPILLWAY_AVX2 [[gnu::noinline]] void check_unsettled(Context& context, const AccessPattern& pattern,
+                                                     std::uint32_t lowest, Mask left) {
   SettledWords::Bits& bits = *pattern.settled;
-  Mask left = context.lanes & ~settled_lanes<kBytes>(bits, pattern, lowest);
-  if (left == 0) return;
   const RunChecker<kBytes, AccessKind::kRead> checker(context, pattern, nullptr);
   while (left != 0) {
     const LaneRun run = first_run<kBytes>(pattern, lowest, left);
@@ -147,6 +150,15 @@ SPILLWAY_AVX2 [[gnu::noinline]] void check_whole_warp_load(Context& context,
                                             : run.lanes());
   }
   context.shadow.unlock();
+}
+
+template <unsigned kBytes>
+SPILLWAY_AVX2 [[gnu::always_inline]] inline void check_whole_warp_load(Context& context,
+                                                           const AccessPattern& pattern,
+                                                           std::uint32_t lowest) {
+  context.settled.keep_only(context.block->order.time);
+  const Mask left = context.lanes & ~settled_lanes<kBytes>(pattern, lowest);
+  if (left != 0) check_unsettled<kBytes>(context, pattern, lowest, left);
 }
 
 }  // namespace spillway::vgpu
