@@ -20,6 +20,11 @@ Json kernel_named(const Json& answer, const std::string& name) {
   return {};
 }
 
+std::size_t line_in(const char* file, const char* code) {
+  const std::string_view text = built_in_kernel_files().text.at(file);
+  return lines_of(text.substr(0, text.find(code))).size();
+}
+
 Json run_with_edit(const Edit& change, const std::string& arguments, int exit_code) {
   const Scratch folder;
   write_kernel_files(built_in_kernel_files(), folder.path());
@@ -44,6 +49,15 @@ TEST(VirtualCommands, RunCountsEachKernelAndLineAndGivesNoTime) {
   for (const Json& line : forces["lines"])
     instructions += line["warp_instructions"].get<std::uint64_t>();
   EXPECT_EQ(forces["warp_instructions"], instructions);
+
+  // This load stays on its line, although its value is used only after a barrier.
+  const Json lines = kernel_named(answer, "integrate")["lines"];
+  const auto load = std::ranges::find_if(lines, [](const Json& line) {
+    return line["file"] == "kernels/integrate.cu" &&
+           line["line"] == line_in("integrate.cu", "world.spare.rates[i]");
+  });
+  ASSERT_NE(load, lines.end());
+  EXPECT_GE((*load)["global_load_sectors"], 2 * 400 * 16 / 32);
 }
 
 TEST(VirtualCommands, TheResultDependsOnNeitherTheScheduleNorTheCores) {
@@ -76,11 +90,10 @@ TEST(VirtualCommands, EachKindOfEditGetsItsVerdict) {
             "crashed");
 
   const Json stray = run_with_edit(kFarOutOfBounds, command, 1);
-  const std::string_view text = built_in_kernel_files().text.at("pair.cuh");
   EXPECT_EQ(stray["verdict"], "out_of_bounds");
   EXPECT_EQ(stray["findings"][0]["kind"], "out_of_bounds");
   EXPECT_EQ(stray["findings"][0]["file"], "kernels/pair.cuh");
-  EXPECT_EQ(stray["findings"][0]["line"], lines_of(text.substr(0, text.find(kWriteRates))).size());
+  EXPECT_EQ(stray["findings"][0]["line"], line_in("pair.cuh", kWriteRates));
 }
 
 // The results can stay right, so only the check shows this.

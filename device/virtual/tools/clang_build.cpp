@@ -103,10 +103,28 @@ std::string ClangBuild::compile_device_code() const {
   run_clang({"--cuda-device-only", "-S", "-emit-llvm", "-O3", "-Xclang", "-disable-llvm-passes",
              "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o", llvm_ir});
   write_file(llvm_ir, with_wide_copies(read_bytes(llvm_ir, kMostBytes)));
-  // The pass vector-combine would split the wide loads again.
-  run_or_throw({words_.front(), "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", "sm_90",
-                "-target-feature", "+ptx83", "-ffp-contract=fast", "-S", "-O3", "-mllvm",
-                "-disable-vector-combine", "-x", "ir", llvm_ir, "-o", folder_ / kPtxFile});
+  // The pass vector-combine would split the wide loads again, and machine-sink would move loads
+  // away from their source lines.
+  run_or_throw({words_.front(),
+                "-cc1",
+                "-triple",
+                "nvptx64-nvidia-cuda",
+                "-target-cpu",
+                "sm_90",
+                "-target-feature",
+                "+ptx83",
+                "-ffp-contract=fast",
+                "-S",
+                "-O3",
+                "-mllvm",
+                "-disable-vector-combine",
+                "-mllvm",
+                "-disable-machine-sink",
+                "-x",
+                "ir",
+                llvm_ir,
+                "-o",
+                folder_ / kPtxFile});
   return read_bytes(folder_ / kPtxFile, kMostBytes);
 }
 
