@@ -49,7 +49,7 @@ def measured(run: str) -> Counts:
 def cell(on_card: int, counted: int) -> str:
     if on_card == counted:
         return f"{on_card:,}" if on_card else ""
-    return f"{on_card:,} / {counted:,}" + (f" ({counted / on_card - 1:+.1%})" if on_card else "")
+    return f"{on_card:,} / {counted:,}" + (f" ({counted / on_card - 1:+z.1%})" if on_card else "")
 
 
 def compare(card: dict[str, Counts]) -> None:

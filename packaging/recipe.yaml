@@ -71,7 +71,9 @@ requirements:
 tests:
   - script:
       - spillway validate dam-break-400
+      - spillway validate dam-break-400 --steps 10 --backend virtual
       - spillway lesson 4 --check --solution
+      - spillway lesson 5 --check --solution
       - spillway --frames 3 --screenshot demo.png
 
 about:

@@ -65,6 +65,12 @@ std::string try_gpu() {
                      device.has_watchdog ? "with a display watchdog" : "no watchdog");
 }
 
+std::string try_virtual_gpu() {
+  require_correct_step(Backend::kVirtual);
+  return fmt::format("{} built the kernels; a step agrees with the reference",
+                     gpu::require_tool("clang++-22").string());
+}
+
 std::string try_window() {
   const auto surface = render::open_window({640, 360}, false);
   return render::describe(*surface);
@@ -90,7 +96,7 @@ struct Need {
 };
 
 void run_doctor(const DoctorOptions& /*options*/, Report& report) {
-  const std::array<Need, 7> needs = {{
+  const std::array<Need, 8> needs = {{
       {"cpu", try_cpu, "Please report this, with the output of 'spillway validate dam-break-400'."},
       {"compiler", try_compiler, "NVRTC and its builtins library come with './run build'."},
       {"gpu", try_gpu,
@@ -102,6 +108,8 @@ void run_doctor(const DoctorOptions& /*options*/, Report& report) {
       {"nvdisasm", try_nvdisasm, "Only 'disassemble' and the lab's Code tab need this."},
       {"nvcc", try_nvcc,
        "Only files with host code or toolkit headers, given to 'inspect', need this."},
+      {"virtual", try_virtual_gpu,
+       "The virtual GPU needs clang 22, which comes with './run build' and with every install."},
   }};
   report["default_backend"] = name(default_backend());
   report["cuda"] = gpu::cuda_name();

@@ -34,6 +34,8 @@ void say_map(const std::vector<SweepRow>& rows, Report& report) {
     line += fmt::format("{:>9}", cell);
   }
   report.say("{}", line);
+  if (std::ranges::any_of(rows, [](const SweepRow& row) { return row.counters.has_value(); }))
+    report.say("The cells give the occupancy (calculated). --csv and --json have the counters.");
 }
 
 void run_map(const MapOptions& options, Report& report) {
