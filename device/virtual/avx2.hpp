@@ -45,7 +45,11 @@ constexpr unsigned kEights = kLanes / 8;
 // These two also serve without AVX2. With it, they move 32 bytes at a time, which a plain copy does
 // not. A later read of 32 bytes would have to wait for two smaller writes.
 [[gnu::always_inline]] inline void copy_lanes(const Slot& from, Slot& to) {
-  for (unsigned k = 0; k < kEights; ++k) eight(to, k) = eight(from, k);
+  static_assert(kEights == 4);  // the compiler would turn a loop into a plain copy
+  eight(to, 0) = eight(from, 0);
+  eight(to, 1) = eight(from, 1);
+  eight(to, 2) = eight(from, 2);
+  eight(to, 3) = eight(from, 3);
 }
 [[gnu::always_inline]] inline void fill_lanes(Slot& slot, std::uint32_t value) {
   for (std::uint32_t& lane : slot.lanes) lane = value;

@@ -136,9 +136,10 @@ Round run_round(Context& context, Block& block) {
   bool all_repeat = true;
   for (const std::uint8_t index : order) {
     context.warp = &block.warps[index];
+    if (block.order.has_interleaved) context.settled.forget();  // they are then so for one warp
     const Turn turn = run_turn(context);
     if (turn == Turn::kEnded) continue;
-    goes_on = true;
+    goes_on = block.order.has_interleaved = true;
     polls = polls || turn == Turn::kPolls;
     all_repeat = is_repeating(context, *context.warp) && all_repeat;
   }

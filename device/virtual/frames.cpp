@@ -33,7 +33,7 @@ std::uint32_t callee_of(Context& context, const Instruction& instruction, int la
   const Address address = context.read(instruction.inputs[0], lane);
   const Region* region = context.grid.memory.find(address);
   if (region != nullptr && region->space == Space::kFunction && region->begin == address &&
-      region->index < code.functions.size() &&
+      region->index < code.functions.size() && !code.functions[region->index].is_kernel &&
       code.functions[region->index].parameters.size() == call.arguments.size())
     return region->index;
   report(context, FindingKind::kOutOfBounds, instruction.line,

@@ -28,6 +28,7 @@ struct AccessRecord {
     return thread | bytes << 10U | static_cast<unsigned>(kind) << 14U | line << 16U;
   }
   [[nodiscard]] unsigned thread() const { return details & 1023U; }
+  [[nodiscard]] unsigned warp() const { return thread() / 32; }
   [[nodiscard]] unsigned bytes() const { return details >> 10U & kWholeWord; }
   [[nodiscard]] AccessKind kind() const { return static_cast<AccessKind>(details >> 14U & 3U); }
   [[nodiscard]] unsigned line() const { return details >> 16U; }
@@ -101,6 +102,8 @@ struct BlockOrder {
   std::uint32_t barrier = 0;  // the time of the last one
   std::uint32_t fence = 0;    // and of the last fence of any scope
   bool has_polled = false;    // a thread has run an atomic or a volatile load
+  // Since the last barrier, a warp's turn has ended before that warp came to the next one.
+  bool has_interleaved = false;
 };
 
 }  // namespace spillway::vgpu

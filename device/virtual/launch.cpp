@@ -50,6 +50,8 @@ bool is_worth_host_threads(const Code& code, const Function& kernel, const Launc
 void lay_out(Grid& grid) {
   grid.shared_offsets.assign(grid.code.shared_variables.size(), kNowhere);
   for (const std::uint32_t function : functions_used_by(grid.code, grid.kernel)) {
+    grid.first_pc = std::min(grid.first_pc, grid.code.functions[function].begin);
+    grid.end_pc = std::max(grid.end_pc, grid.code.functions[function].end);
     for (const std::uint32_t index : grid.code.functions[function].shared_variables) {
       if (grid.shared_offsets[index] != kNowhere) continue;
       const std::uint64_t bytes = index == AddressSpace::kDynamicSharedIndex
@@ -90,7 +92,16 @@ class BlockSequence {
   std::uint64_t stride_ = 1;
 };
 
-void add_counters(Grid& grid, const Context& context) {
+void add_counters(Grid& grid, Context& context) {
+  CountChange count;
+  for (std::uint32_t pc = grid.first_pc; pc < grid.end_pc; ++pc) {
+    count.warps += context.count_changes[pc - grid.first_pc].warps;
+    count.lanes += context.count_changes[pc - grid.first_pc].lanes;
+    if (count.warps == 0) continue;
+    Counters& of_line = context.counters[grid.code.instructions[pc].line];
+    of_line.warp_instructions += count.warps;
+    of_line.active_lanes += count.lanes;
+  }
   for (std::size_t line = 0; line < context.counters.size(); ++line) {
     if (context.counters[line].warp_instructions == 0) continue;
     grid.result.lines[grid.code.lines[line]] += context.counters[line];
@@ -173,7 +184,7 @@ bool run_blocks_in_parallel(Grid& grid) {
   for (std::future<void>& thread : threads) thread.get();
   if (needs_order) return false;
   if (was_stopped) grid.result.ending = Ending::kTimeout;
-  for (const Context& context : contexts) add_counters(grid, context);
+  for (Context& context : contexts) add_counters(grid, context);
   return true;
 }
 

@@ -102,8 +102,9 @@ void count_access(Context& context, const Instruction& instruction, const View& 
 }
 
 // Does what must happen before one lane writes, or runs an atomic.
-void prepare_write(Context& context, const Instruction& instruction, const View& view,
-                   const LaneAccess& access, const void* new_value) {
+[[gnu::always_inline]] inline void prepare_write(Context& context, const Instruction& instruction,
+                                                 const View& view, const LaneAccess& access,
+                                                 const void* new_value) {
   const std::uint64_t offset = access.address - view.region->begin;
   prepare_to_change(context, view, offset, access.bytes);
   if (view.has_history) check_lane(context, instruction, view, access, new_value);
@@ -177,8 +178,9 @@ std::uint64_t float_sum(std::uint64_t a, std::uint64_t b, unsigned bytes) {
 }
 
 // The values are zero-extended.
-std::uint64_t atomic_result(const Instruction& instruction, std::uint64_t old,
-                            std::uint64_t operand, std::uint64_t swapped_in) {
+[[gnu::always_inline]] inline std::uint64_t atomic_result(const Instruction& instruction,
+                                                          std::uint64_t old, std::uint64_t operand,
+                                                          std::uint64_t swapped_in) {
   const unsigned bytes = instruction.transfer.element_bytes;
   const std::uint64_t sign =
       instruction.transfer.is_signed ? std::uint64_t{1} << ((8 * bytes) - 1) : 0;
@@ -208,6 +210,26 @@ std::uint64_t atomic_result(const Instruction& instruction, std::uint64_t old,
       break;
   }
   return operand;
+}
+
+template <class Word>
+void update_lanes(Context& context, const Instruction& instruction, const View& view,
+                  const LaneAddresses& addresses, Mask lanes) {
+  const std::uint32_t pc = context.pc_of(instruction);
+  for_lanes(lanes, [&](int lane) {
+    prepare_write(context, instruction, view,
+                  {lane, addresses[lane], sizeof(Word), AccessKind::kAtomic}, nullptr);
+    std::byte* word = bytes_at(context, view, lane, addresses[lane] - view.region->begin);
+    Word old = 0;
+    std::memcpy(&old, word, sizeof old);
+    const auto result = static_cast<Word>(atomic_result(
+        instruction, old, static_cast<Word>(context.read(instruction.inputs[1], lane)),
+        context.read(instruction.inputs[2], lane)));
+    std::memcpy(word, &result, sizeof result);
+    if (result != old) ++context.memory_version;
+    context.warp->last_store.lanes[lane] = pc;
+    context.write(instruction.outputs[0], lane, old);
+  });
 }
 
 }  // namespace
@@ -249,32 +271,20 @@ void run_store(const Instruction& instruction, Context& context) {
 }
 
 void run_atomic(const Instruction& instruction, Context& context) {
+  constexpr std::array kUpdates = {update_lanes<std::uint8_t>, update_lanes<std::uint16_t>,
+                                   update_lanes<std::uint32_t>, update_lanes<std::uint64_t>};
   const auto operation = static_cast<Atomic>(instruction.detail);
-  const unsigned bytes = instruction.transfer.element_bytes;
-  const std::uint64_t value_bits = ~std::uint64_t{0} >> (64 - (8 * bytes));
   const bool depends_on_order = instruction.transfer.is_result_used ||
                                 operation == Atomic::kFloatAdd || operation >= Atomic::kExchange;
   const LaneAddresses addresses = addresses_of(instruction, context);
-  for_each_region(
-      context, instruction, addresses, AccessKind::kAtomic, [&](const View& view, Mask lanes) {
-        if (depends_on_order && view.region->space == Space::kGlobal) context.require_order();
-        if (instruction.transfer.is_result_used) note_polling(context, view);
-        for_lanes(lanes, [&](int lane) {
-          prepare_write(context, instruction, view,
-                        {lane, addresses[lane], bytes, AccessKind::kAtomic}, nullptr);
-          std::byte* word = bytes_at(context, view, lane, addresses[lane] - view.region->begin);
-          std::uint64_t old = 0;
-          std::memcpy(&old, word, bytes);
-          const std::uint64_t result =
-              value_bits & atomic_result(instruction, old,
-                                         context.read(instruction.inputs[1], lane) & value_bits,
-                                         context.read(instruction.inputs[2], lane));
-          std::memcpy(word, &result, bytes);
-          if (result != old) ++context.memory_version;
-          context.warp->last_store.lanes[lane] = context.pc_of(instruction);
-          context.write(instruction.outputs[0], lane, old);
-        });
-      });
+  for_each_region(context, instruction, addresses, AccessKind::kAtomic,
+                  [&](const View& view, Mask lanes) {
+                    if (depends_on_order && view.region->space == Space::kGlobal)
+                      context.require_order();
+                    if (instruction.transfer.is_result_used) note_polling(context, view);
+                    kUpdates.at(std::countr_zero(instruction.transfer.element_bytes))(
+                        context, instruction, view, addresses, lanes);
+                  });
 }
 
 std::uint64_t read_memory(Context& context, const Instruction& instruction, int lane,

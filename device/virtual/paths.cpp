@@ -66,7 +66,7 @@ void split_off(Warp& warp, Path& path, Mask lanes, std::uint32_t pc) {
   path.lanes &= ~lanes;
 }
 
-void put_back(Warp& warp, Path path) {
+void put_back(Warp& warp, Path&& path) {
   if (path.lanes == 0) return;
   if (path.join < 0 || path.waiting != Waiting::kNo || !is_at(path, warp.joins[path.join])) {
     warp.paths.push_back(std::move(path));

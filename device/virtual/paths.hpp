@@ -10,7 +10,7 @@ void expect_at(Warp& warp, Path& path, std::uint32_t pc);
 // Moves some lanes to a new path at `pc`, which runs after the rest.
 void split_off(Warp& warp, Path& path, Mask lanes, std::uint32_t pc);
 // Returns a path that has run to the warp, or adds it to the join at which it has arrived.
-void put_back(Warp& warp, Path path);
+void put_back(Warp& warp, Path&& path);
 // Paths that have come to the same place become one.
 void merge_paths(Warp& warp);
 // Lets the lanes at one join go on without those that they wait for. Returns false if none wait.

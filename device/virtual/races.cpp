@@ -16,7 +16,7 @@ bool is_ordered_by_fence(const Context& context, const AccessRecord& earlier) {
 
 bool is_ordered_by_some_lanes(const WarpOrder& warp, const AccessRecord& earlier,
                               const AccessRecord& now) {
-  if (earlier.block != now.block || earlier.thread() / kLanes != now.thread() / kLanes)
+  if (earlier.block != now.block || earlier.warp() != now.warp())
     return false;
   const unsigned pair = (earlier.thread() % kLanes * kLanes) + (now.thread() % kLanes);
   return !warp.pair_syncs.empty() && earlier.time < warp.pair_syncs[pair];
@@ -49,7 +49,10 @@ void check_for_race(Context& context, const Instruction& instruction, const Regi
   }
 }
 
-void record_barrier(Block& block) { block.order.barrier = ++block.order.time; }
+void record_barrier(Block& block) {
+  block.order.barrier = ++block.order.time;
+  block.order.has_interleaved = false;
+}
 
 void record_warp_sync(Block& block, Warp& warp, Mask lanes) {
   const std::uint32_t time = ++block.order.time;

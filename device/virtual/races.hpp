@@ -11,6 +11,7 @@ class RaceRules {
   explicit RaceRules(const Context& context)
       : barrier_(context.block->order.barrier),
         whole_sync_(context.warp->order.whole_sync),
+        has_interleaved_(context.block->order.has_interleaved),
         any_block_has_fenced_(!context.grid.fence_times.empty()) {}
 
   // Of the warp's first lane, and with no bytes yet.
@@ -29,19 +30,20 @@ class RaceRules {
     if ((earlier.bytes() & now.bytes()) == 0) return false;
     if (earlier.block != now.block) return true;
     if (earlier.time < barrier_ || earlier.thread() == now.thread()) return false;
-    return earlier.thread() / kLanes != now.thread() / kLanes || earlier.time >= whole_sync_;
+    return earlier.warp() != now.warp() || earlier.time >= whole_sync_;
   }
 
-  // Whether one more read by this block, at this time, can neither race nor add to the history: two
+  // Whether one more read by this warp, at this time, can neither race nor add to the history: two
   // threads have already read all of the word, and any write would race with one of them.
   [[nodiscard, gnu::always_inline]] bool is_settled(const WordHistory& word,
                                                     const AccessRecord& now) const {
     const auto& [first, second] = word.others;
-    return second.time == now.time && second.block == now.block && is_whole_read(second) &&
-           is_whole_read(first) &&
-           (first.block == now.block ? first.time == now.time : !any_block_has_fenced_) &&
-           (word.write.bytes() == 0 ||
-            (word.write.block == now.block && word.write.time < barrier_));
+    if (!is_whole_read(second) || !is_whole_read(first)) return false;
+    if (first.block != second.block) return !any_block_has_fenced_ && word.write.bytes() == 0;
+    if (first.block != now.block || first.time != now.time || second.time != now.time) return false;
+    // A warp that goes on later could order both of its reads with __syncwarp(), and then write.
+    if (has_interleaved_ && first.warp() == second.warp() && first.warp() != now.warp()) return false;
+    return word.write.bytes() == 0 || (word.write.block == now.block && word.write.time < barrier_);
   }
 
   [[gnu::always_inline]] void add(WordHistory& word, const AccessRecord& now,
@@ -55,10 +57,18 @@ class RaceRules {
     const bool first_is_needed =
         first.bytes() != 0 && (first.block != now.block || first.kind() != kind ||
                                (first.thread() != now.thread() && first.time >= barrier_));
-    replace(word.others[first_is_needed ? 1 : 0], now);
+    if (!has_two_blocks(word, now)) replace(word.others[first_is_needed ? 1 : 0], now);
   }
 
  private:
+  // Whether two blocks have made the same access as `now`. Every block races with one of them, so
+  // both are kept. Otherwise a finding would depend on how the host's threads interleave the blocks.
+  [[nodiscard, gnu::always_inline]] bool has_two_blocks(const WordHistory& word, const AccessRecord& now) const {
+    const auto& [first, second] = word.others;
+    return first.block != second.block && !any_block_has_fenced_ &&
+           (first.bytes() & second.bytes() & now.bytes()) == now.bytes() &&
+           first.kind() == now.kind() && second.kind() == now.kind();
+  }
   [[gnu::always_inline]] static bool is_whole_read(const AccessRecord& record) {
     return record.bytes() == AccessRecord::kWholeWord && record.kind() == AccessKind::kRead;
   }
@@ -72,6 +82,7 @@ class RaceRules {
 
   std::uint32_t barrier_;
   std::uint32_t whole_sync_;
+  bool has_interleaved_;
   bool any_block_has_fenced_;
 };
 

@@ -1,4 +1,4 @@
-// The words that the running block can read once more with no check, because they are initialised
+// The words that the running warp can read once more with no check, because they are initialised
 // and RaceRules::is_settled(). This only saves time, so it may forget them at any moment.
 #pragma once
 

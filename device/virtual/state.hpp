@@ -125,6 +125,8 @@ struct Grid {
   AddressSpace& memory;
   const Launch& launch;
   bool is_parallel = false;
+  std::uint32_t first_pc = kNowhere;  // all instructions that the launch may run lie between these
+  std::uint32_t end_pc = 0;
   std::vector<std::uint32_t> shared_offsets = {};  // by Region::index
   std::uint32_t shared_bytes = 0;
   std::vector<std::array<Slot, 3>> thread_indices = {};  // threadIdx, by warp
@@ -136,6 +138,13 @@ struct Grid {
   LaunchResult result = {};
 
   std::unique_ptr<Tracer> tracer = {};  // only the host thread that runs the traced warp uses it
+};
+
+// How many more warps and lanes have run an instruction than the one before it. A straight run of
+// instructions thus changes only two of these: at its start, and behind its end.
+struct CountChange {
+  std::int64_t warps = 0;
+  std::int64_t lanes = 0;
 };
 
 // What one host thread needs to run an instruction.
@@ -151,17 +160,21 @@ struct Context {
   Warp* warp = nullptr;
   Tracer* tracer = nullptr;  // null unless this warp is the traced one
   Frame frame = {};
-  std::vector<Counters> counters;    // by line
-  std::uint64_t memory_version = 0;  // counts the stores that changed a value
+  std::vector<Counters> counters;          // by line; only those of memory
+  std::vector<CountChange> count_changes;  // by pc - Grid::first_pc
+  std::uint64_t memory_version = 0;        // counts the stores that changed a value
   ShadowCursor shadow;
   SettledWords settled;
-  std::array<AccessPattern, 128> patterns;  // by Instruction::detail, modulo their number
+  static constexpr std::uint32_t kPatterns = 128;
+  std::vector<AccessPattern> patterns;  // by Instruction::detail
 
   explicit Context(Grid& owner)
       : checks(owner.launch.options.checks),
         grid(owner),
         counters(owner.code.lines.size()),
-        shadow(owner.shadow, owner.is_parallel) {}
+        count_changes(owner.end_pc - owner.first_pc + 1),
+        shadow(owner.shadow, owner.is_parallel),
+        patterns(kPatterns) {}
 
   [[gnu::always_inline]] void select(Mask selected) {
     if (std::exchange(lanes, selected) == selected) return;
@@ -188,6 +201,7 @@ struct Context {
       copy_lanes(value, to);
       return;
     }
+#pragma GCC unroll 4
     for (unsigned k = 0; k < kEights; ++k)
       eight(to, k) ^= (eight(to, k) ^ eight(value, k)) & eight(lane_words, k);
   }

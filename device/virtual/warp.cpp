@@ -167,24 +167,35 @@ void note_backward_branch(const Context& context, Warp& warp, std::uint32_t line
   warp.ended_by_polling = only_polled;
 }
 
+[[gnu::always_inline]] inline void count_instructions(Context& context, const Instruction& first,
+                                                      std::ptrdiff_t count) {
+  CountChange* const start = &context.count_changes[context.pc_of(first) - context.grid.first_pc];
+  const int lanes = std::popcount(context.lanes);
+  start[0] = {start[0].warps + 1, start[0].lanes + lanes};
+  start[count] = {start[count].warps - 1, start[count].lanes - lanes};
+}
+
 // The interpreter's inner loop. It runs the instructions that have no guard and go on to the next
 // one. Returns `end`, or else the first other instruction, which it has counted but not run.
 template <bool kIsTraced>
 [[gnu::always_inline]] inline const Instruction& run_straight(Context& context,
                                                               const Instruction& first,
                                                               const Instruction* end) {
-  Counters* const counters = context.counters.data();
   std::uint64_t& cycles = context.block->cycles;
-  const auto active_lanes = static_cast<unsigned>(std::popcount(context.lanes));
   const Instruction* next = &first;
-  for (; next != end; ++next) {
-    if constexpr (kIsTraced) context.tracer->note_instruction(context.pc_of(*next), context.lanes);
-    counters[next->line].warp_instructions += 1;
-    counters[next->line].active_lanes += active_lanes;
-    cycles += kCyclesPerInstruction;
-    if (next->flow != Flow::kNext || next->guard.slots != 0) break;
-    next->run(*next, context);
+  try {
+    for (; next != end; ++next) {
+      if constexpr (kIsTraced)
+        context.tracer->note_instruction(context.pc_of(*next), context.lanes);
+      cycles += kCyclesPerInstruction;
+      if (next->flow != Flow::kNext || next->guard.slots != 0) break;
+      next->run(*next, context);
+    }
+  } catch (...) {
+    count_instructions(context, first, next + 1 - &first);
+    throw;
   }
+  count_instructions(context, first, next + (next != end ? 1 : 0) - &first);
   return *next;
 }
 
@@ -256,7 +267,10 @@ void start_warp(const Grid& grid, Warp& warp, std::uint32_t first_thread) {
   warp.local_memory.clear();
   make_room_for(grid.code, warp, frame);
   warp.paths.clear();
-  warp.paths.push_back({.pc = grid.kernel.begin, .lanes = warp.alive, .frame = frame});
+  Path& path = warp.paths.emplace_back();
+  path.pc = grid.kernel.begin;
+  path.lanes = warp.alive;
+  path.frame.function = frame.function;
   warp.last_store.lanes.fill(kNowhere);
   warp.order = {};
   warp.turn_left = kTurnLength;

@@ -149,18 +149,22 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void gather_lanes(const std::byte* d
   }
 }
 
-SPILLWAY_AVX2 [[gnu::always_inline]] inline bool fits_windows(const Context& context, AccessPattern& pattern) {
+SPILLWAY_AVX2 [[gnu::always_inline]] inline bool fits_windows(const Context& context,
+                                                              AccessPattern& pattern) {
   if (pattern.view.region->space != Space::kShared) return false;
   if (pattern.windows == AccessPattern::Windows::kUnknown) find_windows(context, pattern);
   return pattern.windows == AccessPattern::Windows::kFit;
 }
 
-SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_windows(const std::byte* lowest, const AccessPattern& pattern, Slot& words) {
+SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_windows(const std::byte* lowest,
+                                                              const AccessPattern& pattern,
+                                                              Slot& words) {
   for (unsigned k = 0; k < kEights; ++k) {
     const std::uint32_t start = pattern.window_starts[k];
     const Eight index = (eight(pattern.distances, k) - start) / 4;
     eight(words, k) = reinterpret_cast<Eight>(_mm256_permutevar8x32_epi32(
-        _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(lowest + start)), reinterpret_cast<__m256i>(index)));
+        _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(lowest + start)),
+        reinterpret_cast<__m256i>(index)));
   }
 }
 
@@ -194,7 +198,7 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_lanes(const Context& conte
 
 template <unsigned kBytes>
 SPILLWAY_AVX2 void load_whole_warp(const Instruction& instruction, Context& context) {
-  AccessPattern& pattern = context.patterns[instruction.detail % context.patterns.size()];
+  AccessPattern& pattern = context.patterns[instruction.detail];
   const Address address = locate<kBytes>(instruction, context, pattern);
   if (address == 0) [[unlikely]] {
     run_load(instruction, context);
@@ -231,13 +235,23 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void read_lane_bytes(const Instructi
   }
 }
 
-// Returns whether the memory changed.
-[[gnu::always_inline]] inline bool store_bytes(const View& view, std::uint32_t offset,
-                                               const std::byte* values, std::size_t bytes) {
-  if (view.is_initialised != nullptr) std::memset(view.is_initialised + offset, 1, bytes);
-  const bool changes = std::memcmp(view.data + offset, values, bytes) != 0;
-  std::memcpy(view.data + offset, values, bytes);
-  return changes;
+// Stores as many whole pieces as there are, and moves the arguments past them. The size of a piece
+// is fixed, because a general copy of so few bytes takes longer.
+template <class Piece>
+SPILLWAY_AVX2 [[gnu::always_inline]] inline void store_pieces(const View& view,
+                                                              std::uint32_t& offset,
+                                                              std::uint32_t end,
+                                                              const std::byte*& values,
+                                                              Piece& changed_bits) {
+  for (; offset + sizeof(Piece) <= end; offset += sizeof(Piece), values += sizeof(Piece)) {
+    Piece before;
+    Piece after;
+    std::memcpy(&before, view.data + offset, sizeof(Piece));
+    std::memcpy(&after, values, sizeof(Piece));
+    changed_bits |= before ^ after;
+    std::memcpy(view.data + offset, &after, sizeof(Piece));
+    if (view.is_initialised != nullptr) std::memset(view.is_initialised + offset, 1, sizeof(Piece));
+  }
 }
 
 template <unsigned kBytes>
@@ -253,25 +267,26 @@ SPILLWAY_AVX2 [[gnu::always_inline]] inline void store_runs(Context& context,
                                                             std::uint32_t offset,
                                                             const LaneBytes<kBytes>& values) {
   const View view = pattern.view;
-  bool has_changed = false;
+  Eight changed_in_eights = {};
+  LanePiece<kBytes> changed_in_rest = 0;
   for (Mask left = context.lanes; left != 0;) {
     const LaneRun run = first_run<kBytes>(pattern, offset, left);
     prepare_to_change(context, view, run.offset, run.count * kBytes);
     if (view.has_history) check_store<kBytes>(context, pattern, run, values.data());
     const std::byte* from = &values[std::size_t{kBytes} * run.lane];
-    // With a size that the compiler knows, no library function is called.
-    has_changed |= run.count == 1
-                       ? store_bytes(view, run.offset, from, kBytes)
-                       : store_bytes(view, run.offset, from, std::size_t{run.count} * kBytes);
+    std::uint32_t at = run.offset;
+    const std::uint32_t end = at + (run.count * kBytes);
+    store_pieces(view, at, end, from, changed_in_eights);
+    store_pieces(view, at, end, from, changed_in_rest);
     left &= ~run.lanes();
   }
   context.shadow.unlock();
-  if (has_changed) ++context.memory_version;
+  if (!is_zero(changed_in_eights) || changed_in_rest != 0) ++context.memory_version;
 }
 
 template <unsigned kBytes>
 SPILLWAY_AVX2 void store_whole_warp(const Instruction& instruction, Context& context) {
-  AccessPattern& pattern = context.patterns[instruction.detail % context.patterns.size()];
+  AccessPattern& pattern = context.patterns[instruction.detail];
   const Address address = locate<kBytes>(instruction, context, pattern);
   if (address == 0 || is_read_only(pattern.view.region->space)) [[unlikely]] {
     run_store(instruction, context);
@@ -309,7 +324,7 @@ void use_whole_warp_handlers(Code& code) {
     if ((!is_load && instruction.run != run_store) || transfer.is_polling || transfer.feeds_atomic)
       continue;
     instruction.run = (is_load ? kLoads : kStores).at(std::countr_zero(transfer.bytes()));
-    instruction.detail = count++;
+    instruction.detail = count++ % Context::kPatterns;
   }
 }
 

@@ -182,6 +182,36 @@ KERNEL asserts(int* out) { assert(T < 63); })");
   }
 }
 
+TEST(VirtualGpu, FindsARaceWithAReaderThatLaterReadersFollow) {
+  VirtualModule module(R"(#define T threadIdx.x
+__device__ void read_wait_and_write(int* word, int* out) {
+  int value = *word;
+  if (T >= 32) { out[T] = value; return; }
+  _Pragma("unroll 1") for (int k = 0; k < 1000; ++k) value = value * value + k;
+  __syncwarp();
+  if (T == 0) *word = value;
+}
+KERNEL other_warp(int* out) { read_wait_and_write(out, out); }
+KERNEL other_warp_shared(int* out) { __shared__ int word; if (T == 0) word = 1; __syncthreads(); read_wait_and_write(&word, out); }
+KERNEL other_block(int* out) {
+  if (T == 0) {
+    out[8 + blockIdx.x] = out[0];
+    atomicAdd(out + 1, 1);
+    while (atomicAdd(out + 1, 0) < 2) {}
+  }
+  __syncwarp();
+  if (T == 1 && blockIdx.x == 0) out[2] = out[0];
+  __syncthreads();
+  if (T == 0 && blockIdx.x == 0) out[0] = 1;
+})");
+  for (const auto& [kernel, blocks] :
+       {std::pair("other_warp", 1), {"other_warp_shared", 1}, {"other_block", 2}}) {
+    const vgpu::LaunchResult result = module.run(kernel, blocks, 64);
+    ASSERT_EQ(result.findings.size(), 1U) << kernel;
+    EXPECT_EQ(result.findings[0].kind, FindingKind::kRace);
+  }
+}
+
 TEST(VirtualGpu, BlocksThatFitOnTheCardCanWaitForEachOther) {
   VirtualModule module(R"(KERNEL meet(int* out) {
   if (threadIdx.x == 0) { atomicAdd(out, 1); while (*(volatile int*)out < gridDim.x) {} }

@@ -45,14 +45,15 @@ KERNEL follow(unsigned* out) {
       case 16: if (space != 3) sum += *(volatile unsigned*)at; break;
       case 17: __syncwarp(takers); break;
       case 18: __threadfence(); break;
+      case 19: _Pragma("unroll 1") for (int k = 0; k < 520; ++k) sum = sum * sum + k;  // ends the warp's turn
     }
   }
   ((unsigned long long*)(out + 3072))[thread] = sum;
 })";
 
 // By operation. The model knows the first kModelledOperations of them.
-constexpr std::array<int, 19> kOperationBytes = {4, 4, 8, 16, 4, 8, 16, 1, 2, 8,
-                                                 4, 1, 2, 4,  4, 4, 4,  4, 4};
+constexpr std::array<int, 20> kOperationBytes = {4, 4, 8, 16, 4, 8, 16, 1, 2, 8,
+                                                 4, 1, 2, 4,  4, 4, 4,  4, 4, 4};
 constexpr int kModelledOperations = 7;
 constexpr int kTableThreads = 256;
 
@@ -72,7 +73,7 @@ class RandomProgram {
     // The steps are alike, so that they often meet in the same words.
     TableStep last = {.space = below(is_modelled ? 2 : 4)};
     for (int count = 2 + below(7); count > 0; --count) {
-      TableStep step = {below(is_modelled || below(2) == 0 ? kModelledOperations : 19),
+      TableStep step = {below(is_modelled || below(2) == 0 ? kModelledOperations : 20),
                         below(8) == 0 ? below(2) : last.space};
       if (below(3) == 0) step.operation = below(4);
       const int bytes = kOperationBytes.at(step.operation);
