@@ -67,6 +67,34 @@ class RunChecker {
     }
   }
 
+  // For reads of one offset by these lanes. Returns the lanes that it has dealt with: all of them
+  // if the bytes are settled, and otherwise those before the first gap.
+  template <class Settle>
+  [[gnu::always_inline]] Mask check_broadcast(Mask lanes, std::uint32_t offset,
+                                              Settle settle) const {
+    const auto [history, at] = history_at(context_, view_, offset);
+    const bool is_initialised = are_all_initialised({0, 1, offset});
+    const AccessRecord record = first_lane_.with_bytes(RaceRules::bytes_of_word(at, kBytes));
+    Mask done = 0;
+    for (Mask next = lanes & -lanes; (next & lanes) != 0; next <<= 1U) {
+      const int lane = std::countr_zero(next);
+      const AccessRecord now = record.by_later_lane(lane);
+      Outcome outcome = Outcome::kUnclear;
+      if (is_initialised) {
+        WordHistory* group =
+            kBytes == History::kGroupBytes ? history.of_group(at, kBytes) : nullptr;
+        outcome = group != nullptr ? add(*group, now) : add_to_each(history.of_words(at), now);
+      }
+      if (outcome == Outcome::kUnclear) check_fully(lane, offset);
+      if (outcome == Outcome::kSettled) {
+        if (kBytes >= 4) settle(offset, kBytes);
+        return lanes;
+      }
+      done |= next;
+    }
+    return done;
+  }
+
  private:
   enum class Outcome : std::uint8_t { kUnclear, kAdded, kSettled };
 
@@ -141,21 +169,24 @@ SPILLWAY_AVX2 [[gnu::noinline]] void check_unsettled(Context& context, const Acc
   const RunChecker<kBytes, AccessKind::kRead> checker(context, pattern, nullptr);
   while (left != 0) {
     const LaneRun run = first_run<kBytes>(pattern, lowest, left);
-    bool has_settled = false;
-    checker.check(run, [&](std::uint32_t offset, unsigned bytes) {
+    const auto settle = [&](std::uint32_t offset, unsigned bytes) {
       context.settled.add(bits, pattern.view.size, offset, bytes);
-      has_settled = true;
-    });
-    left &= ~(has_settled && run.count == 1 ? lanes_equal_to(pattern.distances, run.offset - lowest)
-                                            : run.lanes());
+    };
+    if (run.count > 1) {
+      checker.check(run, settle);
+      left &= ~run.lanes();
+    } else {
+      const Mask same = left & lanes_equal_to(pattern.distances, run.offset - lowest);
+      left &= ~checker.check_broadcast(same, run.offset, settle);
+    }
   }
   context.shadow.unlock();
 }
 
 template <unsigned kBytes>
 SPILLWAY_AVX2 [[gnu::always_inline]] inline void check_whole_warp_load(Context& context,
-                                                           const AccessPattern& pattern,
-                                                           std::uint32_t lowest) {
+                                                                       const AccessPattern& pattern,
+                                                                       std::uint32_t lowest) {
   context.settled.keep_only(context.block->order.time);
   const Mask left = context.lanes & ~settled_lanes<kBytes>(pattern, lowest);
   if (left != 0) check_unsettled<kBytes>(context, pattern, lowest, left);
