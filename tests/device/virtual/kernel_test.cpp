@@ -182,7 +182,7 @@ KERNEL asserts(int* out) { assert(T < 63); })");
   }
 }
 
-TEST(VirtualGpu, FindsARaceWithAReaderThatLaterReadersFollow) {
+TEST(VirtualGpu, FindsARaceWithOneOfManyReaders) {
   VirtualModule module(R"(#define T threadIdx.x
 __device__ void read_wait_and_write(int* word, int* out) {
   int value = *word;
@@ -193,6 +193,13 @@ __device__ void read_wait_and_write(int* word, int* out) {
 }
 KERNEL other_warp(int* out) { read_wait_and_write(out, out); }
 KERNEL other_warp_shared(int* out) { __shared__ int word; if (T == 0) word = 1; __syncthreads(); read_wait_and_write(&word, out); }
+KERNEL after_sync(int* out) {
+  if (T >= 32) return;
+  int value = out[0];
+  __syncwarp();
+  value += out[0];
+  if (T == 0) out[0] = value + 1; else out[T] = value;
+}
 KERNEL other_block(int* out) {
   if (T == 0) {
     out[8 + blockIdx.x] = out[0];
@@ -204,8 +211,10 @@ KERNEL other_block(int* out) {
   __syncthreads();
   if (T == 0 && blockIdx.x == 0) out[0] = 1;
 })");
-  for (const auto& [kernel, blocks] :
-       {std::pair("other_warp", 1), {"other_warp_shared", 1}, {"other_block", 2}}) {
+  for (const auto& [kernel, blocks] : {std::pair("other_warp", 1),
+                                       {"other_warp_shared", 1},
+                                       {"after_sync", 1},
+                                       {"other_block", 2}}) {
     const vgpu::LaunchResult result = module.run(kernel, blocks, 64);
     ASSERT_EQ(result.findings.size(), 1U) << kernel;
     EXPECT_EQ(result.findings[0].kind, FindingKind::kRace);
