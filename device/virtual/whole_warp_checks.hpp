@@ -70,8 +70,8 @@ class RunChecker {
   // For reads of one offset by these lanes. Returns the lanes that it has dealt with: all of them
   // if the bytes are settled, and otherwise those before the first gap.
   template <class Settle>
-  [[gnu::always_inline]] Mask check_broadcast(Mask lanes, std::uint32_t offset,
-                                              Settle settle) const {
+  [[nodiscard, gnu::always_inline]] Mask check_broadcast(Mask lanes, std::uint32_t offset,
+                                                         Settle settle) const {
     const auto [history, at] = history_at(context_, view_, offset);
     const bool is_initialised = are_all_initialised({0, 1, offset});
     const AccessRecord record = first_lane_.with_bytes(RaceRules::bytes_of_word(at, kBytes));

@@ -204,7 +204,7 @@ TEST(VirtualGpu, WholeWarpAccessesGiveTheValuesCountersAndFindingsOfThePlainOnes
     options.host_threads = options.checks && seed % 4 == 0 ? 2 : 1;
     const vgpu::LaunchResult fast = module.run("follow", program.blocks, program.threads, options);
 
-    ASSERT_FALSE(plain.refusal) << plain.refusal->what;
+    ASSERT_NE(plain.ending, vgpu::Ending::kUnsupported);
     ASSERT_EQ(messages_of(fast), messages_of(plain));
     ASSERT_EQ(fast.ending, plain.ending);
     ASSERT_TRUE(fast.lines == plain.lines);
