@@ -110,7 +110,7 @@ class Page:
     def shell(self, body: str) -> None:
         for command in body.splitlines():
             run = self.run(command, with_gpu=False)
-            if run.code not in ((1, NO_GPU) if command.endswith("--check starter.cu") else (0,)):
+            if run.code not in ((1,) if command.endswith("--check starter.cu") else (0,)):
                 self.faults.append(f"This did not go as it should:\n{run}")
 
     def console(self, kind: str, body: str, caption: str) -> str:

@@ -1,6 +1,7 @@
 #include "app/panels/lesson.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace spillway::app {
 namespace {
@@ -21,11 +22,27 @@ void set_up(Desk& desk, const std::string& flags, FlagReader read_flags) {
 }  // namespace
 
 std::string line_of(const course::Finding& finding) {
+  if (finding.bug) return finding.name;
   const auto shown = [](double x) {
     return x == std::floor(x) ? fmt::format("{:.0f}", x) : fmt::format("{:.2g}", x);
   };
   return fmt::format("{}: {} (at {} {})", finding.name, shown(finding.value),
                      finding.is_minimum ? "least" : "most", shown(finding.limit));
+}
+
+const std::string& advice_of(const course::Finding& finding) {
+  return finding.bug ? finding.bug->message : finding.hint;
+}
+
+std::string heading_of(course::Place place) {
+  constexpr std::array kHeadings = {
+      "In the compiled code:", "On the CPU:", "On the virtual GPU:", "On the card:"};
+  return kHeadings.at(static_cast<std::size_t>(place));
+}
+
+std::string note_on(const course::Grade& grade) {
+  if (grade.why_not_virtual.empty() || grade.result == course::Result::kNotRun) return "";
+  return "The virtual GPU did not check this answer. " + grade.why_not_virtual;
 }
 
 LessonPanel::LessonPanel(const course::Lesson& lesson, int step, FlagReader read_flags)
@@ -107,13 +124,16 @@ void LessonPanel::draw_grade() {
   const std::optional<course::Grade>& grade = grade_.value();
   if (!grade) return;
   const ImVec4 good = colour_of(Origin::kMeasured);
+  std::optional<course::Place> place;
   for (const course::Finding& finding : grade->findings) {
+    if (std::exchange(place, finding.ran_on) != finding.ran_on)
+      text(kQuietColour, heading_of(finding.ran_on));
     wrapped(finding.passed() ? good : kAlarmColour,
             (finding.passed() ? "ok, " : "FAILED, ") + line_of(finding));
-    if (!finding.passed()) draw_block({.text = finding.hint});
+    if (!finding.passed()) draw_block({.text = advice_of(finding)});
   }
-  for (const std::string& name : grade->not_run)
-    wrapped(kQuietColour, "Not run, for want of a GPU: " + name);
+  for (const std::string& name : grade->not_run) wrapped(kQuietColour, "Not run: " + name);
+  if (const std::string note = note_on(*grade); !note.empty()) wrapped(kQuietColour, note);
   const Status failure = grade->failure();
   wrapped(failure ? kAlarmColour : good, failure ? failure->message : "Passed.");
 }

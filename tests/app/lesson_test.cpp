@@ -113,7 +113,7 @@ TEST(Lesson, APictureOfATabWaitsUntilItIsFilled) {
   EXPECT_TRUE(contains(lab.value("command", ""), "single_block.cu")) << lab;
 }
 
-void take_lesson_three(const std::string& backend, const char* refusal, const char* result) {
+void take_lesson_three(const std::string& backend, const char* refusal) {
   WindowDriver window("lesson 3 --backend " + backend + (backend == "cpu" ? " --arch sm_90" : ""));
   expect_tidy(window.expect("/lesson/step", "Start"), 8);
   window.click("Measure");
@@ -132,20 +132,19 @@ void take_lesson_three(const std::string& backend, const char* refusal, const ch
   window.click("Hand out the files");
   EXPECT_TRUE(contains(window.status()["lesson"]["message"], "is there already"));
   window.click("Check");
-  window.expect("/lesson/result", result);
+  window.expect("/lesson/result", "passed");
   EXPECT_EQ(window.quit(), 0);
 }
 
 TEST(Window, ALessonSetsItselfUpAndChecksTheExercise) {
   NEED_WINDOW();
-  take_lesson_three("cpu", "/prediction/cuda_error",
-                    default_backend() == Backend::kGpu ? "passed" : "not_run");
+  take_lesson_three("cpu", "/prediction/cuda_error");
 }
 
 TEST(GpuWindow, ALessonSetsItselfUpAndChecksTheExercise) {
   NEED_GPU();
   NEED_WINDOW();
-  take_lesson_three("gpu", "/stoppage/cuda_error", "passed");
+  take_lesson_three("gpu", "/stoppage/cuda_error");
 }
 
 }  // namespace

@@ -2,6 +2,26 @@
 
 namespace grading {
 
+inline unsigned threads_asked_for = 0;  // zero unless run_on_gpu() is running
+
+// Both compilers turn <<<...>>> into a call of this function, and the linker sends that call here.
+unsigned real_configuration(dim3 grid, dim3 block, size_t shared_bytes,
+                            cudaStream_t stream) asm("__real___cudaPushCallConfiguration");
+unsigned checked_configuration(dim3 grid, dim3 block, size_t shared_bytes,
+                               cudaStream_t stream) asm("__wrap___cudaPushCallConfiguration");
+unsigned checked_configuration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  if (threads_asked_for > 0 && (grid.x != 1 || block.x != threads_asked_for)) {
+    char hint[256];
+    std::snprintf(hint, sizeof hint,
+                  "run_on_gpu() was asked for %u threads, but launched <<<%u, %u>>>. The first "
+                  "number counts the blocks, and the second a block's threads: <<<1, threads>>>.",
+                  threads_asked_for, grid.x, block.x);
+    at_most("launches of another size than was asked for", 1, 0, hint);
+    finish();
+  }
+  return real_configuration(grid, block, shared_bytes, stream);
+}
+
 inline void plot_against_exact(const Gas& gas) {
   for (const Particle& p : gas) {
     if (!is_compared(p)) continue;
@@ -14,37 +34,72 @@ inline void plot_against_exact(const Gas& gas) {
   }
 }
 
-inline bool check_kernel(const char* name, int threads, const Gas& cpu, const char* hint) {
-  const Fenced<Particle> gas(gas_at_rest());
-  simulate<<<1, threads>>>(gas.get());
-  return ran() && at_most(name, difference(gas.to_host(), cpu), 1e-5, hint) &&
-         (threads <= kCount ||
-          at_most("bytes written past the last particle", gas.bytes_written_outside(), 0,
-                  "Threads from 400 on have no particle, and must touch none."));
+inline const char* hint_for(const Gas& gpu, const char* otherwise) {
+  if (gpu[320].x == gas_at_rest()[320].x)
+    return "The gas came back unchanged. The kernel works on the GPU's copy: launch it, and copy "
+           "the result back.";
+  if (std::all_of(gpu.begin(), gpu.end(), [](const Particle& p) { return p.x == 0; }))
+    return "The result is all zeros, so nothing was written to it. After the launch, copy the "
+           "result back, with cudaMemcpyDeviceToHost.";
+  return otherwise;
+}
+
+// Empty if a check has failed.
+inline Gas result_with(int threads) {
+  threads_asked_for = threads;
+  Gas gpu = run_on_gpu(gas_at_rest(), threads);
+  threads_asked_for = 0;
+  if (!ran()) return {};
+  if (gpu.size() >= kCount) return gpu;
+  at_most("particles missing from the result", kCount - 1.0 * gpu.size(), 0,
+          "Return all 400 particles.");
+  return {};
+}
+
+inline void check_spare_threads(const Gas& cpu) {
+  const char* const hint =
+      "Threads from 400 on have no particle. They must use none, but must still come to every "
+      "barrier.";
+  advise("out_of_bounds", "which has", hint);
+  const Fenced<Particle> gas(gas_at_rest(), "gas");
+  simulate<<<1, 512>>>(gas.get());
+  if (ran() && at_most("the kernel with 512 threads, against the CPU",
+                       difference(gas.to_host(), cpu), 1e-5, hint))
+    at_most("bytes written past the last particle", gas.bytes_written_outside(), 0, hint);
 }
 
 inline void grade() {
   if (!gpu_for("the results, against the CPU and the exact solution")) return;
+  advise("race", "",
+         "Each particle must belong to exactly one thread, and each of a step's three loops needs "
+         "a __syncthreads() after it. The last one guards the next step.");
+  advise(
+      "divergent_barrier", "",
+      "Threads have unequal numbers of particles, so they reach a barrier inside a loop over "
+      "particles unequally often. Put each __syncthreads() after its loop, and outside any `if`.");
+  advise("uninitialised", "device array",
+         "Copy all of the gas to the GPU before the launch. cudaMemcpy() counts bytes, so the size "
+         "is gas.size() * sizeof(Particle).");
+  advise("out_of_bounds", "bytes. Check the index",
+         "The index must stay below kCount, and the array needs kCount * sizeof(Particle) bytes.");
   const Gas cpu = run_on_cpu(gas_at_rest());
-  const Gas gpu = run_on_gpu(gas_at_rest(), kCount);
-  if (!ran() || !at_most("particles missing from the result", kCount - 1.0 * gpu.size(), 0,
-                         "Return all 400 particles."))
-    return;
+  const Gas gpu = result_with(kCount);
+  if (gpu.empty()) return;
   plot_against_exact(gpu);
-  const bool agrees = at_most(
-      "run_on_gpu() with 400 threads, against the CPU", difference(gpu, cpu), 1e-5,
-      gpu[320].x == gas_at_rest()[320].x
-          ? "The gas came back unchanged. The kernel works on the GPU's copy: launch it, and copy "
-            "the result back."
-          : "Each particle must have one thread, and each of the three loops a barrier after it.");
-  if (!agrees) return;
+  if (!at_most("run_on_gpu() with 400 threads, against the CPU", difference(gpu, cpu), 1e-5,
+               hint_for(gpu,
+                        "In each of the kSteps steps, every particle needs find_density(), "
+                        "find_rates() and move() once, with a barrier after each. Then copy all "
+                        "kCount * sizeof(Particle) bytes back.")))
+    return;
   at_most("density, against the exact solution", error_against_exact(gpu), 0.03,
           "Leave the physics in gas.cuh as it is.");
-  if (check_kernel("the kernel with 96 threads, against the CPU", 96, cpu,
-                   "With fewer threads than particles, each thread needs several: start at "
-                   "threadIdx.x, and go on in strides of blockDim.x."))
-    check_kernel("the kernel with 512 threads, against the CPU", 512, cpu,
-                 "Threads from 400 on have no particle, but must still come to every barrier.");
+  const Gas from_fewer = result_with(96);
+  if (!from_fewer.empty() &&
+      at_most("the kernel with 96 threads, against the CPU", difference(from_fewer, cpu), 1e-5,
+              "With fewer threads than particles, each thread needs several, and none may be left "
+              "over: start at threadIdx.x, and go on in strides of blockDim.x."))
+    check_spare_threads(cpu);
 }
 
 }  // namespace grading

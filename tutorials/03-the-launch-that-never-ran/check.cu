@@ -2,11 +2,35 @@
 
 namespace grading {
 
+inline const char* hint_for_refusal(cudaError_t error) {
+  if (error == cudaErrorLaunchOutOfResources)
+    return "The block needs more registers than the SM can give it. Declare the block's size with "
+           "__launch_bounds__, and the compiler will use fewer.";
+  return "The launch was refused for its size, and not for its registers. __launch_bounds__ must "
+         "allow at least 400 threads, and the launch must be <<<1, threads>>>.";
+}
+
+// A fault can disturb a card's other work, so this runs only on the virtual GPU.
+inline void check_fault(float* scatter) {
+  expect_fault();
+  at_most("faults reported as a success", measure(nullptr, scatter, kGauges) == cudaSuccess ? 1 : 0,
+          0,
+          "The kernel was given a null pointer and failed while it ran, yet measure() returned "
+          "cudaSuccess. Only the call that waits reports that, so return its answer.");
+}
+
 inline void grade() {
   if (!gpu_for("the errors that measure() returns, and its results")) return;
   const std::vector<float> values = random_floats(kGauges * kReadings);
-  const Fenced<float> readings(values);
-  const MappedArray<float> scatter(4096);
+  const Fenced<float> readings(values, "readings");
+  const MappedArray<float> scatter(kIsVirtual ? kGauges : 4096);
+  name_array(scatter.get(), "scatter");
+  const char* const wait =
+      "A launch only joins a queue. Wait with cudaDeviceSynchronize(), and return its answer.";
+  advise("read_before_sync", "", wait);
+  advise("crashed", "cudaError",
+         "The check also tries a launch that is refused. measure() must return that error, and "
+         "not end the program as check() does.");
 
   at_most("refused launches reported as a success",
           measure(readings.get(), scatter.get(), 2048) == cudaSuccess ? 1 : 0, 0,
@@ -15,24 +39,28 @@ inline void grade() {
   cudaGetLastError();
   check(cudaDeviceSynchronize());
 
-  dawdle<<<1, 1>>>();
+  delay_next_launch();
   const cudaError_t answer = measure(readings.get(), scatter.get(), kGauges);
-  const bool still_running = cudaStreamQuery(nullptr) == cudaErrorNotReady;
+  // On a card, the delay is still running if the answer has used a stream that does not wait for
+  // it.
+  const bool still_running =
+      cudaStreamQuery(nullptr) == cudaErrorNotReady && (kIsVirtual || scatter.get()[0] == 0);
   const cudaError_t left_over = cudaGetLastError();
   const bool refused =
       answer != cudaSuccess || (left_over != cudaSuccess && left_over != cudaErrorNotReady);
   if (!at_most("launches of 400 threads refused", refused ? 1 : 0, 0,
-               "The block needs more registers than the SM can give it.") ||
+               hint_for_refusal(answer != cudaSuccess ? answer : left_over)) ||
       !ran())
     return;
-  at_most("returns while the kernel is still running", still_running ? 1 : 0, 0,
-          "A launch only joins a queue. Wait with cudaDeviceSynchronize(), and return its answer.");
+  at_most("returns while the kernel is still running", still_running ? 1 : 0, 0, wait);
 
   double worst = 0;
   for (int gauge = 0; gauge < kGauges; ++gauge)
     keep_worst(worst, scatter.get()[gauge] / scatter_of(values.data(), gauge) - 1);
-  at_most("all 400 results, against the CPU", worst, 1e-5,
-          "Every gauge needs its result: keep the one block of `threads` threads.");
+  const bool is_right =
+      at_most("all 400 results, against the CPU", worst, 1e-5,
+              "Every gauge needs its result: keep the one block of `threads` threads.");
+  if (kIsVirtual && is_right && !still_running) check_fault(scatter.get());
 }
 
 }  // namespace grading

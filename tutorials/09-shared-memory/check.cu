@@ -12,11 +12,12 @@ inline bool check_cloud(const char* name, int count, const char* hint) {
     ++expected[bin_of(std::count_if(points.begin(), points.end(),
                                     [&](float4 other) { return is_near(self, other); }))];
   }
-  const Fenced<float4> on_gpu(points);
+  const Fenced<float4> on_gpu(points, "points");
   int misplaced = 0;
   int missing = 0;
-  for (int repeat = 0; repeat < 20 && misplaced == 0; ++repeat) {  // a race need not show at once
-    const Fenced<int> bins{std::vector<int>(kBins)};
+  const int repeats = kIsVirtual ? 1 : 20;  // on a card, a race need not show at once
+  for (int repeat = 0; repeat < repeats && misplaced == 0; ++repeat) {
+    const Fenced<int> bins(std::vector<int>(kBins), "bins");
     histogram<<<(count + kThreads - 1) / kThreads, kThreads>>>(on_gpu.get(), count, bins.get());
     if (!ran()) return false;
     const std::vector<int> found = bins.to_host();
@@ -27,22 +28,60 @@ inline bool check_cloud(const char* name, int count, const char* hint) {
   }
   if (count % kThreads == 0 && missing > 0)
     hint =
-        "Counts are lost. ++ is a read and then a write, and threads overwrite each other; use "
-        "atomicAdd().";
+        "The histogram has fewer counts than there are points. Count every point with atomicAdd(), "
+        "and then add each of the block's kBins counts to `bins`, with atomicAdd() too.";
   if (count % kThreads == 0 && missing < 0)
-    hint = "There are more counts than points. Shared memory does not start at zero.";
+    hint =
+        "The histogram has more counts than there are points. Set the block's counts to zero "
+        "first, and add each of them to `bins` only once.";
+  if (count % kThreads != 0 && missing < 0)
+    hint =
+        "The histogram has more counts than there are points. A spare thread in the last block has "
+        "no point, so it must not be counted.";
   return at_most(name, misplaced, 0, hint);
 }
 
+inline void advise_on_races() {
+  advise("race", "reads the same bytes",
+         "One thread changes a value that another may still be reading. A tile needs a "
+         "__syncthreads() after the loop that reads it, before the next tile is written. A count "
+         "that several threads add to needs atomicAdd().");
+  advise("race", "writes the same bytes",
+         "One thread uses a value that another may not have written yet. Put a __syncthreads() "
+         "after a tile is written, and after the counts are set to zero. Only one thread may write "
+         "each element.");
+  advise("race", "atomically updates the same bytes",
+         "A count is used while other threads still add to it. Put a __syncthreads() between the "
+         "atomicAdd() and the line that reads or clears the count.");
+  advise("race", "the array 'bins'",
+         "All blocks add to the same `bins`. ++ and += are a read and then a write, so threads "
+         "overwrite each other's counts: use atomicAdd(). `bins` is already zero at the start.");
+}
+
 inline void grade() {
-  if (gpu_for("the histograms of 4,096 and 4,136 points") &&
-      check_cloud("error in the histogram of 4,096 points", 4096,
-                  "Neighbours are miscounted. Is the tile whole before it is read, and read before "
-                  "it is replaced?"))
-    check_cloud(
-        "error in the histogram of 4,136 points", 4136,
-        "It is right only when every block is full. A spare thread must not return early: it "
-        "carries part of each tile. It must not be counted either, and the last tile is short.");
+  if (!gpu_for("the histograms of 4,096 and 4,136 points")) return;
+  advise_on_races();
+  advise(
+      "out_of_bounds", "the array 'bins'",
+      "There are only kBins bins, and a block has more threads than that. Use bin_of() to count, "
+      "and let only the first kBins threads add to `bins`.");
+  if (!check_cloud("error in the histogram of 4,096 points", 4096,
+                   "Neighbours are miscounted. Each thread must test every point of every tile "
+                   "once, its own point too. A tile needs a barrier after it is written, and "
+                   "another after it is read."))
+    return;
+  const char* const spare_threads =
+      "It is right only when every block is full. A spare thread must not return early, because it "
+      "loads a part of each tile and may own a bin. Also, the last tile is short: test only the "
+      "points that it has.";
+  advise("uninitialised", "", spare_threads);
+  advise("divergent_barrier", "",
+         "A spare thread has no point, but must still come to every barrier. Keep each "
+         "__syncthreads() outside the bounds checks.");
+  advise("out_of_bounds", "the array 'points'",
+         "The last block has spare threads, and the last tile is short. Read points[j] only if "
+         "j < count.");
+  check_cloud("error in the histogram of 4,136 points", 4136, spare_threads);
 }
 
 }  // namespace grading

@@ -1,13 +1,16 @@
 #include "grading.cuh"
 
-// The CPU runs the search. This kernel is never launched: it shows that a GPU could run it too.
+// The CPU checks the search's results. The virtual GPU runs this kernel to check its indices.
 __global__ void graded(const float2* sorted, const int* start, int* out) {
-  out[threadIdx.x] = neighbours_of(sorted[threadIdx.x], sorted, start);
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = neighbours_of(sorted[i], sorted, start);
 }
 
 namespace grading {
 
 constexpr int kPoints = 5000;
+constexpr const char* kRangeHint =
+    "Cell c has the points from sorted[start[c]] to sorted[start[c + 1] - 1].";
 
 inline std::vector<int> starts_of(const std::vector<int>& sizes) {
   std::vector<int> start = {0};
@@ -20,41 +23,86 @@ inline bool comes_before(float2 a, float2 b) {
   return a.x != b.x ? a.x < b.x : a.y < b.y;
 }
 
+inline bool check_indices(const std::vector<float2>& sorted, const std::vector<int>& sizes) {
+  advise("out_of_bounds", "the array 'start'",
+         "A cell at an edge has fewer than eight cells around it. Leave out every row and column "
+         "that is below 0, or is kSide or more.");
+  advise("out_of_bounds", "the array 'sorted'", kRangeHint);
+  const Fenced<float2> points(sorted, "sorted");
+  const Fenced<int> start(starts_of(sizes), "start");
+  const DeviceArray<int> out(kPoints);
+  graded<<<kPoints / 250, 250>>>(points.get(), start.get(), out.get());
+  return ran();
+}
+
+// The points whose neighbours were miscounted.
+struct Miscounts {
+  int too_few = 0;
+  int too_many = 0;
+
+  [[nodiscard]] int total() const { return too_few + too_many; }
+};
+
 inline void check_search(const std::vector<float2>& sorted, const std::vector<int>& sizes) {
-  // A search that runs off the table finds zeros there, and is wrong instead of crashing.
+  // If the indices could not be checked, a search that leaves the table finds zeros there.
   std::vector<int> start = starts_of(sizes);
   start.insert(start.begin(), kCells, 0);
   start.insert(start.end(), kCells, 0);
-  int wrong_inside = 0;
-  int wrong_at_edge = 0;
+  Miscounts inside;
+  Miscounts at_edge;
+  int one_too_few = 0;
   long long tests = 0;
   for (const float2 self : sorted) {
     const int expected = std::count_if(sorted.begin(), sorted.end(),
                                        [&](float2 other) { return is_near(self, other); });
     tests_made = 0;
-    const bool right = neighbours_of(self, sorted.data(), start.data() + kCells) == expected;
+    const int found = neighbours_of(self, sorted.data(), start.data() + kCells);
     tests += tests_made;
-    const bool at_edge = column_of(self) % (kSide - 1) == 0 || row_of(self) % (kSide - 1) == 0;
-    (at_edge ? wrong_at_edge : wrong_inside) += right ? 0 : 1;
+    const bool is_at_edge = column_of(self) % (kSide - 1) == 0 || row_of(self) % (kSide - 1) == 0;
+    Miscounts& wrong = is_at_edge ? at_edge : inside;
+    wrong.too_few += found < expected ? 1 : 0;
+    wrong.too_many += found > expected ? 1 : 0;
+    one_too_few += found == expected - 1 ? 1 : 0;
   }
-  if (at_most(
-          "wrong neighbour counts, away from the edges", wrong_inside, 0,
-          "Neighbours are missed or counted twice. All nine cells matter, and the cell in column "
-          "`right` ends where the next one starts."))
-    at_most("wrong neighbour counts, at the edges", wrong_at_edge, 0,
-            "There is no row or column before 0, or from kSide on.");
+  std::string hint =
+      "Neighbours are missed. All nine cells matter, and a cell's number is row * kSide + "
+      "column. " +
+      std::string(kRangeHint) + " So several cells in a row end where the cell after them starts.";
+  if (inside.too_many > 0)
+    hint =
+        "Neighbours are counted twice. Test each point of the nine cells once, with is_near(). " +
+        std::string(kRangeHint);
+  if (one_too_few == kPoints) hint = "Each count is one too low. A point is its own neighbour too.";
+  if (at_most("wrong neighbour counts, away from the edges", inside.total(), 0, hint.c_str()))
+    at_most("wrong neighbour counts, at the edges", at_edge.total(), 0,
+            at_edge.too_many > 0
+                ? "A cell at an edge is visited twice. Leave out a row or a column that does not "
+                  "exist, and do not replace it with the nearest one."
+                : "Neighbours are missed at an edge. The rows and the columns are numbered from 0 "
+                  "to kSide - 1, and each of them counts.");
   at_most("tests for each point", 1.0 * tests / kPoints, 10.0 * kPoints / kCells,
-          "Nine cells hold about 44 points. Use `start` to visit only those.");
+          "Nine cells hold about 44 points. Use `start` to test only those.");
 }
 
 inline void check_sort(const std::vector<float2>& points, const std::vector<float2>& expected,
                        const std::vector<int>& sizes) {
   constexpr int kBlocks = kPoints / 256 + 1;
-  const Fenced<float2> unsorted(points);
-  const Fenced<int> counted{std::vector<int>(kCells)};
+  const char* const same_place =
+      "Two points took the same place, or could have. Reading next[] and then adding to it are two "
+      "steps, and another thread can come between them. Use the value that atomicAdd() returns.";
+  const char* const own_cell =
+      "Point i belongs at the next free place of cell_of(points[i]). atomicAdd(&next[cell], 1) "
+      "returns that place.";
+  advise("race", "", same_place);
+  advise("race", "the array 'sizes'", "count_cells() was right as it stood, with atomicAdd().");
+  advise("out_of_bounds", "the array '", own_cell);
+  advise("out_of_bounds", "the array 'points'",
+         "The last block has spare threads. Only a thread with i < count has a point.");
+  const Fenced<float2> unsorted(points, "points");
+  const Fenced<int> counted(std::vector<int>(kCells), "sizes");
   count_cells<<<kBlocks, 256>>>(unsorted.get(), kPoints, counted.get());
-  const Fenced<int> next(starts_of(sizes));
-  const Fenced<float2> sorted{std::vector<float2>(kPoints)};
+  const Fenced<int> next(starts_of(sizes), "next");
+  const Fenced<float2> sorted(std::vector<float2>(kPoints), "sorted");
   scatter<<<kBlocks, 256>>>(unsorted.get(), kPoints, next.get(), sorted.get());
   if (!ran()) return;
 
@@ -67,12 +115,9 @@ inline void check_sort(const std::vector<float2>& points, const std::vector<floa
   const auto lost = std::count_if(expected.begin(), expected.end(), [&](float2 point) {
     return !std::binary_search(found.begin(), found.end(), point, comes_before);
   });
-  if (at_most(
-          "points lost in the sort", lost, 0,
-          "Two points took the same place. Reading next[] and then adding to it leaves a gap for "
-          "another thread; use the value that atomicAdd() returns."))
-    at_most("points in the wrong cell", misplaced, 0,
-            "Point i belongs at a free place of cell_of(points[i]).");
+  // The virtual GPU would have reported two points in one place as a race.
+  if (at_most("points lost in the sort", lost, 0, kIsVirtual ? own_cell : same_place))
+    at_most("points in the wrong cell", misplaced, 0, own_cell);
 }
 
 inline void grade() {
@@ -84,6 +129,7 @@ inline void grade() {
   }
   std::vector<float2> sorted = points;
   std::sort(sorted.begin(), sorted.end(), comes_before);
+  if (kIsVirtual && !check_indices(sorted, sizes)) return;
   check_search(sorted, sizes);
   if (gpu_for("the sort")) check_sort(points, sorted, sizes);
 }

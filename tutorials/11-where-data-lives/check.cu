@@ -3,9 +3,31 @@
 
 namespace grading {
 
+constexpr const char* kWaitHint =
+    "The speed was read before it had been written. Mapped or pinned memory needs no cudaMemcpy(), "
+    "but it still needs the wait that the copy used to do: call cudaDeviceSynchronize() first.";
+
 inline double bytes_copied = 0;
-inline int allocations = 0;
+inline double host_bytes_for_kernels = 0;  // the size of the mapped arrays
+inline int late_allocations = 0;
 inline std::vector<float> shown;
+inline const float4* first_drop = nullptr;
+inline std::vector<float> first_drop_when_shown;  // its z
+
+inline bool is_on_device(const void* pointer) {
+  cudaPointerAttributes attributes = {};
+  cudaPointerGetAttributes(&attributes, pointer);
+  return attributes.type == cudaMemoryTypeDevice;
+}
+
+inline void count_copy(const void* to, const void* from, size_t bytes) {
+  if (is_on_device(to) != is_on_device(from)) bytes_copied += bytes;
+}
+
+inline void count_allocation(size_t mapped_bytes) {
+  late_allocations += shown.empty() ? 0 : 1;
+  host_bytes_for_kernels += mapped_bytes;
+}
 
 #define COUNT(call, tally, parameters, arguments)                          \
   cudaError_t real_##call parameters asm("__real_" #call);                 \
@@ -16,49 +38,81 @@ inline std::vector<float> shown;
   }
 
 // NOLINTBEGIN(readability-identifier-naming): the names end in CUDA's
-COUNT(cudaMemcpy, bytes_copied += bytes,
+COUNT(cudaMemcpy, count_copy(to, from, bytes),
       (void* to, const void* from, size_t bytes, cudaMemcpyKind kind), (to, from, bytes, kind))
-COUNT(cudaMemcpyAsync, bytes_copied += bytes,
+COUNT(cudaMemcpyAsync, count_copy(to, from, bytes),
       (void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream),
       (to, from, bytes, kind, stream))
-COUNT(cudaMalloc, ++allocations, (void** memory, size_t bytes), (memory, bytes))
-// A kernel could fill mapped memory in place of a copy, so its size counts as one.
-COUNT(cudaHostAlloc, (++allocations, bytes_copied += bytes),
+COUNT(cudaMalloc, count_allocation(0), (void** memory, size_t bytes), (memory, bytes))
+COUNT(cudaHostAlloc, count_allocation(bytes), (void** memory, size_t bytes, unsigned flags),
+      (memory, bytes, flags))
+COUNT(cudaMallocHost, count_allocation(bytes), (void** memory, size_t bytes), (memory, bytes))
+// Managed memory moves to the host when the host reads it, so its size counts as one copy.
+COUNT(cudaMallocManaged, (count_allocation(0), bytes_copied += bytes),
       (void** memory, size_t bytes, unsigned flags), (memory, bytes, flags))
-COUNT(cudaMallocHost, (++allocations, bytes_copied += bytes), (void** memory, size_t bytes),
-      (memory, bytes))
 // NOLINTEND(readability-identifier-naming)
+
+inline void show(float speed) {
+  end_if_bug_was_found();
+  shown.push_back(speed);
+  float4 drop = {};
+  check(real_cudaMemcpy(&drop, first_drop, sizeof drop, cudaMemcpyDeviceToHost));
+  first_drop_when_shown.push_back(drop.z);
+  delay_next_launch();
+}
+
+inline void check_speeds(std::vector<float4> expected) {
+  double worst = 0;
+  int out_of_turn = 0;
+  for (size_t step = 0; step < shown.size(); ++step) {
+    for (float4& v : expected) v.z -= 9.81F * 0.01F;
+    keep_worst(worst, shown[step] / top_speed_of(expected) - 1);
+    out_of_turn += std::abs(first_drop_when_shown[step] - expected[0].z) < 1e-3F ? 0 : 1;
+  }
+  if (!at_most("calls of show() before or after their turn", out_of_turn, 0,
+               "Each step is one launch of fall(). Call show() after it, and before the next one."))
+    return;
+  const char* hint =
+      "Each speed must be the top speed of all the drops, after the step just taken. Launch "
+      "find_top_speed<<<1, kThreads>>> after fall(), and read its result after that.";
+  if (shown[0] == 0 || shown[1] == shown[0])
+    hint = kIsVirtual ? "The speed shown is zero, or is an old one. In every step, launch "
+                        "find_top_speed() after fall(), and then bring its result to the host."
+                      : kWaitHint;
+  at_most("the speeds shown", worst, 1e-5, hint);
+}
 
 inline void grade() {
   if (!gpu_for("the speeds shown, and the bytes that cross the bus")) return;
+  advise("read_before_sync", "", kWaitHint);
+  advise("too_slow", "",
+         "If find_top_speed() is launched with many blocks, each of them searches all the drops. "
+         "It takes one block of kThreads.");
+  advise("uninitialised", "'best'", "find_top_speed() takes one block of kThreads threads.");
+  advise("out_of_bounds", "'best'", "find_top_speed() takes one block of kThreads threads.");
   constexpr int kSteps = 8;
-  std::vector<float4> expected = random_points(kDrops);
-  const DeviceArray<float4> velocity(expected);
-  bytes_copied = allocations = 0;
-  rain(velocity, kSteps, [](float speed) {
-    shown.push_back(speed);
-    dawdle<<<1, 1>>>();
-  });
+  const std::vector<float4> at_start = random_points(kDrops);
+  const DeviceArray<float4> velocity(at_start);
+  name_array(velocity.get(), "velocity");
+  first_drop = velocity.get();
+  bytes_copied = 0;
+  rain(velocity, kSteps, show);
   if (!ran() ||
       !at_most("calls of show() too many or too few", std::abs(1.0 * shown.size() - kSteps), 0,
                "Call show() once after every step."))
     return;
 
-  double worst = 0;
-  for (const float speed : shown) {
-    for (float4& v : expected) v.z -= 9.81F * 0.01F;
-    keep_worst(worst, speed / top_speed_of(expected) - 1);
-  }
-  at_most(
-      "the speeds shown", worst, 1e-5,
-      shown[0] == 0 || shown[1] == shown[0]
-          ? "The speed was read before the kernel had written it. Mapped memory needs no copy, but "
-            "it still needs the wait that the copy used to do."
-          : "Each speed must be that of the step just taken.");
-  at_most("bytes across the bus in a step", bytes_copied / kSteps, 64,
-          "to_host() copies every drop, to learn one number. Let find_top_speed() find it where "
-          "the drops are.");
-  at_most("allocations", allocations, 2,
+  check_speeds(at_start);
+  // A card does not count what kernels move across the bus, so there an array's size stands for it.
+  const double by_kernels = kIsVirtual ? spillway_bus_bytes() : host_bytes_for_kernels;
+  if (!has_passed_virtual)
+    at_most("bytes across the bus in a step", (bytes_copied + by_kernels) / kSteps, 64,
+            by_kernels > bytes_copied
+                ? "Each load and store of mapped memory crosses the bus. Keep everything else in "
+                  "device memory, and let one thread write the top speed."
+                : "Many values go to the host, to learn one number: to_host() copies its whole "
+                  "array. Let find_top_speed() find the number on the device, and move only that.");
+  at_most("allocations after the first step", late_allocations, 0,
           "Allocating is slow, and freeing waits for the GPU. Do it once, before the loop.");
 }
 

@@ -31,6 +31,13 @@ inline void grade() {
   if (!gpu_for("the forces, against a reference in double precision")) return;
   const HostWater water(21);
   const DeviceWater on_gpu(water);
+  name_array(on_gpu.position.get(), "position");
+  name_array(on_gpu.velocity.get(), "velocity");
+  name_array(on_gpu.lists.get(), "lists");
+  name_array(on_gpu.rates.get(), "rates");
+  advise("out_of_bounds", "the array '",
+         "The last block has spare threads, so keep the bounds check on i. A list has kListLength "
+         "entries, at lists[k * count + i].");
   on_gpu.launch();
   if (!ran()) return;
 
@@ -46,10 +53,11 @@ inline void grade() {
   at_most(
       "the forces, against the reference", worst / largest, 1e-4,
       std::isnan(worst)
-          ? "A result is NaN, or was never written. A particle is on its own list, at a distance "
-            "of zero, and 0 * rsqrtf(0) is NaN."
-          : "It is faster, but no longer the same. Without the branches, are the weight and the "
-            "friction still clamped?");
+          ? "A result is NaN. A particle is on its own list, at a distance of zero, and "
+            "0 * rsqrtf(0) is NaN: add a tiny number under the root. Also, `rates` starts as NaN, "
+            "so store all four sums, and do not add to what is there."
+          : "The results differ from the starter's. Without the branches, are the weight and the "
+            "friction still clamped? If they are, undo your changes one at a time.");
 }
 
 }  // namespace grading

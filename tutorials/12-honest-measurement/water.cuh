@@ -61,9 +61,19 @@ struct DeviceWater {
   DeviceArray<float4> rates;
 };
 
+#ifdef SPILLWAY_VIRTUAL_GPU
+// The virtual GPU gives no times, and a small launch is enough for its counters.
+inline void time_forces() {
+  const DeviceWater water{HostWater(16)};
+  water.launch();
+  check(cudaGetLastError());
+  check(cudaDeviceSynchronize());
+}
+#else
 inline void time_forces() {
   check(cudaFree(nullptr));  // finds out early if there is no GPU
   const DeviceWater water{HostWater(100)};
   const float ms = median_ms([&] { water.launch(); });
   std::printf("%.3f ms, %.2f ps a pair\n", ms, 1e9 * ms / water.count / kListLength);
 }
+#endif

@@ -2,7 +2,7 @@ find_package(tomlplusplus REQUIRED)
 
 add_library(spillway_grader STATIC)
 spillway_sources(spillway_grader .)
-target_link_libraries(spillway_grader PUBLIC spillway_device PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(spillway_grader PUBLIC spillway_device PRIVATE spillway_virtual tomlplusplus::tomlplusplus)
 
 set(lesson_patterns */*.cu */*.cuh */lesson.toml */README.md */*.png */*.svg)
 list(TRANSFORM lesson_patterns PREPEND "${PROJECT_SOURCE_DIR}/tutorials/")

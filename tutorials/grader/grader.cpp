@@ -2,160 +2,86 @@
 
 #include <fmt/ranges.h>
 
-#include <cstring>
-
 #include "base/files.hpp"
 #include "base/process.hpp"
-#include "base/text.hpp"
-#include "device/compile/toolkit.hpp"
 #include "device/runtime/device.hpp"
+#include "tutorials/grader/answer_folder.hpp"
+#include "tutorials/grader/sheet.hpp"
+#include "tutorials/grader/virtual_check.hpp"
 
 namespace spillway::course {
 namespace {
 
-constexpr std::size_t kMostFileBytes = std::size_t{64} << 20;
 constexpr double kLeastCompileSeconds = 120;
 constexpr std::size_t kMostPrintedBytes = std::size_t{16} << 20;
 constexpr std::size_t kMostMemoryBytes = std::size_t{4} << 30;
 
-// The linker starts the program here, so a main() in the answer does no harm.
-constexpr const char* kEntry = R"(
-#include "check.cu"
-extern "C" int __wrap_main(int, char** arguments) { return grading::run(arguments, grading::grade); }
-)";
+bool is_bug(const Finding& finding) { return finding.bug.has_value(); }
 
-// The lesson's own headers are used, whatever lies beside the student's file.
-void lay_out(const Lesson& lesson, const Answer& answer, const TemporaryFolder& folder) {
-  for (const EmbeddedFile& file : lesson.files) {
-    if (file.path.ends_with(".cuh") || file.path == "check.cu")
-      write_file(folder / file.path, file.text);
-  }
-  std::string name = answer.name;
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return c == '"' || c == '\\' || c < ' '; }, '_');
-  write_file(folder / "answer.cu", fmt::format("#line 1 \"{}\"\n{}\n\n", name, answer.text));
-  write_file(folder / "graded.cu", std::string("#include \"answer.cu\"") + kEntry);
+bool is_clean(const Grade& grade) {
+  return grade.trouble.empty() && std::ranges::all_of(grade.findings, &Finding::passed);
 }
 
-Finished compile(const Lesson& lesson, const TemporaryFolder& folder, bool link,
-                 const Limits& limits, const std::stop_token& stop) {
-  std::vector<std::string> words = gpu::nvcc_words();
-  const auto add_arch = [&](int arch) {
-    words.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", arch));
-  };
-  add_arch(kGradedArch);
-  const std::optional<gpu::Device>& device = gpu::find_device().device;
-  if (link && lesson.runs_on != RunsOn::kCpu && device && device->card.arch != kGradedArch)
-    add_arch(device->card.arch);
-  for (const std::string& call : lesson.counted_calls) words.push_back("-Xlinker=--wrap=" + call);
-  words.insert(words.end(), {link ? "-Xlinker=--wrap=main" : "-cubin", "-std=c++20", "-O1",
-                             "-Xptxas=-v", "--keep", "--keep-dir", folder / "", "-o",
-                             folder / (link ? "graded" : "graded.cubin"), folder / "graded.cu"});
-  return run_program(words, limits, stop);
-}
-
-// nvcc names its by-products after the architecture only when that is needed to tell them apart.
-gpu::Program program_in(const TemporaryFolder& folder, const Finished& compiler) {
-  const auto product = [&](const char* tag, const char* extension) {
-    for (const std::string& name : {fmt::format("graded.{}_{}.{}", tag, kGradedArch, extension),
-                                    fmt::format("graded.compute_{}.{}", kGradedArch, extension)}) {
-      if (std::filesystem::exists(folder / name)) return read_bytes(folder / name, kMostFileBytes);
-    }
-    return read_bytes(folder / fmt::format("graded.{}", extension), kMostFileBytes);
-  };
-  gpu::Program program;
-  program.log = compiler.output + compiler.errors;
-  program.cubin = product("sm", "cubin");
-  program.ptx = product("compute", "ptx");
-  program.read_reports();
-  std::erase_if(program.kernels, [](const gpu::KernelReport& k) { return k.arch != kGradedArch; });
-  return program;
-}
-
-// The first lines, without the report and the temporary folder's name.
-std::string complaints_of(const Finished& compiler, const TemporaryFolder& folder) {
-  constexpr std::size_t kMostLines = 30;
-  std::string log = compiler.output + compiler.errors;
-  log.resize(std::min<std::size_t>(log.size(), 1 << 16));
-  const std::string prefix = folder / "";
-  for (auto at = log.find(prefix); at != std::string::npos; at = log.find(prefix, at))
-    log.erase(at, prefix.size());
-  std::vector<std::string_view> lines = lines_of(log);
-  std::erase_if(lines, [](std::string_view line) {
-    return trimmed(line).empty() || line.starts_with("ptxas info") ||
-           has(line, "bytes stack frame") || has(line, " graded.cu:") || has(line, "\"graded.cu\"");
-  });
-  lines.resize(std::min(lines.size(), kMostLines));
-  if (has(log, ".cuh: No such file")) lines.emplace_back("Is this the file of another lesson?");
-  if (has(log, "check.cu(") || has(log, "undefined reference"))
-    lines.emplace_back(
-        "The check calls the functions of this lesson's starter, so keep their names and "
-        "parameters.");
-  return fmt::format("{}", fmt::join(lines, "\n"));
-}
-
-void add_point(std::vector<Plot>& plots, std::span<const std::string_view> fields) {
-  auto plot = std::ranges::find(plots, fields[1], &Plot::title);
-  if (plot == plots.end())
-    plot = plots.insert(plot, {std::string(fields[1]), "", "", {{"this run"}}});
-  Comparison& curve = plot->curves.front();
-  (fields[2] == "1" ? curve.reference : curve.ours)
-      .emplace_back(std::strtod(fields[3].begin(), nullptr),
-                    std::strtod(fields[4].begin(), nullptr));
-}
-
-// Of the lines that tutorials/common/grading.cuh writes. Returns whether the last one is there.
-bool read_sheet(const std::string& sheet, Grade& grade) {
-  for (const std::string_view line : lines_of(sheet)) {
-    const std::vector<std::string_view> fields = split(line, '\t');
-    if (fields.size() == 5 && fields[0] == "check") {
-      grade.findings.push_back({std::string(fields[1]), std::strtod(fields[2].begin(), nullptr),
-                                std::strtod(fields[3].begin(), nullptr), false,
-                                std::string(fields[4])});
-    }
-    if (fields.size() == 5 && fields[0] == "point") add_point(grade.plots, fields);
-    if (fields.size() == 2 && fields[0] == "not_run") grade.not_run.emplace_back(fields[1]);
-  }
-  return sheet.ends_with("done\n");
-}
-
-std::string early_end_of(const Finished& child) {
-  const std::vector<std::string_view> said = lines_of(trimmed(child.errors));
-  return fmt::format(
-      "The program {} before the check was complete.{}",
-      child.exit_code > 128
-          ? fmt::format("was ended by a signal ({})", strsignal(child.exit_code - 128))
-          : fmt::format("exited with code {}", child.exit_code),
-      said.empty() ? "" : fmt::format(" Its last words: {}", said.back().substr(0, 300)));
-}
-
-void run_checks(const TemporaryFolder& folder, bool has_gpu, const Limits& limits,
-                const std::stop_token& stop, Grade& grade) {
+// Runs the program that nvcc has linked. grading.cuh lists the values of `gpu`.
+Grade run_natively(const AnswerFolder& folder, const char* gpu, const Limits& limits,
+                   const std::stop_token& stop) {
   write_file(folder / "sheet", "");
-  const Finished child =
-      run_program({folder / "graded", folder / "sheet", has_gpu ? "gpu" : "none"}, limits, stop);
-  if (read_sheet(read_bytes(folder / "sheet", kMostFileBytes), grade) && !child.killed) return;
-  grade.result = child.exceeded == Limit::kTime ? Result::kTooSlow : Result::kCrashed;
-  grade.trouble = child.killed ? fmt::format("The program was stopped: {}. Does a loop never end?",
-                                             limits.excess(child.exceeded))
-                               : early_end_of(child);
+  const Finished child = run_program({folder.program(), folder / "sheet", gpu}, limits, stop);
+  return Sheet(folder / "sheet").grade(child, limits);
+}
+
+// The card repeats most of the checks that passed on the virtual GPU, and its results replace
+// those.
+Grade combined(Grade on_virtual_gpu, Grade on_card) {
+  std::erase_if(on_virtual_gpu.findings, [&](const Finding& finding) {
+    return std::ranges::count(on_card.findings, finding.name, &Finding::name) > 0;
+  });
+  on_card.findings.insert(on_card.findings.end(), on_virtual_gpu.findings.begin(),
+                          on_virtual_gpu.findings.end());
+  std::ranges::stable_sort(on_card.findings, {}, &Finding::ran_on);
+  return on_card;
+}
+
+// Puts the rules before the results of the run, and decides the result. `races_were_checked` leaves
+// out the rules that only stand for that check.
+Grade with_rules(Grade grade, const Lesson& lesson, const gpu::Program& device_code,
+                 bool races_were_checked) {
+  auto next = grade.findings.begin();
+  for (const Rule& rule : lesson.rules) {
+    if (!(rule.stands_for_race_check && races_were_checked))
+      next = grade.findings.insert(next, judge(rule, device_code)) + 1;
+  }
+  if (!is_clean(grade)) return grade;
+  if (!grade.not_run.empty()) grade.result = Result::kNotRun;
+  if (grade.not_run.empty() && !grade.findings.empty()) grade.result = Result::kPassed;
+  return grade;
 }
 
 }  // namespace
 
+std::vector<std::string_view> Grade::place_names() const {
+  std::vector<std::string_view> names;
+  for (const Place place : {Place::kCompiler, Place::kCpu, Place::kVirtualGpu, Place::kCard}) {
+    if (std::ranges::count(findings, place, &Finding::ran_on) > 0) names.push_back(name_of(place));
+  }
+  return names;
+}
+
 std::string Grade::hint() const {
+  if (result == Result::kNotRun)
+    return "Not checked: there is no card, and the virtual GPU could not run it. " +
+           why_not_virtual;
   const auto failed = std::ranges::find_if_not(findings, &Finding::passed);
-  return trouble.empty() && failed != findings.end() ? failed->hint : trouble;
+  if (!trouble.empty() || failed == findings.end()) return trouble;
+  const auto bug = std::ranges::find_if(findings, is_bug);
+  return bug == findings.end() || bug == failed ? failed->hint : failed->hint + "\n" + bug->hint;
 }
 
 Status Grade::failure() const {
   if (result == Result::kPassed) return {};
   if (result == Result::kNotRun) {
-    return Failure{
-        Cause::kNoGpu,
-        fmt::format(
-            "Not passed yet: nothing has failed, but with no usable GPU this did not run: {}.",
-            fmt::join(not_run, "; "))};
+    return Failure{Cause::kNoGpu, fmt::format("{}\nNothing has failed, but this did not run: {}.",
+                                              hint(), fmt::join(not_run, "; "))};
   }
   if (result == Result::kDoesNotCompile)
     return Failure{Cause::kGpuRefused, "It does not compile.\n" + trouble};
@@ -172,36 +98,40 @@ Answer read_answer(const std::filesystem::path& file) {
 
 Grade grade(const Lesson& lesson, const Answer& answer, double most_seconds,
             const std::stop_token& stop) {
-  const bool has_gpu = gpu::find_device().device.has_value();
-  const bool runs = has_gpu || lesson.runs_on != RunsOn::kGpu;
-  const TemporaryFolder folder;
-  lay_out(lesson, answer, folder);
-
+  const bool has_card = gpu::find_device().device.has_value();
+  const bool has_kernels = lesson.runs_on != RunsOn::kCpu;
+  const Limits to_run{most_seconds, kMostPrintedBytes, kMostMemoryBytes};
   const Limits to_compile{std::max(most_seconds, kLeastCompileSeconds), kMostPrintedBytes,
                           kMostMemoryBytes};
-  const Finished compiler = compile(lesson, folder, runs, to_compile, stop);
-  if (compiler.exit_code != 0) {
-    return {.result = Result::kDoesNotCompile,
-            .trouble = compiler.killed ? fmt::format("nvcc was stopped: {}.",
-                                                     to_compile.excess(compiler.exceeded))
-                                       : complaints_of(compiler, folder)};
-  }
+  AnswerFolder folder(lesson, answer);
+  std::optional<VirtualCheck> virtual_check;
+  if (has_kernels) virtual_check.emplace(lesson, folder, to_compile, to_run, stop);
 
-  Grade grade;
-  if (!lesson.rules.empty()) {
-    const gpu::Program program = program_in(folder, compiler);
-    for (const Rule& rule : lesson.rules) grade.findings.push_back(judge(rule, program));
-  }
-  if (runs) {
-    run_checks(folder, has_gpu, {most_seconds, kMostPrintedBytes, kMostMemoryBytes}, stop, grade);
-  } else {
-    grade.not_run.emplace_back("the check of its results");
-  }
-  if (!grade.trouble.empty() || !std::ranges::all_of(grade.findings, &Finding::passed))
-    return grade;
-  if (!grade.not_run.empty()) grade.result = Result::kNotRun;
-  if (grade.not_run.empty() && !grade.findings.empty()) grade.result = Result::kPassed;
-  return grade;
+  // The virtual GPU needs only nvcc's report, and linking takes as long again.
+  const bool is_linked = has_card || !has_kernels;
+  if (const auto complaints = folder.compile(is_linked, to_compile, stop))
+    return {.result = Result::kDoesNotCompile, .trouble = *complaints};
+  const gpu::Program device_code =
+      has_kernels || !lesson.rules.empty() ? folder.device_code() : gpu::Program{};
+
+  const Grade on_virtual_gpu = virtual_check ? virtual_check->run(device_code) : Grade{};
+  const bool was_checked = virtual_check && on_virtual_gpu.why_not_virtual.empty();
+  const auto finish = [&](Grade grade) {
+    grade.why_not_virtual = on_virtual_gpu.why_not_virtual;
+    return with_rules(std::move(grade), lesson, device_code, was_checked);
+  };
+  if (was_checked && has_card && is_clean(on_virtual_gpu))
+    return finish(
+        combined(on_virtual_gpu, run_natively(folder, "gpu_after_virtual", to_run, stop)));
+  if (was_checked) return finish(on_virtual_gpu);
+  if (has_card) return finish(run_natively(folder, "gpu", to_run, stop));
+  if (!on_virtual_gpu.trouble.empty()) return finish(on_virtual_gpu);
+
+  // If nvcc cannot link the file either, the fault is in the answer.
+  if (const auto complaints = is_linked ? std::nullopt : folder.compile(true, to_compile, stop))
+    return {.result = Result::kDoesNotCompile, .trouble = *complaints};
+  return finish(lesson.runs_on == RunsOn::kGpu ? Grade{.not_run = {"the check of its results"}}
+                                               : run_natively(folder, "none", to_run, stop));
 }
 
 }  // namespace spillway::course

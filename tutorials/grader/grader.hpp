@@ -1,6 +1,9 @@
 // Grading a student's file: nvcc compiles it with the lesson's check.cu, the rules are judged on
 // the compiled code, and the program is run in a child process. That is no sandbox: the file's code
 // runs with this user's rights.
+//
+// A check that launches kernels runs on the virtual GPU first. It then runs on the card, if there
+// is one, unless it has failed already.
 #pragma once
 
 #include <stop_token>
@@ -18,14 +21,19 @@ constexpr std::array<std::string_view, 6> kResultNames = {
 struct Grade {
   Result result = Result::kFailed;
   std::vector<Finding> findings = {};
-  std::vector<std::string> not_run = {};  // checks that need a GPU, where there is none
-  std::string trouble = {};               // why it did not compile, or did not come to its end
+  std::vector<std::string> not_run =
+      {};                    // checks that neither a card nor the virtual GPU could run
+  std::string trouble = {};  // why it did not compile, or did not come to its end
   std::vector<Plot> plots = {};
+  std::string why_not_virtual = {};  // set if the virtual GPU was needed, and could not check it
 
   [[nodiscard]] std::string_view result_name() const {
     return kResultNames.at(static_cast<std::size_t>(result));
   }
-  // What to try next: for the first thing that went wrong. Empty if nothing did.
+  // Each place once, in the order of Place.
+  [[nodiscard]] std::vector<std::string_view> place_names() const;
+  // What to try next: for the first thing that went wrong, and for a bug that the virtual GPU
+  // found. Empty if nothing went wrong.
   [[nodiscard]] std::string hint() const;
   // Empty only if every check ran and passed.
   [[nodiscard]] Status failure() const;

@@ -28,7 +28,8 @@ Rule rule_in(const TomlSection& section) {
           .block_size = whole("block_size").value_or(0),
           .is_minimum = section.has("at_least"),
           .limit = whole("at_least").value_or(whole("at_most").value_or(0)),
-          .hint = required("hint")};
+          .hint = required("hint"),
+          .stands_for_race_check = section.flag("stands_for_race_check").value_or(false)};
 }
 
 Lesson lesson_in(const std::filesystem::path& folder) {
@@ -46,9 +47,9 @@ Lesson lesson_in(const std::filesystem::path& folder) {
   const TomlSection top(table, folder / "lesson.toml", "", {"runs_on", "counted_calls", "rule"});
   lesson.runs_on = static_cast<RunsOn>(top.choice("runs_on", kPlaces).value_or(0));
   lesson.counted_calls = top.texts("counted_calls");
-  for (const TomlSection& section : top.sections(
-           "rule",
-           {"name", "kernel", "measure", "matching", "block_size", "at_least", "at_most", "hint"}))
+  for (const TomlSection& section :
+       top.sections("rule", {"name", "kernel", "measure", "matching", "block_size", "at_least",
+                             "at_most", "hint", "stands_for_race_check"}))
     lesson.rules.push_back(rule_in(section));
   return lesson;
 }

@@ -117,19 +117,21 @@ Mark mark(const Lesson& lesson, Submission submission, double most_seconds) {
 
 std::string csv_of(const Lesson& lesson, std::span<const Mark> marks) {
   const std::optional<gpu::Device>& device = gpu::find_device().device;
-  std::string csv = "student,lesson,result,checks_passed,checks_made,failed_checks,hint,file,gpu\n";
+  std::string csv =
+      "student,lesson,result,checks_passed,checks_made,failed_checks,hint,file,gpu,ran_on\n";
   for (const Mark& mark : marks) {
-    const std::vector<Finding> findings =
-        mark.grade ? mark.grade->findings : std::vector<Finding>();
+    const Grade grade = mark.grade.value_or(Grade{});
+    const std::vector<Finding>& findings = grade.findings;
     std::vector<std::string> failed;
     for (const Finding& finding : findings) {
       if (!finding.passed()) failed.push_back(finding.name);
     }
-    csv += fmt::format("{},{},{},{},{},{},{},{},{}\n", cell_of(mark.submission.student),
+    csv += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", cell_of(mark.submission.student),
                        lesson.number, mark.result_name(), findings.size() - failed.size(),
                        findings.size(), cell_of(fmt::format("{}", fmt::join(failed, "; "))),
                        cell_of(mark.hint()), cell_of(mark.submission.file.string()),
-                       cell_of(device ? device->card.name : ""));
+                       cell_of(device ? device->card.name : ""),
+                       cell_of(fmt::format("{}", fmt::join(grade.place_names(), " "))));
   }
   return csv;
 }

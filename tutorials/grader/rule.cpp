@@ -48,18 +48,31 @@ int measured(const Rule& rule, const gpu::Program& program, const gpu::KernelRep
   return gpu::make_listing(program, kernel).total.instructions;
 }
 
+// Such a block never fits, so advice on registers would mislead.
+std::string hint_for(const Rule& rule, const gpu::KernelReport& kernel) {
+  const int bound = kernel.attribute.threads.value_or(rule.block_size);
+  if (rule.measure != Measure::kBlocksPerSm || bound >= rule.block_size) return rule.hint;
+  return fmt::format(
+      "The launch bounds of `{0}` allow at most {1} threads in a block, so a block of {2} is "
+      "always "
+      "refused. The first number in __launch_bounds__ is the largest block size: make it {2}.",
+      rule.kernel, bound, rule.block_size);
+}
+
 }  // namespace
 
 Finding judge(const Rule& rule, const gpu::Program& program) {
+  // It may be a template, be in a namespace, or be extern "C".
+  const std::regex name(fmt::format("^([^(<]*[ :]|.*namespace\\)::)?{}($|[(<])", rule.kernel));
   const auto kernel = std::ranges::find_if(program.kernels, [&](const gpu::KernelReport& report) {
-    return report.name.substr(0, report.name.find('(')) == rule.kernel;
+    return std::regex_search(report.name, name);
   });
   if (kernel == program.kernels.end()) {
     return {fmt::format("kernels named `{}`", rule.kernel), 0, 1, true,
             fmt::format("The exercise asks for a __global__ function named `{}`.", rule.kernel)};
   }
   return {rule.name, static_cast<double>(measured(rule, program, *kernel)),
-          static_cast<double>(rule.limit), rule.is_minimum, rule.hint};
+          static_cast<double>(rule.limit), rule.is_minimum, hint_for(rule, *kernel)};
 }
 
 }  // namespace spillway::course

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "base/check.hpp"
+#include "base/finding.hpp"
 #include "device/compile/program.hpp"
 
 namespace spillway::course {
@@ -35,7 +37,17 @@ struct Rule {
   bool is_minimum = false;
   int limit = 0;
   std::string hint;
+  // It only makes a race less likely, and so is left out if the virtual GPU looks for races.
+  bool stands_for_race_check = false;
 };
+
+// Where a check ran.
+enum class Place : std::uint8_t { kCompiler, kCpu, kVirtualGpu, kCard };
+constexpr std::array<std::string_view, 4> kPlaceNames = {"compiler", "cpu", "virtual", "gpu"};
+
+constexpr std::string_view name_of(Place place) {
+  return kPlaceNames.at(static_cast<std::size_t>(place));
+}
 
 // One line of a student's result.
 struct Finding {
@@ -44,6 +56,8 @@ struct Finding {
   double limit = 0;
   bool is_minimum = false;
   std::string hint;
+  Place ran_on = Place::kCompiler;
+  std::optional<vgpu::Finding> bug = {};  // if the virtual GPU found one
 
   // Of a minimum, the error is the shortfall.
   [[nodiscard]] Check check() const {

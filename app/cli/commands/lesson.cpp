@@ -1,6 +1,8 @@
 // `spillway lesson`: lists the course, opens a lesson, hands out its files, or grades answers.
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/commands/show.hpp"
 #include "app/panels/lesson.hpp"
@@ -73,21 +75,19 @@ void add_lesson_flags(CLI::App& app, LessonOptions& options) {
 }
 
 void list_lessons(Report& report) {
-  constexpr std::array kWithoutGpu = {"all of it", "its compiled code",
-                                      "its compiled code, and some results"};
-  report.say("{:<32}Checked with no GPU", "Lesson");
+  constexpr std::array kPlaces = {"the CPU", "a GPU", "the CPU and a GPU"};
+  report.say("{:<32}Its check runs on", "Lesson");
   report["lessons"] = Json::array();
   for (const course::Lesson& lesson : course::lessons()) {
-    const bool needs_gpu = lesson.runs_on != course::RunsOn::kCpu;
-    const bool only_compiles = needs_gpu && lesson.rules.empty();
     report.say("{:>2}  {:<28}{}", lesson.number, lesson.title,
-               only_compiles ? "that it compiles"
-                             : kWithoutGpu.at(static_cast<std::size_t>(lesson.runs_on)));
-    report["lessons"].push_back(
-        {{"number", lesson.number}, {"title", lesson.title}, {"needs_gpu", needs_gpu}});
+               kPlaces.at(static_cast<std::size_t>(lesson.runs_on)));
+    report["lessons"].push_back({{"number", lesson.number},
+                                 {"title", lesson.title},
+                                 {"needs_gpu", lesson.runs_on != course::RunsOn::kCpu}});
   }
+  report.say("\nYou need no card: the virtual GPU grades every lesson in full.");
   report.say(
-      "\n'spillway lesson 1' opens the first. 'spillway lesson 1 --copy lesson1' hands out its "
+      "'spillway lesson 1' opens the first. 'spillway lesson 1 --copy lesson1' hands out its "
       "files.");
 }
 
@@ -114,17 +114,24 @@ void require_new(const std::filesystem::path& file, const LessonOptions& options
 
 Json json_of_grade(const course::Grade& grade) {
   Json checks = Json::array();
+  std::vector<vgpu::Finding> bugs;
   for (const course::Finding& finding : grade.findings) {
     Json& row = checks.emplace_back(json_of(finding.check()));
     row["value"] = finding.value;
     row[finding.is_minimum ? "at_least" : "at_most"] = finding.limit;
     row["hint"] = finding.passed() ? Json() : Json(finding.hint);
+    row["ran_on"] = course::name_of(finding.ran_on);
+    if (finding.bug) bugs.push_back(*finding.bug);
   }
-  return {{"passed", grade.result == course::Result::kPassed},
-          {"result", grade.result_name()},
-          {"hint", grade.hint().empty() ? Json() : Json(grade.hint())},
-          {"checks", checks},
-          {"not_run", grade.not_run}};
+  return {
+      {"passed", grade.result == course::Result::kPassed},
+      {"result", grade.result_name()},
+      {"hint", grade.hint().empty() ? Json() : Json(grade.hint())},
+      {"checks", checks},
+      {"not_run", grade.not_run},
+      {"ran_on", grade.place_names()},
+      {"findings", json_of(std::span<const vgpu::Finding>(bugs))},
+      {"why_not_virtual", grade.why_not_virtual.empty() ? Json() : Json(grade.why_not_virtual)}};
 }
 
 course::Answer answer_from(const course::Lesson& lesson, const LessonOptions& options,
@@ -149,6 +156,33 @@ void say_hint(const std::string& hint, Report& report) {
   }
 }
 
+void say_grade(const course::Grade& grade, Report& report) {
+  std::optional<course::Place> place;
+  for (const course::Finding& finding : grade.findings) {
+    if (std::exchange(place, finding.ran_on) != finding.ran_on)
+      report.say("{}", heading_of(finding.ran_on));
+    report.say("{:<8}{}", finding.passed() ? "ok" : "FAILED", line_of(finding));
+    if (!finding.passed()) say_hint(advice_of(finding), report);
+  }
+  for (const std::string& name : grade.not_run) report.say("not run {}", name);
+  if (const std::string note = note_on(grade); !note.empty()) report.note(note);
+}
+
+void plot_grade(const course::Grade& grade, const course::Answer& answer, const std::string& file,
+                Report& report) {
+  if (grade.plots.empty()) {
+    report.note("Nothing is plotted: that takes lesson 2, and a run that gives a result.");
+    return;
+  }
+  const auto& device = gpu::find_device().device;
+  const bool ran_on_card =
+      std::ranges::count(grade.findings, course::Place::kCard, &course::Finding::ran_on) > 0;
+  const std::string origin =
+      ran_on_card && device ? "measured on an " + device->card.name : "run on the virtual GPU";
+  write_file(file, svg_of(grade.plots, fmt::format("Lines: {}, {}. Dots: the exact solution.",
+                                                   answer.name, origin)));
+}
+
 void check_lesson(const course::Lesson& lesson, const LessonOptions& options, Report& report) {
   report["passed"] = false;
   const course::Answer answer = answer_from(lesson, options, report);
@@ -157,20 +191,8 @@ void check_lesson(const course::Lesson& lesson, const LessonOptions& options, Re
   const Json json = json_of_grade(grade);
   for (const auto& [key, value] : json.items()) report[key.c_str()] = value;
 
-  for (const course::Finding& finding : grade.findings) {
-    report.say("{:<8}{}", finding.passed() ? "ok" : "FAILED", line_of(finding));
-    if (!finding.passed()) say_hint(finding.hint, report);
-  }
-  for (const std::string& name : grade.not_run) report.say("not run {} (needs a GPU)", name);
-  const auto& device = gpu::find_device().device;
-  if (options.plot && device && !grade.plots.empty()) {
-    write_file(
-        *options.plot,
-        svg_of(grade.plots, fmt::format("Lines: {}, measured on an {}. Dots: the exact solution.",
-                                        answer.name, device->card.name)));
-  } else if (options.plot) {
-    report.note("Nothing is plotted: that takes lesson 2, and a run on a GPU.");
-  }
+  say_grade(grade, report);
+  if (options.plot) plot_grade(grade, answer, *options.plot, report);
   require(grade.failure());
   report.say("Passed.");
 }
@@ -207,8 +229,9 @@ void mark_lesson(const course::Lesson& lesson, const LessonOptions& options, Rep
   report.say("The marks are in {}.", csv);
   const auto open = std::ranges::count(marks, "not_run", &course::Mark::result_name);
   if (open > 0) {
-    throw Error({Cause::kNoGpu,
-                 fmt::format("{} of them can be settled only on a machine with a GPU.", open)});
+    throw Error(
+        {Cause::kNoGpu,
+         fmt::format("{} of them could not be checked without a card. The hints say why.", open)});
   }
 }
 
