@@ -5,6 +5,8 @@
 #include "base/failure.hpp"
 #include "device/virtual/analysis.hpp"
 #include "device/virtual/instruction_decoder.hpp"
+#include "device/virtual/narrow_loads.hpp"
+#include "device/virtual/whole_warp.hpp"
 
 namespace spillway::vgpu {
 namespace {
@@ -91,13 +93,15 @@ std::vector<std::uint32_t> Code::successors(std::uint32_t pc) const {
 }
 
 Code decode_module(std::string_view ptx, AddressSpace& memory) try {
-  const syntax::Module module = syntax::parse_ptx(ptx);
+  syntax::Module module = syntax::parse_ptx(ptx);
+  for (syntax::Function& function : module.functions) narrow_loads(function);
   Code code;
   Symbols symbols(module, code, memory);
   LineTable lines(code);
   for (const syntax::Function& function : module.functions) {
     if (function.has_body) decode_function(function, symbols, lines, code);
   }
+  use_whole_warp_handlers(code);
   return code;
 } catch (const Lacking& lacking) {
   throw Error({Cause::kGpuRefused, fmt::format("The virtual GPU does not have {}.", lacking.what)});
