@@ -84,7 +84,11 @@ const std::vector<Mistake>& mistakes() {
          "if (i >= count) return;\nsorted[next[cell_of(points[i])]] = "
          "points[i];\natomicAdd(&next[cell_of(points[i])], 1);"}}},
       {11, "read_before_sync", "still needs the wait", {{"check(cudaDeviceSynchronize());", ""}}},
-      {12, "", "0 * rsqrtf(0) is NaN", {{"squared + 1e-30F", "squared"}}},
+      {12,
+       "",
+       "0 * rsqrtf(0) is NaN",
+       {{"squared + 1e-30F", "squared"},
+        {"fmaxf(1 - distance * inverse_support, 0)", "1 - distance * inverse_support"}}},
       {12, "", "still clamped", {{"fminf(separation, 0)", "separation"}}}};
   return all;
 }
