@@ -94,11 +94,8 @@ inline void grade() {
     return;
   at_most("density, against the exact solution", error_against_exact(gpu), 0.03,
           "Leave the physics in gas.cuh as it is.");
-  const Gas from_fewer = result_with(96);
-  if (!from_fewer.empty() &&
-      at_most("the kernel with 96 threads, against the CPU", difference(from_fewer, cpu), 1e-5,
-              "With fewer threads than particles, each thread needs several, and none may be left "
-              "over: start at threadIdx.x, and go on in strides of blockDim.x."))
+  if (check_few_threads("the kernel with 96 threads, against the CPU", 96, cpu) &&
+      check_few_threads("the kernel with 21 threads, against the CPU", 21, cpu))
     check_spare_threads(cpu);
 }
 
