@@ -41,7 +41,9 @@ std::string heading_of(course::Place place) {
 }
 
 std::string note_on(const course::Grade& grade) {
-  if (grade.why_not_virtual.empty() || grade.result == course::Result::kNotRun) return "";
+  if (grade.why_not_virtual.empty() || grade.result == course::Result::kNotRun ||
+      !grade.trouble.empty())
+    return "";
   return "The virtual GPU did not check this answer. " + grade.why_not_virtual;
 }
 

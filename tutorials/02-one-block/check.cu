@@ -56,6 +56,14 @@ inline Gas result_with(int threads) {
   return {};
 }
 
+inline bool check_few_threads(const char* name, int threads, const Gas& cpu) {
+  const Gas gpu = result_with(threads);
+  return !gpu.empty() &&
+         at_most(name, difference(gpu, cpu), 1e-5,
+                 "With fewer threads than particles, each thread needs several, and none may be "
+                 "left over: start at threadIdx.x, and go on in strides of blockDim.x.");
+}
+
 inline void check_spare_threads(const Gas& cpu) {
   const char* const hint =
       "Threads from 400 on have no particle. They must use none, but must still come to every "
@@ -73,10 +81,10 @@ inline void grade() {
   advise("race", "",
          "Each particle must belong to exactly one thread, and each of a step's three loops needs "
          "a __syncthreads() after it. The last one guards the next step.");
-  advise(
-      "divergent_barrier", "",
-      "Threads have unequal numbers of particles, so they reach a barrier inside a loop over "
-      "particles unequally often. Put each __syncthreads() after its loop, and outside any `if`.");
+  advise("divergent_barrier", "",
+         "Every thread must reach the same barriers equally often, even if it has fewer particles "
+         "than others, or none. Put each __syncthreads() after its loop, and outside any `if`.");
+  advise("too_slow", "", "Or does one thread do all the work? Share the particles among them all.");
   advise("uninitialised", "device array",
          "Copy all of the gas to the GPU before the launch. cudaMemcpy() counts bytes, so the size "
          "is gas.size() * sizeof(Particle).");

@@ -35,7 +35,8 @@ inline void grade() {
   at_most("refused launches reported as a success",
           measure(readings.get(), scatter.get(), 2048) == cudaSuccess ? 1 : 0, 0,
           "A block of 2,048 threads is always refused, yet measure() returned cudaSuccess. Waiting "
-          "does not report a refusal; cudaGetLastError() does.");
+          "does not report a refusal; cudaGetLastError() does. Launch with `threads` as it is "
+          "given, and return that error.");
   cudaGetLastError();
   check(cudaDeviceSynchronize());
 

@@ -65,11 +65,12 @@ inline void grade() {
       "out_of_bounds", "the array 'bins'",
       "There are only kBins bins, and a block has more threads than that. Use bin_of() to count, "
       "and let only the first kBins threads add to `bins`.");
-  if (!check_cloud("error in the histogram of 4,096 points", 4096,
-                   "Neighbours are miscounted. Each thread must test every point of every tile "
-                   "once, its own point too. A tile needs a barrier after it is written, and "
-                   "another after it is read."))
-    return;
+  std::string miscounted =
+      "Neighbours are miscounted. Each thread must test every point of every tile once, its own "
+      "point too.";
+  if (!kIsVirtual)
+    miscounted += " Is each tile whole before it is read, and read before it is replaced?";
+  if (!check_cloud("error in the histogram of 4,096 points", 4096, miscounted.c_str())) return;
   const char* const spare_threads =
       "It is right only when every block is full. A spare thread must not return early, because it "
       "loads a part of each tile and may own a bin. Also, the last tile is short: test only the "
