@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <fstream>
 #include <reproc++/reproc.hpp>
 #include <thread>
@@ -31,23 +32,26 @@ std::vector<std::string> with_nohup_inherited(std::vector<std::string> words) {
   return words;
 }
 
-// The child prints into two files in `folder`, so it never has to wait for a reader. If the child
-// is still running when the result is destroyed, it is killed.
+// If the child is still running when the result is destroyed, it is killed.
+reproc::process start(const std::vector<std::string>& words, reproc::options options) {
+  SPILLWAY_ASSERT(!words.empty());
+  options.stop.first = {reproc::stop::kill, std::chrono::seconds(1)};
+  reproc::process child;
+  if (const std::error_code error = child.start(with_nohup_inherited(words), options))
+    throw bad_input("Cannot start '{}': {}.", words[0], error.message());
+  return child;
+}
+
+// The child prints into two files in `folder`, so it never has to wait for a reader.
 reproc::process start(const std::vector<std::string>& words, const TemporaryFolder& folder,
                       enum reproc::redirect::type input) {
-  SPILLWAY_ASSERT(!words.empty());
   const std::filesystem::path output = folder / "output";
   const std::filesystem::path errors = folder / "errors";
   reproc::options options;
   options.redirect.in.type = input;
   options.redirect.out.path = output.c_str();
   options.redirect.err.path = errors.c_str();
-  options.stop.first = {reproc::stop::kill, std::chrono::seconds(1)};
-
-  reproc::process child;
-  if (const std::error_code error = child.start(with_nohup_inherited(words), options))
-    throw bad_input("Cannot start '{}': {}.", words[0], error.message());
-  return child;
+  return start(words, std::move(options));
 }
 
 // With WNOHANG in `options`, the result is empty while the child is still running.
@@ -98,15 +102,34 @@ std::vector<pid_t> process_tree(pid_t id) {
   return tree;
 }
 
-Limit limit_passed(const Limits& limits, pid_t id, const TemporaryFolder& folder, double seconds) {
+Limit limit_passed(const Limits& limits, pid_t id, std::size_t printed_bytes, double seconds) {
   if (seconds > limits.seconds) return Limit::kTime;
-  if (file_size(folder / "output") + file_size(folder / "errors") > limits.printed_bytes)
-    return Limit::kOutput;
+  if (printed_bytes > limits.printed_bytes) return Limit::kOutput;
   if (limits.memory_bytes == Limits{}.memory_bytes) return Limit::kNone;
   const auto is_too_large = [&](pid_t member) {
     return resident_bytes_of(member) > limits.memory_bytes;
   };
   return std::ranges::any_of(process_tree(id), is_too_large) ? Limit::kMemory : Limit::kNone;
+}
+
+template <class CountPrinted>
+Finished wait_within_limits(reproc::process& child, const std::string& name, const Limits& limits,
+                            const std::stop_token& stop, CountPrinted printed_bytes) {
+  const pid_t id = child.pid().first;
+  Finished finished;
+  for (const Stopwatch stopwatch;;) {
+    if (const std::optional<int> code = exit_code_of(child, name, WNOHANG)) {
+      finished.exit_code = *code;
+      return finished;
+    }
+    if (!finished.killed) {
+      finished.exceeded = limit_passed(limits, id, printed_bytes(), stopwatch.seconds());
+      finished.killed = finished.exceeded != Limit::kNone || stop.stop_requested();
+      if (finished.killed)
+        std::ranges::for_each(process_tree(id), [](pid_t member) { kill(member, SIGKILL); });
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  }
 }
 
 std::string first_bytes(const std::filesystem::path& file, std::size_t most) {
@@ -135,25 +158,21 @@ Finished run_program(const std::vector<std::string>& words, const Limits& limits
                      const std::stop_token& stop) {
   const TemporaryFolder folder;
   reproc::process child = start(words, folder, reproc::redirect::discard);
-  const pid_t id = child.pid().first;
-
-  Finished finished;
-  for (const Stopwatch stopwatch;;) {
-    if (const std::optional<int> code = exit_code_of(child, words[0], WNOHANG)) {
-      finished.exit_code = *code;
-      break;
-    }
-    if (!finished.killed) {
-      finished.exceeded = limit_passed(limits, id, folder, stopwatch.seconds());
-      finished.killed = finished.exceeded != Limit::kNone || stop.stop_requested();
-      if (finished.killed)
-        std::ranges::for_each(process_tree(id), [](pid_t member) { kill(member, SIGKILL); });
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(3));
-  }
+  Finished finished = wait_within_limits(child, words[0], limits, stop, [&] {
+    return file_size(folder / "output") + file_size(folder / "errors");
+  });
   finished.output = first_bytes(folder / "output", limits.printed_bytes);
   finished.errors = first_bytes(folder / "errors", limits.printed_bytes);
   return finished;
+}
+
+Finished run_attached_program(const std::vector<std::string>& words, const Limits& limits,
+                              const std::stop_token& stop) {
+  (void)std::fflush(stdout);  // so that it comes before the child's output
+  reproc::options options;
+  options.redirect.parent = true;
+  reproc::process child = start(words, std::move(options));
+  return wait_within_limits(child, words[0], limits, stop, [] { return 0; });
 }
 
 FedProgram::FedProgram(const std::vector<std::string>& words)

@@ -47,6 +47,11 @@ inline Finished run_program(const std::vector<std::string>& words, double most_s
   return run_program(words, Limits{most_seconds}, stop);
 }
 
+// The same, but the program has this one's standard input, output and error. The result has no
+// output, and `limits.printed_bytes` does not apply.
+Finished run_attached_program(const std::vector<std::string>& words, const Limits& limits,
+                              const std::stop_token& stop = {});
+
 // Zero if there is no such process.
 std::size_t resident_bytes_of(int id);
 

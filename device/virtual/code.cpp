@@ -91,11 +91,12 @@ std::vector<std::uint32_t> Code::successors(std::uint32_t pc) const {
   return {instruction.target, pc + 1};
 }
 
-Code decode_module(std::string_view ptx, AddressSpace& memory) try {
+Code decode_module(std::string_view ptx, AddressSpace& memory,
+                   const std::map<std::string, Region*>& placed) try {
   syntax::Module module = syntax::parse_ptx(ptx);
   for (syntax::Function& function : module.functions) narrow_loads(function);
   Code code;
-  Symbols symbols(module, code, memory);
+  Symbols symbols(module, code, memory, placed);
   LineTable lines(code);
   for (const syntax::Function& function : module.functions) {
     if (function.has_body) decode_function(function, symbols, lines, code);

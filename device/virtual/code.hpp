@@ -125,7 +125,9 @@ struct Code {
 };
 
 // Gives the module's variables their memory. An instruction that the virtual GPU lacks is refused
-// only when a thread reaches it. Throws Error if the text cannot be read.
-Code decode_module(std::string_view ptx, AddressSpace& memory);
+// only when a thread reaches it. `placed` has the variables whose memory exists already, by symbol.
+// Throws Error if the text cannot be read.
+Code decode_module(std::string_view ptx, AddressSpace& memory,
+                   const std::map<std::string, Region*>& placed = {});
 
 }  // namespace spillway::vgpu

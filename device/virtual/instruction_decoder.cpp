@@ -8,6 +8,7 @@
 #include "device/virtual/device_calls.hpp"
 #include "device/virtual/memory_access.hpp"
 #include "device/virtual/special_instructions.hpp"
+#include "device/virtual/textures.hpp"
 
 namespace spillway::vgpu {
 namespace {
@@ -283,6 +284,17 @@ class InstructionDecoder {
     result_ = {.run = run_fence, .detail = choose({"cta", "gl", "gpu", "sys"})};
   }
 
+  // texture_sample.2d {r, g, b, a}, texture, x, y, z
+  void texture_sample() {
+    result_ = {.run = run_texture_sample, .detail = choose({"1d", "2d", "3d"})};
+    const std::vector<Text> outputs = operand(0).parts();
+    if (outputs.size() != result_.outputs.size()) throw Lacking{};
+    for (std::size_t k = 0; k < outputs.size(); ++k) {
+      result_.outputs.at(k) = symbols_.output(outputs[k]);
+      result_.inputs.at(k) = symbols_.input(operand(1 + k), k == 0 ? 8 : 4);
+    }
+  }
+
   void other() {
     const std::string_view name = opcode_.name();
     if (name == "exit") {
@@ -298,6 +310,8 @@ class InstructionDecoder {
       result_ = {.run = run_sleep, .inputs = {symbols_.input(operand(0), 4)}};
     } else if (name == "texture_bytes") {
       use_form({run_texture_bytes, 8, {8}});
+    } else if (name == "texture_sample") {
+      texture_sample();
     } else if (name == "cvt") {
       use_form(conversion_form(opcode_));
     } else {

@@ -31,8 +31,9 @@ std::uint64_t number_bits(const syntax::Operand& number, unsigned bytes) {
 
 }  // namespace
 
-Symbols::Symbols(const syntax::Module& module, Code& code, AddressSpace& memory)
-    : code_(code), memory_(memory) {
+Symbols::Symbols(const syntax::Module& module, Code& code, AddressSpace& memory,
+                 const std::map<std::string, Region*>& placed)
+    : code_(code), memory_(memory), regions_(placed) {
   code.shared_variables.push_back(memory.find(memory.dynamic_shared_base()));
   for (const syntax::Function& function : module.functions) {
     if (!function.has_body) continue;
@@ -42,7 +43,9 @@ Symbols::Symbols(const syntax::Module& module, Code& code, AddressSpace& memory)
     regions_[function.name] = &region;
     code.functions.push_back({.name = function.name, .is_kernel = function.is_kernel});
   }
-  for (const syntax::Variable& variable : module.variables) add_variable(variable);
+  for (const syntax::Variable& variable : module.variables) {
+    if (!placed.contains(variable.name)) add_variable(variable);
+  }
   // A value can be the address of a later variable.
   for (const syntax::Variable& variable : module.variables) initialise(variable);
 }

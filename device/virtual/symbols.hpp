@@ -17,7 +17,8 @@ struct Lacking {
 class Symbols {
  public:
   // Gives every variable and function of the module its address, and the variables their values.
-  Symbols(const syntax::Module& module, Code& code, AddressSpace& memory);
+  Symbols(const syntax::Module& module, Code& code, AddressSpace& memory,
+          const std::map<std::string, Region*>& placed);
 
   // Starts on the function with this index in Code::functions, and lays out its parameters.
   void enter(const syntax::Function& source, std::uint32_t index);

@@ -111,7 +111,8 @@ void run_exec(const ExecOptions& options, Report& report) {
   const vgpu::UserProgram program{options.file.path.value_or(""),
                                   compiler_words_from(options.file),
                                   options.arguments,
-                                  {options.time_limit}};
+                                  {options.time_limit},
+                                  !report.as_json()};
   const bool is_virtual = backend_from(options.backend) != Backend::kGpu;
   const VirtualGpuSettings settings = virtual_gpu_from(options.backend);
   const gpu::Card card = is_virtual ? gpu::chosen_card(settings.arch) : gpu::require_device().card;
@@ -129,10 +130,6 @@ void run_exec(const ExecOptions& options, Report& report) {
                                                : vgpu::execute_on_card(program, card);
 
   add_exec_json(execution, report);
-  if (!report.as_json()) {
-    fmt::print(stderr, "{}", execution.process.errors);
-    fmt::print("{}", execution.process.output);
-  }
   if (!execution.launches.empty()) say_launches(execution.launches, options.backend.lines, report);
   for (const vgpu::Finding& finding : execution.findings)
     report.say("\n{}:{}: {}: {}", finding.place.file, finding.place.line,
@@ -141,6 +138,11 @@ void run_exec(const ExecOptions& options, Report& report) {
     report.warn(
         "The program measures time. On the virtual GPU, times and speeds say nothing about a card. "
         "Compare the counters instead.");
+  if (!execution.removed_name_error.empty())
+    report.warn(
+        fmt::format("The program uses names that CUDA 13 has removed. The virtual GPU has "
+                    "them, but to build it for a card you need CUDA 12. nvcc says: {}",
+                    execution.removed_name_error));
   require(failure_of(execution, program.limits));
 }
 

@@ -73,6 +73,18 @@ void watch_host_accesses() {
   sigaction(SIGSEGV, &action, nullptr);
 }
 
+Region* map_watched(AddressSpace& memory, void* place, std::size_t bytes, std::string name) {
+  void* for_host = mmap(place, bytes, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS | (place != nullptr ? MAP_FIXED : 0), -1, 0);
+  void* for_device =
+      for_host != MAP_FAILED ? mremap(for_host, 0, bytes, MREMAP_MAYMOVE) : MAP_FAILED;
+  if (for_device == MAP_FAILED) return nullptr;
+  Region& region = memory.share(address_of(for_host), static_cast<std::byte*>(for_device), bytes,
+                                std::move(name));
+  region.writers.resize((bytes + 3) / 4);
+  return &region;
+}
+
 void set_host_access(const Work& work, bool is_allowed) {
   for (const std::span<std::byte> memory : work.host_memory)
     protect(address_of(memory.data()), memory.size(), is_allowed);

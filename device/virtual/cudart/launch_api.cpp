@@ -19,9 +19,11 @@ struct Configuration {
 // The arguments of a launch may hold another launch.
 thread_local std::vector<Configuration> configurations;
 
-// The pinned and managed arrays to which the arguments point.
+// The managed variables, and the pinned and managed arrays to which the arguments point.
 std::vector<std::span<std::byte>> watched_arrays(const ProgramState& state, const Launch& launch) {
   std::vector<std::span<std::byte>> arrays;
+  for (const auto& [symbol, region] : state.managed_variables)
+    arrays.emplace_back(static_cast<std::byte*>(pointer_to(region->begin)), region->bytes);
   for (size_t at = 0; at + sizeof(Address) <= launch.arguments.size(); at += sizeof(Address)) {
     Address address = 0;
     std::memcpy(&address, &launch.arguments[at], sizeof address);
@@ -35,6 +37,14 @@ std::vector<std::span<std::byte>> watched_arrays(const ProgramState& state, cons
 Event event_of(const LoadedKernel& kernel, const Launch& launch, cudaError_t error) {
   return {kernel.function->name, launch.grid.size, launch.block.size,
           error != cudaSuccess ? cudaGetErrorName(error) : ""};
+}
+
+// cooperative_groups.h has this variable.
+void reset_grid_barrier(const Code& code, bool is_cooperative) {
+  const std::array<std::uint64_t, 2> barrier = {is_cooperative ? 1U : 0U, 0};
+  if (const auto found = code.variables.find("spillway_grid_barrier");
+      found != code.variables.end())
+    std::memcpy(found->second->data, barrier.data(), sizeof barrier);
 }
 
 void run_launch(ProgramState& state, const LoadedKernel& kernel, const Launch& launch) {
@@ -64,46 +74,70 @@ cudaError_t with_kernel(const void* kernel, Body body) {
   });
 }
 
-}  // namespace
-}  // namespace spillway::vgpu
+cudaError_t refusal_of(const ProgramState& state, const LoadedKernel& kernel, const Launch& launch,
+                       const Configuration& asked, bool is_cooperative) {
+  if (!state.usable_streams.contains(stream_of(asked.stream)))
+    return cudaErrorInvalidResourceHandle;
+  if (const int error = kernel.refusal(state.job, launch.grid, launch.block, asked.shared_bytes))
+    return static_cast<cudaError_t>(error);
+  // All blocks of a cooperative launch must be on the card at once.
+  return is_cooperative &&
+                 std::cmp_greater(launch.grid.count(), launch.sm_count * launch.blocks_per_sm)
+             ? cudaErrorCooperativeLaunchTooLarge
+             : cudaSuccess;
+}
 
-using spillway::vgpu::configurations;
-using spillway::vgpu::event_of;
-using spillway::vgpu::LoadedKernel;
-using spillway::vgpu::program;
-using spillway::vgpu::ProgramState;
-using spillway::vgpu::run_launch;
-using spillway::vgpu::watched_arrays;
-using spillway::vgpu::with_kernel;
-
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                             size_t shared_bytes, cudaStream_t stream) {
-  return with_kernel(kernel, [&](ProgramState& state, const LoadedKernel& found) {
-    spillway::vgpu::Launch launch =
-        found.launch(state.job, {{grid.x, grid.y, grid.z}}, {{block.x, block.y, block.z}},
-                     shared_bytes, arguments);
-    const bool has_stream = state.usable_streams.contains(spillway::vgpu::stream_of(stream));
-    const cudaError_t refusal = has_stream
-                                    ? static_cast<cudaError_t>(found.refusal(
-                                          state.job, launch.grid, launch.block, shared_bytes))
-                                    : cudaErrorInvalidResourceHandle;
-    if (refusal != cudaSuccess) {
-      spillway::vgpu::Event event = event_of(found, launch, refusal);
-      event.number = state.add_work({});
-      state.write_event(event);
-      return refusal;
-    }
-    const auto run = [&state, &found, launch](std::uint32_t number) mutable {
-      launch.number = number;
-      run_launch(state, found, launch);
+Command launch_command(const LoadedKernel& kernel, const Launch& launch, bool is_cooperative) {
+  return [&kernel, launch, is_cooperative](ProgramState& state, const Stream* stream) {
+    const auto run = [&state, &kernel, queued = launch,
+                      is_cooperative](std::uint32_t number) mutable {
+      queued.number = number;
+      reset_grid_barrier(state.code, is_cooperative);
+      run_launch(state, kernel, queued);
     };
-    const std::string name = spillway::demangled(found.function->name);
-    state.add_work({.stream = spillway::vgpu::stream_of(stream),
+    const std::string name = demangled(kernel.function->name);
+    state.add_work({.stream = stream,
                     .run = run,
                     .host_memory = watched_arrays(state, launch),
                     .name = "the kernel " + name.substr(0, name.find('('))});
     return cudaSuccess;
+  };
+}
+
+cudaError_t launch_kernel(const void* address, const Configuration& asked, void** arguments,
+                          bool is_cooperative) {
+  return with_kernel(address, [&](ProgramState& state, const LoadedKernel& kernel) {
+    const auto& [grid, block, shared_bytes, stream] = asked;
+    const Launch launch = kernel.launch(state.job, {{grid.x, grid.y, grid.z}},
+                                        {{block.x, block.y, block.z}}, shared_bytes, arguments);
+    const cudaError_t refusal = refusal_of(state, kernel, launch, asked, is_cooperative);
+    if (refusal == cudaSuccess)
+      return state.submit(stream, launch_command(kernel, launch, is_cooperative));
+    Event event = event_of(kernel, launch, refusal);
+    event.number = state.add_work({});
+    state.write_event(event);
+    return refusal;
   });
+}
+
+}  // namespace
+}  // namespace spillway::vgpu
+
+using spillway::vgpu::configurations;
+using spillway::vgpu::LoadedKernel;
+using spillway::vgpu::ProgramState;
+using spillway::vgpu::with_kernel;
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+  return spillway::vgpu::launch_kernel(kernel, {grid, block, shared_bytes, stream}, arguments,
+                                       false);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return spillway::vgpu::launch_kernel(kernel, {grid, block, shared_bytes, stream}, arguments,
+                                       true);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -148,30 +182,5 @@ int __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
   std::tie(*grid, *block, *shared_bytes, *stream) =
       std::tie(last.grid, last.block, last.shared_bytes, last.stream);
   return 0;
-}
-
-void** __cudaRegisterFatBinary(void* /*binary*/) {
-  static void* module = &program();  // which reads the PTX from the job's folder
-  return &module;
-}
-
-void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
-
-// The program is ending. Its queued kernels still run, so that their bugs are found, but a card may
-// drop what they print.
-void __cudaUnregisterFatBinary(void** /*module*/) { (void)cudaDeviceSynchronize(); }
-
-int __cudaRegisterFunction(void** /*module*/, const void* kernel, const char* symbol) {
-  ProgramState& state = program();
-  const spillway::vgpu::Function* function = state.code.kernel(symbol);
-  if (function == nullptr) return 0;
-  state.kernels.insert_or_assign(kernel, LoadedKernel(*function, state.job.kernels.at(symbol)));
-  return 0;
-}
-
-void __cudaRegisterVar(void** /*module*/, const void* variable, const char* symbol) {
-  ProgramState& state = program();
-  if (const auto found = state.code.variables.find(symbol); found != state.code.variables.end())
-    state.variables[variable] = found->second;
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

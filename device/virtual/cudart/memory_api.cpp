@@ -1,7 +1,8 @@
-// The runtime's functions that allocate and free memory, and those for textures.
+// The runtime's functions that allocate and free memory.
 #include <fmt/format.h>
 #include <sys/mman.h>
 
+#include "device/virtual/cudart/host_access.hpp"
 #include "device/virtual/cudart/program_state.hpp"
 
 namespace spillway::vgpu {
@@ -11,21 +12,10 @@ std::string allocation_name(const ProgramState& state, const char* kind) {
   return fmt::format("the {} array from allocation {}", kind, state.allocation_count);
 }
 
-// The same pages are mapped twice. Kernels use the second mapping, which is never protected.
-Region* map_twice(ProgramState& state, size_t bytes, const char* kind) {
-  void* for_host = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  void* for_device =
-      for_host != MAP_FAILED ? mremap(for_host, 0, bytes, MREMAP_MAYMOVE) : MAP_FAILED;
-  if (for_device == MAP_FAILED) return nullptr;
-  Region& region = state.memory.share(address_of(for_host), static_cast<std::byte*>(for_device),
-                                      bytes, allocation_name(state, kind));
-  region.writers.resize((bytes + 3) / 4);
-  return &region;
-}
-
 cudaError_t allocate(void** memory, size_t bytes, Allocator allocator) {
   return runtime_call([&](ProgramState& state) {
     if (memory == nullptr) return cudaErrorInvalidValue;
+    state.refuse_during_capture("allocating memory");
     *memory = nullptr;
     if (bytes == 0) return cudaSuccess;
     if (bytes >
@@ -35,7 +25,9 @@ cudaError_t allocate(void** memory, size_t bytes, Allocator allocator) {
     Region* region =
         allocator == Allocator::kDevice
             ? &state.memory.allocate(Space::kGlobal, bytes, allocation_name(state, "device"))
-            : map_twice(state, bytes, allocator == Allocator::kPinned ? "pinned" : "managed");
+            : map_watched(
+                  state.memory, nullptr, bytes,
+                  allocation_name(state, allocator == Allocator::kPinned ? "pinned" : "managed"));
     if (region == nullptr) return cudaErrorMemoryAllocation;
     region->is_on_host =
         allocator == Allocator::kPinned;  // a card moves managed pages to its own memory
@@ -174,27 +166,6 @@ void spillway_name_array(const void* array, const char* name) {
   (void)runtime_call([&](ProgramState& state) {
     if (state.allocations.contains(address_of(array)))
       state.memory.find(address_of(array))->name = name;
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
-                                    const cudaTextureDesc* /*sampling*/, const void* /*view*/) {
-  return runtime_call([&](ProgramState& state) {
-    const auto& linear = resource->res.linear;
-    const spillway::vgpu::Region* region = state.memory.find(address_of(linear.devPtr));
-    if (resource->resType != cudaResourceTypeLinear || region == nullptr)
-      return cudaErrorInvalidValue;
-    *texture = address_of(linear.devPtr);
-    state.memory.set_texture(*texture, linear.sizeInBytes);
-    return cudaSuccess;
-  });
-}
-
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-  return runtime_call([&](ProgramState& state) {
-    state.add_work(
-        {.run = [&state, texture](std::uint32_t) { state.memory.set_texture(texture, 0); }});
     return cudaSuccess;
   });
 }

@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <sstream>
 
-#include "base/failure.hpp"
 #include "device/virtual/cudart/host_access.hpp"
 
 namespace spillway::vgpu {
@@ -16,22 +15,28 @@ namespace {
 // A card's queue is finite too. Beyond this, the host waits for the older half.
 constexpr std::size_t kMostQueuedWork = 4096;
 
-std::string contents_of(const std::filesystem::path& file) {
-  return (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+// The return addresses, from the innermost call outward.
+std::vector<std::uint64_t> host_calls() {
+  std::array<void*, 32> calls{};
+  std::vector<std::uint64_t> addresses;
+  for (const void* call : std::span(calls.data(), backtrace(calls.data(), calls.size())))
+    addresses.push_back(address_of(call));
+  return addresses;
+}
+
+std::filesystem::path job_folder() {
+  const char* variable = std::getenv(kJobVariable);
+  return variable != nullptr ? variable : "";
 }
 
 }  // namespace
 
-ProgramState::ProgramState() {
-  const char* variable = std::getenv(kJobVariable);
-  const std::filesystem::path folder = variable != nullptr ? variable : "";
-  job = job_from(contents_of(folder / kJobFile));
-  events_.open(folder / kEventsFile);
-  try {
-    code = decode_module(contents_of(folder / kPtxFile), memory);
-  } catch (const Error& error) {
-    refuse({.lacking = error.what()});
-  }
+std::string read_job_file(const char* name) {
+  return (std::ostringstream() << std::ifstream(job_folder() / name).rdbuf()).str();
+}
+
+ProgramState::ProgramState()
+    : job(job_from(read_job_file(kJobFile))), events_(job_folder() / kEventsFile) {
   watch_host_accesses();
 }
 
@@ -56,12 +61,30 @@ void ProgramState::refuse(const Event& event) {
   std::_Exit(EXIT_FAILURE);
 }
 
+void ProgramState::refuse_call(const std::string& what) {
+  refuse({.lacking = "the virtual GPU does not have " + what + ".", .host_calls = host_calls()});
+}
+
+void ProgramState::refuse_during_capture(const std::string& what) {
+  if (captures.empty()) return;
+  refuse_call(what +
+              " while a stream is being captured. A card refuses most such calls too. Move it "
+              "before cudaStreamBeginCapture() or after cudaStreamEndCapture()");
+}
+
 void ProgramState::report_host_finding(FindingKind kind, std::string message) {
-  std::array<void*, 32> calls{};
-  Event event{.findings = {{kind, {}, std::move(message)}}};
-  for (const void* call : std::span(calls.data(), backtrace(calls.data(), calls.size())))
-    event.host_calls.push_back(address_of(call));
-  write_event(event);
+  write_event({.findings = {{kind, {}, std::move(message)}}, .host_calls = host_calls()});
+}
+
+cudaError_t ProgramState::submit(cudaStream_t handle, Command command) {
+  const Stream* stream = stream_of(handle);
+  if (!usable_streams.contains(stream)) return cudaErrorInvalidResourceHandle;
+  if (stream == nullptr) refuse_during_capture("work in the default stream");
+  if (!captures.contains(stream)) return command(*this, stream);
+  Capture& capture = captures.at(stream);
+  capture.followed.insert(capture.graph->size());
+  capture.graph->push_back(std::move(command));
+  return cudaSuccess;
 }
 
 std::uint32_t ProgramState::add_work(Work work) {
@@ -71,7 +94,8 @@ std::uint32_t ProgramState::add_work(Work work) {
   return queue.add(std::move(work));
 }
 
-cudaError_t ProgramState::finish(const std::vector<Work>& done) const {
+cudaError_t ProgramState::finish(const std::vector<Work>& done) {
+  refuse_during_capture("waiting for the device");
   bool has_allowed = false;
   for (const Work& work : done) {
     set_host_access(work, true);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <fstream>
+#include <functional>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <set>
 
@@ -14,6 +16,18 @@ namespace spillway::vgpu {
 
 enum class Allocator : std::uint8_t { kDevice, kPinned, kManaged, kRegistered };
 
+struct ProgramState;
+
+// Queues a launch, a copy or another piece of work in a stream. A graph is a list of these.
+using Command = std::function<cudaError_t(ProgramState& state, const Stream* stream)>;
+
+// Of a stream whose commands go into a graph, and do not run.
+struct Capture {
+  std::shared_ptr<std::vector<Command>> graph;
+  const Stream* origin = nullptr;       // which began the capture
+  std::set<std::size_t> followed = {};  // the commands that this stream's next one comes after
+};
+
 struct ProgramState {
   ProgramState();
 
@@ -21,16 +35,19 @@ struct ProgramState {
   AddressSpace memory;
   Code code;
   WorkQueue queue;
-  std::map<const void*, LoadedKernel> kernels;  // by the address that host code has for each
-  std::map<const void*, Region*> variables;     // the same
+  std::map<const void*, LoadedKernel> kernels;       // by the address that host code has for each
+  std::map<const void*, Region*> variables;          // the same
+  std::map<std::string, Region*> managed_variables;  // by symbol
   std::map<Address, Allocator> allocations;
   std::uint64_t allocated_bytes = 0;
   int allocation_count = 0;
   int finding_count = 0;
   std::uint64_t bus_bytes = 0;  // of all the kernels that have run
-  std::list<Stream> streams;  // a destroyed one stays, since its work may still be queued
+  std::list<Stream> streams;    // a destroyed one stays, since its work may still be queued
   std::set<const Stream*> usable_streams = {nullptr};
-  std::uint64_t clock = 0;  // warp instructions, and copied sectors
+  std::map<const Stream*, Capture> captures;
+  bool is_in_host_function = false;  // that a stream called
+  std::uint64_t clock = 0;           // warp instructions, and copied sectors
   // After a kernel has failed, CUDA gives its error for every call.
   cudaError_t sticky_error = cudaSuccess;
   std::recursive_mutex mutex;
@@ -38,13 +55,18 @@ struct ProgramState {
   void write_event(const Event& event);
   // Ends the program, since whatever it printed from here on would be wrong.
   [[noreturn]] void refuse(const Event& event);
+  // The same, for a call of the runtime. `what` follows "the virtual GPU does not have".
+  [[noreturn]] void refuse_call(const std::string& what);
+  void refuse_during_capture(const std::string& what);
   // For something that the caller of the runtime did wrong.
   void report_host_finding(FindingKind kind, std::string message);
 
+  // Runs the command, or adds it to the graph that the stream is captured for.
+  cudaError_t submit(cudaStream_t handle, Command command);
   // Queues work, and protects the host memory that it may write.
   std::uint32_t add_work(Work work);
   // Takes the work that the host has waited for, and returns the error that the wait gives.
-  [[nodiscard]] cudaError_t finish(const std::vector<Work>& done) const;
+  [[nodiscard]] cudaError_t finish(const std::vector<Work>& done);
 
  private:
   std::ofstream events_;
@@ -53,6 +75,8 @@ struct ProgramState {
 // It is never destroyed, so static objects of the program can use it until the end.
 ProgramState& program();
 
+std::string read_job_file(const char* name);
+
 cudaError_t& last_error();  // of this thread
 
 // Runs the body of a runtime function, which takes the ProgramState and returns its error.
@@ -60,6 +84,7 @@ template <class Body>
 cudaError_t runtime_call(Body body) {
   ProgramState& state = program();
   const std::scoped_lock lock(state.mutex);
+  if (state.is_in_host_function) return last_error() = cudaErrorNotPermitted;
   const cudaError_t error = state.sticky_error != cudaSuccess ? state.sticky_error : body(state);
   if (error != cudaSuccess && error != cudaErrorNotReady) last_error() = error;
   return error;

@@ -1,5 +1,6 @@
-// The runtime's functions for streams and events.
+// The runtime's functions for streams, events, and host functions in a stream.
 #include <memory>
+#include <optional>
 
 #include "device/virtual/cudart/program_state.hpp"
 
@@ -10,8 +11,9 @@ using spillway::vgpu::stream_of;
 // What a cudaEvent_t points to.
 struct CUevent_st {  // NOLINT(readability-identifier-naming): CUDA's name
   bool has_time = true;
-  std::uint32_t work = 0;                // that recorded it last
-  std::shared_ptr<std::uint64_t> clock;  // set when that work runs
+  std::uint32_t work = 0;                               // that recorded it last
+  std::shared_ptr<std::uint64_t> clock;                 // set when that work runs
+  std::optional<spillway::vgpu::Capture> capture = {};  // if it was recorded in a captured stream
 };
 
 namespace {
@@ -47,6 +49,32 @@ cudaError_t with_event(cudaEvent_t event, cudaStream_t stream, Body body) {
   return with_stream(stream, [&](ProgramState& state) {
     return live_events().contains(event) ? body(state) : cudaErrorInvalidResourceHandle;
   });
+}
+
+// A stream that waits for an event of a capture becomes a part of that capture.
+cudaError_t join_capture(ProgramState& state, cudaStream_t stream,
+                         const spillway::vgpu::Capture& recorded) {
+  const auto origin = state.captures.find(recorded.origin);
+  if (origin == state.captures.end() || origin->second.graph != recorded.graph)
+    return cudaErrorInvalidValue;
+  spillway::vgpu::Capture& joined =
+      state.captures.emplace(stream_of(stream), recorded).first->second;
+  if (stream == nullptr || joined.graph != recorded.graph)
+    state.refuse_call("a wait for an event of a capture in this stream");
+  joined.followed.insert(recorded.followed.begin(), recorded.followed.end());
+  return cudaSuccess;
+}
+
+// The function runs before this call returns, since the host may wait for it without the runtime.
+cudaError_t call_in_stream(cudaStream_t handle, const std::function<void()>& function) {
+  const auto command = [function](ProgramState& state, const spillway::vgpu::Stream* stream) {
+    (void)state.finish(state.queue.wait_for_stream(stream));
+    state.is_in_host_function = true;
+    function();
+    state.is_in_host_function = false;
+    return cudaSuccess;
+  };
+  return runtime_call([&](ProgramState& state) { return state.submit(handle, command); });
 }
 
 }  // namespace
@@ -86,9 +114,24 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return with_event(event, stream, [&](ProgramState& state) {
+    if (event->capture) return join_capture(state, stream, *event->capture);
+    if (state.captures.contains(stream_of(stream)) && event->work != 0)
+      state.refuse_during_capture("a wait for an event from outside the capture");
     state.add_work({.stream = stream_of(stream), .waits_for = event->work});
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return call_in_stream(stream, [=] {
+    if (spillway::vgpu::program().sticky_error == cudaSuccess) function(data);
+  });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
+                                  unsigned /*flags*/) {
+  return call_in_stream(stream,
+                        [=] { function(stream, spillway::vgpu::program().sticky_error, data); });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
@@ -109,6 +152,11 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return with_event(event, stream, [&](ProgramState& state) {
+    *event = {event->has_time, 0, nullptr};
+    if (state.captures.contains(stream_of(stream))) {
+      event->capture = state.captures.at(stream_of(stream));
+      return cudaSuccess;
+    }
     event->clock = std::make_shared<std::uint64_t>();
     event->work = state.add_work(
         {.stream = stream_of(stream),

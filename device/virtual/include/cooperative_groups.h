@@ -1,11 +1,18 @@
-// Cooperative groups: a block, tiles of it within a warp, and a grid that cannot synchronise.
+// Cooperative groups: the grid, a block, and groups of lanes within a warp.
 #pragma once
 
 #define SPILLWAY_GROUP __device__ __inline__ __attribute__((always_inline, nodebug))
 
+// The runtime sets all of this before each launch.
+extern "C" {
+__device__ struct {
+  unsigned long long is_cooperative, arrivals;
+} spillway_grid_barrier;
+}
+
 namespace cooperative_groups {
 
-// A whole block, or consecutive lanes of one warp.
+// A whole block, or some lanes of one warp.
 class thread_group {
  public:
   SPILLWAY_GROUP thread_group(unsigned size, unsigned rank, unsigned lanes)
@@ -15,6 +22,7 @@ class thread_group {
   SPILLWAY_GROUP unsigned num_threads() const { return size_; }
   SPILLWAY_GROUP unsigned thread_rank() const { return rank_; }
   SPILLWAY_GROUP void sync() const { lanes_ == 0 ? __syncthreads() : __syncwarp(lanes_); }
+  SPILLWAY_GROUP unsigned lanes() const { return lanes_; }  // not part of CUDA
 
  protected:
   unsigned size_;
@@ -41,17 +49,64 @@ SPILLWAY_GROUP thread_group tiled_partition(const thread_group& parent, unsigned
   return {size, parent.thread_rank() % size, 0xffffffffU >> (32 - size) << first_lane};
 }
 
+// What a tile and a coalesced group have in common. The name is not CUDA's.
+class lane_group : public thread_group {
+ public:
+  SPILLWAY_GROUP explicit lane_group(const thread_group& group) : thread_group(group) {}
+
+  SPILLWAY_GROUP int any(int predicate) const { return __any_sync(lanes_, predicate); }
+  SPILLWAY_GROUP int all(int predicate) const { return __all_sync(lanes_, predicate); }
+};
+
+// Any set of lanes. Their ranks count from the lowest lane.
+class coalesced_group : public lane_group {
+ public:
+  SPILLWAY_GROUP explicit coalesced_group(unsigned lanes)
+      : lane_group(thread_group(__popc(lanes), __popc(lanes & __nvvm_read_ptx_sreg_lanemask_lt()),
+                                lanes)) {}
+
+  // A rank outside the group gives the thread's own value.
+  template <class T>
+  SPILLWAY_GROUP T shfl(T value, unsigned rank) const {
+    unsigned rest = lanes_;
+    for (unsigned k = rank < size_ ? rank : rank_; k > 0; --k) rest &= rest - 1;
+    return __shfl_sync(lanes_, value, __ffs(rest) - 1);
+  }
+  template <class T>
+  SPILLWAY_GROUP T shfl_up(T value, int delta) const {
+    return shfl(value, rank_ - delta);
+  }
+  template <class T>
+  SPILLWAY_GROUP T shfl_down(T value, int delta) const {
+    return shfl(value, rank_ + delta);
+  }
+  SPILLWAY_GROUP unsigned ballot(int predicate) const {
+    return __reduce_or_sync(lanes_, predicate ? 1U << rank_ : 0U);
+  }
+};
+SPILLWAY_GROUP coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+template <class Label>
+SPILLWAY_GROUP coalesced_group labeled_partition(const lane_group& parent, Label label) {
+  return coalesced_group(__match_any_sync(parent.lanes(), label));
+}
+SPILLWAY_GROUP coalesced_group binary_partition(const lane_group& parent, bool predicate) {
+  return labeled_partition(parent, static_cast<int>(predicate));
+}
+// These parts would not be consecutive lanes, and the virtual GPU does not have them.
+__device__ coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) = delete;
+
 template <unsigned kSize, class Parent = void>
-class thread_block_tile : public thread_group {
+class thread_block_tile : public lane_group {
   static_assert(kSize <= 32, "The virtual GPU has tiles of at most 32 threads.");
 
  public:
   SPILLWAY_GROUP explicit thread_block_tile(const thread_group& parent)
-      : thread_group(tiled_partition(parent, kSize)),
+      : lane_group(tiled_partition(parent, kSize)),
         number_(parent.thread_rank() / kSize),
         count_((parent.size() + kSize - 1) / kSize) {}
 
   static constexpr SPILLWAY_GROUP unsigned size() { return kSize; }
+  static constexpr SPILLWAY_GROUP unsigned num_threads() { return kSize; }
   SPILLWAY_GROUP unsigned meta_group_rank() const { return number_; }
   SPILLWAY_GROUP unsigned meta_group_size() const { return count_; }
   template <class T>
@@ -70,8 +125,6 @@ class thread_block_tile : public thread_group {
   SPILLWAY_GROUP T shfl_xor(T value, int bits) const {
     return __shfl_xor_sync(lanes_, value, bits, kSize);
   }
-  SPILLWAY_GROUP int any(int predicate) const { return __any_sync(lanes_, predicate); }
-  SPILLWAY_GROUP int all(int predicate) const { return __all_sync(lanes_, predicate); }
   SPILLWAY_GROUP unsigned ballot(int predicate) const {
     return __ballot_sync(lanes_, predicate) >> (__ffs(lanes_) - 1);
   }
@@ -99,6 +152,27 @@ struct grid_group {
   static SPILLWAY_GROUP unsigned long long thread_rank() {
     return block_rank() * this_thread_block().size() + this_thread_block().thread_rank();
   }
+  static SPILLWAY_GROUP dim3 group_dim() { return gridDim; }
+  static SPILLWAY_GROUP dim3 dim_blocks() { return gridDim; }
+  static SPILLWAY_GROUP dim3 block_index() { return blockIdx; }
+  static SPILLWAY_GROUP bool is_valid() { return spillway_grid_barrier.is_cooperative != 0; }
+
+  // One thread of each block counts the block's arrival, and waits until all blocks have arrived.
+  static SPILLWAY_GROUP void sync() {
+    if (!is_valid())
+      __assert_fail("the launch uses cudaLaunchCooperativeKernel(), which a grid's sync() needs",
+                    "", 0, "");
+    __syncthreads();
+    if (this_thread_block().thread_rank() == 0) {
+      __threadfence();
+      const unsigned long long barrier =
+          atomicAdd(&spillway_grid_barrier.arrivals, 1) / num_blocks();
+      const volatile unsigned long long& arrivals = spillway_grid_barrier.arrivals;
+      while (arrivals < (barrier + 1) * num_blocks()) {
+      }
+    }
+    __syncthreads();
+  }
 };
 SPILLWAY_GROUP grid_group this_grid() { return {}; }
 
@@ -119,12 +193,42 @@ template <class T>
 struct greater {
   SPILLWAY_GROUP T operator()(T a, T b) const { return a < b ? b : a; }
 };
+template <class T>
+struct bit_and {
+  SPILLWAY_GROUP T operator()(T a, T b) const { return a & b; }
+};
+template <class T>
+struct bit_or {
+  SPILLWAY_GROUP T operator()(T a, T b) const { return a | b; }
+};
+template <class T>
+struct bit_xor {
+  SPILLWAY_GROUP T operator()(T a, T b) const { return a ^ b; }
+};
 
 template <unsigned kSize, class T, class Operation>
 SPILLWAY_GROUP T reduce(const thread_block_tile<kSize>& tile, T value, Operation operation) {
   for (int distance = kSize / 2; distance > 0; distance /= 2)
     value = operation(value, tile.shfl_xor(value, distance));
   return value;
+}
+
+template <class Group, class T, class Operation = plus<T>>
+SPILLWAY_GROUP T inclusive_scan(const Group& group, T value, Operation operation = {}) {
+  for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+    const T before = group.shfl_up(value, distance);
+    if (group.thread_rank() >= distance) value = operation(value, before);
+  }
+  return value;
+}
+template <class Group, class T, class Operation = plus<T>>
+SPILLWAY_GROUP T exclusive_scan(const Group& group, T value, Operation operation = {}) {
+  const T before = group.shfl_up(inclusive_scan(group, value, operation), 1);
+  return group.thread_rank() > 0 ? before : T{};
+}
+template <class T, class Operation>
+SPILLWAY_GROUP T reduce(const coalesced_group& group, T value, Operation operation) {
+  return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
 }
 
 }  // namespace cooperative_groups

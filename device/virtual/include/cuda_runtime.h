@@ -9,6 +9,9 @@
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
+// Programs test these two to learn whether the runtime has been declared.
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -30,6 +33,7 @@
 // clang-format off: each of these needs the ones before it
 #include <__clang_cuda_math_forward_declares.h>
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -38,7 +42,12 @@
 #include <time.h>
 #include <cmath>
 #include <cstdlib>
+#include <initializer_list>
+#include <limits>
+#include <type_traits>
+#include <utility>
 
+#include "spillway/managed.h"
 #include "spillway/vector_types.h"
 #include "spillway/runtime_api.h"
 #include "spillway/runtime_wrappers.h"
@@ -52,6 +61,7 @@
 #include "spillway/device_functions.h"
 #include "spillway/warp_functions.h"
 #include "spillway/atomics.h"
+#include "spillway/textures.h"
 #include <new>
 // clang-format on
 

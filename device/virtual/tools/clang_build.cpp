@@ -30,7 +30,8 @@ constexpr std::array kEmptyHeaders = {"cuda.h",
                                       "driver_types.h",
                                       "vector_functions.h",
                                       "vector_types.h",
-                                      "cooperative_groups/reduce.h"};
+                                      "cooperative_groups/reduce.h",
+                                      "cooperative_groups/scan.h"};
 
 void write_headers(const std::filesystem::path& folder) {
   const auto write = [&](const std::filesystem::path& name, std::string_view text) {
@@ -72,6 +73,7 @@ ClangBuild::ClangBuild(std::filesystem::path file, int arch,
             "-w",
             "-Wno-narrowing",
             "-Wno-register",
+            "-fno-strict-return",
             "-gline-tables-only",
             "-fdebug-compilation-dir=."};
   for (const std::filesystem::path& headers :
@@ -112,10 +114,11 @@ std::string ClangBuild::compile_device_code() const {
 
 std::filesystem::path ClangBuild::compile_program() const {
   write_file(folder_ / kRuntimeLibrary, embedded_virtual_runtime().front().text);
-  // The program has fixed addresses, so a line can be found for each one.
-  run_clang({"--cuda-host-only", "-O1", "-fno-optimize-sibling-calls", "-Xclang",
-             "-fcuda-include-gpubinary", "-Xclang", folder_ / kPtxFile, "-x", "none",
-             folder_ / kRuntimeLibrary, "-no-pie", "-pthread",
+  // The program has fixed addresses, so a line can be found for each one. nvcc does not
+  // optimise host code, so programs get away with type punning and with ints that overflow.
+  run_clang({"--cuda-host-only", "-O1", "-fno-strict-aliasing", "-fwrapv",
+             "-fno-optimize-sibling-calls", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+             folder_ / kPtxFile, "-x", "none", folder_ / kRuntimeLibrary, "-no-pie", "-pthread",
              fmt::format("-Wl,--disable-new-dtags,-rpath,{0},-rpath,{1},-rpath-link,{1}",
                          (folder_ / "").string(), (prefix_ / "lib").string()),
              "-o", folder_ / "program"});

@@ -11,9 +11,13 @@
 #include "device/virtual/symbols.hpp"
 #include "device/virtual/syntax.hpp"
 #include "device/virtual/tools/card_limits.hpp"
+#include "device/virtual/tools/removed_names.hpp"
+#include "device/virtual/tools/spaced_launches.hpp"
 
 namespace spillway::vgpu {
 namespace {
+
+constexpr std::size_t kMostSourceBytes = std::size_t{16} << 20U;
 
 // "void (anonymous namespace)::add<float>(float*, int)" gives "add<float>".
 std::string short_name(std::string signature) {
@@ -96,6 +100,10 @@ Execution read_events(Finished process, const std::filesystem::path& program, co
       };
       if (std::ranges::none_of(execution.findings, is_same)) execution.findings.push_back(finding);
     }
+    if (!event.lacking.empty() && !event.host_calls.empty()) {
+      const SourceLine& place = host_lines[event.host_calls];
+      execution.lacking += fmt::format("{}:{}: ", place.file, place.line);
+    }
     execution.lacking += event.lacking;
     execution.reads_time = execution.reads_time || event.reads_time;
   }
@@ -112,14 +120,27 @@ Execution read_events(Finished process, const std::filesystem::path& program, co
   return execution;
 }
 
-std::vector<std::string> command_for(std::vector<std::string> words, const UserProgram& program) {
+Finished run_built(std::vector<std::string> words, const UserProgram& program,
+                   const std::stop_token& stop = {}) {
   words.insert(words.end(), program.arguments.begin(), program.arguments.end());
-  return words;
+  return program.is_attached ? run_attached_program(words, program.limits, stop)
+                             : run_program(words, program.limits, stop);
 }
 
-gpu::Program real_report(const UserProgram& program, const gpu::Card& card) {
-  return gpu::compile_user_file(program.file,
-                                {.arch = card.arch, .more = program.options, .standard = ""});
+gpu::Recipe real_recipe(const UserProgram& program, const gpu::Card& card) {
+  return {.arch = card.arch, .more = program.options, .standard = ""};
+}
+
+// If the file has spaced launches, clang reads a copy in `folder` under the file's own name.
+UserProgram readable_by_clang(UserProgram program, const TemporaryFolder& folder) {
+  const std::string source = read_bytes(program.file, kMostSourceBytes);
+  const std::string repaired = without_spaced_launches(source);
+  if (repaired == source) return program;
+  write_file(folder / "repaired.cu", repaired);
+  program.options.insert(program.options.end(), {"-Xclang", "-remap-file", "-Xclang",
+                                                 fmt::format("{};{}", program.file.string(),
+                                                             (folder / "repaired.cu").string())});
+  return program;
 }
 
 UserProgram in_cxx20(UserProgram program) {
@@ -151,30 +172,32 @@ Execution VirtualProgram::run(const gpu::Card& card, const gpu::Program& real,
   const Job job = job_for(card, real, ptx_, options);
   write_file(build_.folder() / kJobFile, to_text(job));
   const std::string variable = fmt::format("{}={}", kJobVariable, path_.parent_path().string());
-  return read_events(
-      run_program(command_for({"/usr/bin/env", variable, path_}, program_), program_.limits, stop_),
-      path_, job);
+  return read_events(run_built({"/usr/bin/env", variable, path_}, program_, stop_), path_, job);
 }
 
 Execution execute_on_virtual_gpu(const UserProgram& program, const gpu::Card& card,
                                  const RunOptions& options) {
   (void)gpu::require_tool(kClangProgram);  // its absence is no fault of the user's file
-  const std::shared_future<gpu::Program> real =
-      std::async(std::launch::async, real_report, program, card);
+  const TemporaryFolder folder;
+  const UserProgram for_clang = readable_by_clang(program, folder);
+  const std::shared_future<RealReport> real = std::async(
+      std::launch::async, report_with_removed_names, program.file, real_recipe(program, card));
   std::optional<VirtualProgram> built;
   for (bool needs_cxx20 = false; !built; needs_cxx20 = true) {
     try {
-      built.emplace(needs_cxx20 ? in_cxx20(program) : program, card.arch);
+      built.emplace(needs_cxx20 ? in_cxx20(for_clang) : for_clang, card.arch);
     } catch (const Error& error) {
       // If nvcc refuses the file too, get() throws its message.
-      if (real.get().recipe.standard == "c++20" && !needs_cxx20) continue;
+      if (real.get().program.recipe.standard == "c++20" && !needs_cxx20) continue;
       throw Error({Cause::kGpuRefused,
                    fmt::format("The virtual GPU cannot build this program. It may use something "
                                "that the virtual GPU does not have. clang says:\n{}",
                                trimmed(error.what()))});
     }
   }
-  return built->run(card, real.get(), options);
+  Execution execution = built->run(card, real.get().program, options);
+  execution.removed_name_error = real.get().removed_name_error;
+  return execution;
 }
 
 Execution execute_on_card(const UserProgram& program, const gpu::Card& card) {
@@ -182,11 +205,12 @@ Execution execute_on_card(const UserProgram& program, const gpu::Card& card) {
   Finished nvcc = build_with_nvcc(program, card, folder / "program");
   // The report finds the standard that the file needs, or throws an Error that explains the
   // failure.
-  if (nvcc.exit_code != 0 && real_report(program, card).recipe.standard == "c++20")
+  if (nvcc.exit_code != 0 &&
+      gpu::compile_user_file(program.file, real_recipe(program, card)).recipe.standard == "c++20")
     nvcc = build_with_nvcc(in_cxx20(program), card, folder / "program");
   if (nvcc.exit_code != 0)
     throw Error({Cause::kGpuRefused, "The CUDA compiler refused:\n" + nvcc.output + nvcc.errors});
-  return {run_program(command_for({folder / "program"}, program), program.limits)};
+  return {run_built({folder / "program"}, program)};
 }
 
 }  // namespace spillway::vgpu

@@ -19,6 +19,7 @@ struct UserProgram {
   std::vector<std::string> options = {};    // -I, -D and -std
   std::vector<std::string> arguments = {};  // for its main()
   Limits limits = {};
+  bool is_attached = false;  // it has this program's standard input, output and error
 };
 
 struct LaunchRecord {
@@ -38,6 +39,7 @@ struct Execution {
   std::vector<Finding> findings = {};       // one for each kind and place
   std::string lacking = {};  // what the virtual GPU does not have, if that ended the run
   bool reads_time = false;
+  std::string removed_name_error = {};  // see RealReport
 };
 
 // A program that clang has built for the virtual GPU.

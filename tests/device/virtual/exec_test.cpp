@@ -3,17 +3,11 @@
 
 #include "base/text.hpp"
 #include "device/runtime/versions.hpp"
-#include "tests/support/command.hpp"
+#include "device/virtual/tools/spaced_launches.hpp"
+#include "tests/support/exec.hpp"
 
 namespace spillway::test {
 namespace {
-
-Json exec_source(const std::string& source, const std::string& flags, int exit_code) {
-  const Scratch folder;
-  return run(fmt::format("exec {} {}", folder.write("my.cu", source), flags), exit_code);
-}
-
-constexpr const char* kOnVirtual = "--backend virtual";
 
 TEST(Exec, RunsStreamsEventsAndEveryKindOfMemory) {
   const Json json = exec_source(R"(#include <cuda_runtime.h>
@@ -75,15 +69,12 @@ int main() {
   return *device;
 })",
                                 kOnVirtual, 1);
-  std::vector<std::pair<std::string, int>> found;
-  for (const Json& finding : json["findings"]) {
-    found.emplace_back(finding["kind"], finding["line"]);
+  for (const Json& finding : json["findings"])
     EXPECT_TRUE(finding["file"].get<std::string>().ends_with("/my.cu"));
-  }
-  EXPECT_EQ(found, (decltype(found){{"read_before_sync", 6},
-                                    {"read_before_sync", 8},
-                                    {"out_of_bounds", 9},
-                                    {"out_of_bounds", 10}}));
+  EXPECT_EQ(kinds_and_lines(json), (KindsAndLines{{"read_before_sync", 6},
+                                                  {"read_before_sync", 8},
+                                                  {"out_of_bounds", 9},
+                                                  {"out_of_bounds", 10}}));
 }
 
 TEST(Exec, CountsWhatNsightComputeCountsOnAnH100) {
@@ -156,13 +147,63 @@ TEST(Exec, SaysWhyAProgramDoesNotRunOrEnd) {
   };
   EXPECT_TRUE(
       contains(message("int main() { return typo; }", kOnVirtual, 3), "The CUDA compiler refused"));
-  EXPECT_TRUE(contains(message("int main() {\n  cudaGraph_t graph;\n}", kOnVirtual, 3),
-                       "my.cu:2:3: error: unknown type name 'cudaGraph_t'"));
+  EXPECT_TRUE(contains(message("int main() {\n  cudaSurfaceObject_t surface;\n}", kOnVirtual, 3),
+                       "my.cu:2:3: error: unknown type name 'cudaSurfaceObject_t'"));
   EXPECT_TRUE(contains(message("int main() { for (volatile int k = 0;; k = 0) {} }",
                                "--backend virtual --time-limit 0.2", 1),
                        "still running"));
   EXPECT_TRUE(contains(message("", "--backend gpu --seed 1", 2), "for the virtual GPU"));
   run("exec missing.cu --backend virtual", 2);
+}
+
+// The shell answers only after it has seen the question, and so while the program still runs.
+TEST(Exec, ShowsTheOutputAtOnceAndPassesTheInputOn) {
+  const Scratch folder;
+  const std::string file = folder.write("ask.cu", R"(#include <cstdio>
+__global__ void twice(int n) { printf("%d\n", 2 * n); }
+int main() {
+  int n = 0;
+  puts("number?"); fflush(stdout);
+  if (scanf("%d", &n) == 1) twice<<<1, 1>>>(n);
+  return cudaDeviceSynchronize();
+})");
+  Process shell({"/bin/sh", "-c",
+                 fmt::format("mkfifo pipe; {} <>pipe | {{ read q; echo 21 >pipe; echo $q; cat; }}",
+                             shell_line(spillway_command("exec --backend virtual --time-limit 60 " +
+                                                         file)))});
+  EXPECT_EQ(shell.wait(), 0);
+  EXPECT_TRUE(shell.output().starts_with("number?\n42\n\nCounted")) << shell.output();
+}
+
+TEST(Exec, RunsWhatOlderCoursesWrite) {
+  const Json json = exec_source(R"(#include <cstdio>
+#if !defined(__DRIVER_TYPES_H__) || !defined(__CUDA_RUNTIME_H__)
+#error
+#endif
+__global__ void add(int* p) { atomicAdd(p, 1); }
+int forgets_to_return(int* p) { *p = 0; }
+int main() {
+  cudaDeviceProp card; cudaGetDeviceProperties(&card, 0);
+  int* p; cudaMallocManaged(&p, 4); forgets_to_return(p);
+  cudaMemPrefetchAsync(p, 4, 0);
+  add << <2, 3 >> > (p);
+  cudaThreadSynchronize();
+  printf("%d %d %d k<< <1, 1>> >();", *p, card.deviceOverlap, card.clockRate);
+})",
+                                kOnVirtual, 0);
+  EXPECT_EQ(json["stdout"], "6 1 1000000 k<< <1, 1>> >();");
+  EXPECT_EQ(json["launches"][0]["lines"].back()["line"], 5);
+  EXPECT_TRUE(json["launches"][0]["lines"].back()["file"].get<std::string>().ends_with("/my.cu"));
+  EXPECT_TRUE(contains(json["warnings"].dump(), "say nothing about a card"));
+  EXPECT_EQ(contains(json["warnings"].dump(), "CUDA 13 has removed"), CUDART_VERSION >= 13000);
+}
+
+TEST(SpacedLaunches, OnlyLaunchesChange) {
+  EXPECT_EQ(
+      vgpu::without_spaced_launches("a<< <n >> 1,\n 2>> >(); b<<<1, 2>> >(); c<< <1, 2>>>();"),
+      "a<<< n >> 1,\n 2 >>>(); b<<<1, 2 >>>(); c<<< 1, 2>>>();");
+  const std::string others = "friend S& operator<< <V<V<int>> >(S&); k<<<1, 1>>>(V<V<V<int>> >());";
+  EXPECT_EQ(vgpu::without_spaced_launches(others), others);
 }
 
 // The same random function runs on the host and in a kernel, and the program prints both checksums.

@@ -74,12 +74,3 @@ template <class T>
 SPILLWAY_BUILT_IN T __ldg(const T* address) {
   return *address;
 }
-
-// A texture object over linear memory is the address of that memory.
-template <class T>
-SPILLWAY_BUILT_IN T tex1Dfetch(cudaTextureObject_t texture, int index) {
-  unsigned long long bytes;
-  asm("texture_bytes.u64 %0, %1;" : "=l"(bytes) : "l"(texture));
-  const bool is_inside = static_cast<unsigned>(index) < bytes / sizeof(T);
-  return is_inside ? reinterpret_cast<const T*>(texture)[index] : T{};
-}

@@ -33,50 +33,55 @@ SPILLWAY_FUNCTIONS_OF_TWO(SPILLWAY_LIBRARY)
 #undef SPILLWAY_LIBRARY
 
 // `f` is the suffix of the names for T: sinf for float, and sin for double.
-#define SPILLWAY_MATHS(T, f)                                                                  \
-  SPILLWAY_DEFINE T __nv_fabs##f(T a) { return __builtin_fabs##f(a); }                        \
-  SPILLWAY_DEFINE T __nv_floor##f(T a) { return __builtin_floor##f(a); }                      \
-  SPILLWAY_DEFINE T __nv_ceil##f(T a) { return __builtin_ceil##f(a); }                        \
-  SPILLWAY_DEFINE T __nv_trunc##f(T a) { return __builtin_trunc##f(a); }                      \
-  SPILLWAY_DEFINE T __nv_rint##f(T a) { return __builtin_rint##f(a); }                        \
-  SPILLWAY_DEFINE T __nv_nearbyint##f(T a) { return __builtin_rint##f(a); }                   \
-  SPILLWAY_DEFINE T __nv_sqrt##f(T a) { return __builtin_elementwise_sqrt(a); }               \
-  SPILLWAY_DEFINE T __nv_rsqrt##f(T a) { return 1 / __nv_sqrt##f(a); }                        \
-  SPILLWAY_DEFINE T __nv_rcbrt##f(T a) { return 1 / __nv_cbrt##f(a); }                        \
-  SPILLWAY_DEFINE T __nv_fmin##f(T a, T b) { return __builtin_fmin##f(a, b); }                \
-  SPILLWAY_DEFINE T __nv_fmax##f(T a, T b) { return __builtin_fmax##f(a, b); }                \
-  SPILLWAY_DEFINE T __nv_copysign##f(T a, T b) { return __builtin_copysign##f(a, b); }        \
-  SPILLWAY_DEFINE T __nv_fma##f(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); } \
-  SPILLWAY_DEFINE T __nv_powi##f(T a, int n) { return __nv_pow(a, n); }                       \
-  SPILLWAY_DEFINE T __nv_exp10##f(T a) { return __nv_pow##f(10, a); }                         \
-  SPILLWAY_DEFINE T __nv_ldexp##f(T a, int n) {                                               \
-    return a * __nv_exp2(n / 2) * __nv_exp2(n - n / 2);                                       \
-  }                                                                                           \
-  SPILLWAY_DEFINE T __nv_scalbn##f(T a, int n) { return __nv_ldexp##f(a, n); }                \
-  SPILLWAY_DEFINE T __nv_normcdf##f(T a) { return 0.5 * __nv_erfc(-M_SQRT1_2 * a); }          \
-  SPILLWAY_DEFINE T __nv_sinpi##f(T a) {                                                      \
-    return a == __nv_rint##f(a) ? 0 * a : __nv_sin(M_PI * __nv_remainder(a, 2));              \
-  }                                                                                           \
-  SPILLWAY_DEFINE T __nv_cospi##f(T a) { return __nv_sinpi(0.5 - __nv_remainder(a, 2)); }     \
-  SPILLWAY_DEFINE T __nv_norm3d##f(T a, T b, T c) {                                           \
-    return __nv_hypot##f(__nv_hypot##f(a, b), c);                                             \
-  }                                                                                           \
-  SPILLWAY_DEFINE T __nv_rnorm3d##f(T a, T b, T c) { return 1 / __nv_norm3d##f(a, b, c); }    \
-  SPILLWAY_DEFINE void __nv_sincos##f(T a, T* s, T* c) {                                      \
-    *s = __nv_sin##f(a), *c = __nv_cos##f(a);                                                 \
-  }                                                                                           \
-  SPILLWAY_DEFINE void __nv_sincospi##f(T a, T* s, T* c) {                                    \
-    *s = __nv_sinpi##f(a), *c = __nv_cospi##f(a);                                             \
-  }                                                                                           \
-  SPILLWAY_DEFINE T __nv_modf##f(T a, T* whole) {                                             \
-    *whole = __nv_trunc##f(a);                                                                \
-    return __nv_copysign##f(__builtin_isinf(a) ? 0 : a - *whole, a);                          \
-  }                                                                                           \
-  SPILLWAY_DEFINE T __nv_frexp##f(T a, int* n) {                                              \
-    *n = a == 0 || !__builtin_isfinite(a) ? 0 : static_cast<int>(__nv_logb##f(a)) + 1;        \
-    return __nv_ldexp##f(a, -*n);                                                             \
-  }                                                                                           \
-  SPILLWAY_DEFINE long long __nv_llrint##f(T a) { return __nv_rint##f(a); }                   \
+#define SPILLWAY_MATHS(T, f)                                                                       \
+  SPILLWAY_DEFINE T __nv_fabs##f(T a) { return __builtin_fabs##f(a); }                             \
+  SPILLWAY_DEFINE T __nv_floor##f(T a) { return __builtin_floor##f(a); }                           \
+  SPILLWAY_DEFINE T __nv_ceil##f(T a) { return __builtin_ceil##f(a); }                             \
+  SPILLWAY_DEFINE T __nv_trunc##f(T a) { return __builtin_trunc##f(a); }                           \
+  SPILLWAY_DEFINE T __nv_rint##f(T a) { return __builtin_rint##f(a); }                             \
+  SPILLWAY_DEFINE T __nv_nearbyint##f(T a) { return __builtin_rint##f(a); }                        \
+  SPILLWAY_DEFINE T __nv_sqrt##f(T a) { return __builtin_elementwise_sqrt(a); }                    \
+  SPILLWAY_DEFINE T __nv_rsqrt##f(T a) { return 1 / __nv_sqrt##f(a); }                             \
+  SPILLWAY_DEFINE T __nv_rcbrt##f(T a) { return 1 / __nv_cbrt##f(a); }                             \
+  SPILLWAY_DEFINE T __nv_fmin##f(T a, T b) { return __builtin_fmin##f(a, b); }                     \
+  SPILLWAY_DEFINE T __nv_fmax##f(T a, T b) { return __builtin_fmax##f(a, b); }                     \
+  SPILLWAY_DEFINE T __nv_copysign##f(T a, T b) { return __builtin_copysign##f(a, b); }             \
+  SPILLWAY_DEFINE T __nv_fma##f(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); }      \
+  SPILLWAY_DEFINE T __nv_powi##f(T a, int n) { return __nv_pow(a, n); }                            \
+  SPILLWAY_DEFINE T __nv_exp10##f(T a) { return __nv_pow##f(10, a); }                              \
+  SPILLWAY_DEFINE T __nv_ldexp##f(T a, int n) {                                                    \
+    return a * __nv_exp2(n / 2) * __nv_exp2(n - n / 2);                                            \
+  }                                                                                                \
+  SPILLWAY_DEFINE T __nv_scalbn##f(T a, int n) { return __nv_ldexp##f(a, n); }                     \
+  SPILLWAY_DEFINE T __nv_normcdf##f(T a) { return 0.5 * __nv_erfc(-M_SQRT1_2 * a); }               \
+  SPILLWAY_DEFINE T __nv_sinpi##f(T a) {                                                           \
+    return a == __nv_rint##f(a) ? 0 * a : __nv_sin(M_PI * __nv_remainder(a, 2));                   \
+  }                                                                                                \
+  SPILLWAY_DEFINE T __nv_cospi##f(T a) { return __nv_sinpi(0.5 - __nv_remainder(a, 2)); }          \
+  SPILLWAY_DEFINE T __nv_norm3d##f(T a, T b, T c) {                                                \
+    return __nv_hypot##f(__nv_hypot##f(a, b), c);                                                  \
+  }                                                                                                \
+  SPILLWAY_DEFINE T __nv_rnorm3d##f(T a, T b, T c) { return 1 / __nv_norm3d##f(a, b, c); }         \
+  SPILLWAY_DEFINE T __nv_norm4d##f(T a, T b, T c, T d) {                                           \
+    return __nv_hypot##f(__nv_norm3d##f(a, b, c), d);                                              \
+  }                                                                                                \
+  SPILLWAY_DEFINE T __nv_rnorm4d##f(T a, T b, T c, T d) { return 1 / __nv_norm4d##f(a, b, c, d); } \
+  SPILLWAY_DEFINE T __nv_rhypot##f(T a, T b) { return 1 / __nv_hypot##f(a, b); }                   \
+  SPILLWAY_DEFINE void __nv_sincos##f(T a, T* s, T* c) {                                           \
+    *s = __nv_sin##f(a), *c = __nv_cos##f(a);                                                      \
+  }                                                                                                \
+  SPILLWAY_DEFINE void __nv_sincospi##f(T a, T* s, T* c) {                                         \
+    *s = __nv_sinpi##f(a), *c = __nv_cospi##f(a);                                                  \
+  }                                                                                                \
+  SPILLWAY_DEFINE T __nv_modf##f(T a, T* whole) {                                                  \
+    *whole = __nv_trunc##f(a);                                                                     \
+    return __nv_copysign##f(__builtin_isinf(a) ? 0 : a - *whole, a);                               \
+  }                                                                                                \
+  SPILLWAY_DEFINE T __nv_frexp##f(T a, int* n) {                                                   \
+    *n = a == 0 || !__builtin_isfinite(a) ? 0 : static_cast<int>(__nv_logb##f(a)) + 1;             \
+    return __nv_ldexp##f(a, -*n);                                                                  \
+  }                                                                                                \
+  SPILLWAY_DEFINE long long __nv_llrint##f(T a) { return __nv_rint##f(a); }                        \
   SPILLWAY_DEFINE long long __nv_llround##f(T a) { return __nv_round##f(a); }
 SPILLWAY_MATHS(double, )
 SPILLWAY_MATHS(float, f)
@@ -194,6 +199,10 @@ SPILLWAY_DEFINE int __nv_sad(int a, int b, int c) { return (a < b ? b - a : a - 
 SPILLWAY_DEFINE unsigned __nv_usad(unsigned a, unsigned b, unsigned c) {
   return (a < b ? b - a : a - b) + c;
 }
+SPILLWAY_DEFINE int __nv_hadd(int a, int b) { return (0LL + a + b) >> 1; }
+SPILLWAY_DEFINE int __nv_rhadd(int a, int b) { return (1LL + a + b) >> 1; }
+SPILLWAY_DEFINE int __nv_uhadd(unsigned a, unsigned b) { return (0LL + a + b) >> 1; }
+SPILLWAY_DEFINE unsigned __nv_urhadd(unsigned a, unsigned b) { return (1LL + a + b) >> 1; }
 SPILLWAY_TWO(mulhi, int, "r", "mul.hi.s32")
 SPILLWAY_TWO(umulhi, unsigned, "r", "mul.hi.u32")
 SPILLWAY_TWO(mul64hi, long long, "l", "mul.hi.s64")

@@ -15,12 +15,16 @@
   X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                    \
   X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                         \
   X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                 \
+  X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor")                         \
   X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                    \
+  X(cudaErrorInvalidFilterSetting, 26, "linear filtering not supported for non-float type")      \
+  X(cudaErrorInvalidNormSetting, 27, "read as normalized float not supported for data type")     \
   X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient")                      \
   X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                               \
   X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                \
   X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                       \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                              \
+  X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state")        \
   X(cudaErrorNotReady, 600, "device not ready")                                                  \
   X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                    \
   X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")               \
@@ -28,7 +32,11 @@
   X(cudaErrorAssert, 710, "device-side assert triggered")                                        \
   X(cudaErrorMisalignedAddress, 716, "misaligned address")                                       \
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                   \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")            \
+  X(cudaErrorNotPermitted, 800, "operation not permitted")                                       \
   X(cudaErrorNotSupported, 801, "operation not supported")                                       \
+  X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing")  \
+  X(cudaErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work")                   \
   X(cudaErrorUnknown, 999, "unknown error")
 // clang-format on
 
@@ -41,6 +49,7 @@ using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
 using cudaTextureObject_t = unsigned long long;
 using cudaHostFn_t = void (*)(void* data);
+using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void* data);
 
 enum cudaMemcpyKind {
   cudaMemcpyHostToHost,
@@ -113,29 +122,50 @@ struct cudaFuncAttributes {
   int maxThreadsPerBlock, numRegs, maxDynamicSharedSizeBytes;
 };
 
-// Textures over linear memory, whose elements are read as they are.
-enum cudaChannelFormatKind {
-  cudaChannelFormatKindSigned,
-  cudaChannelFormatKindUnsigned,
-  cudaChannelFormatKindFloat
+struct cudaExtent {
+  std::size_t width, height, depth;
 };
-struct cudaChannelFormatDesc {
-  int x, y, z, w;
-  cudaChannelFormatKind f;
+struct cudaPos {
+  std::size_t x, y, z;
 };
-enum cudaResourceType { cudaResourceTypeLinear = 2 };
-struct cudaResourceDesc {
-  cudaResourceType resType;
-  struct {
-    struct {
-      void* devPtr;
-      cudaChannelFormatDesc desc;
-      std::size_t sizeInBytes;
-    } linear;
-  } res;
+struct cudaPitchedPtr {
+  void* ptr;
+  std::size_t pitch, xsize, ysize;
 };
-enum cudaTextureReadMode { cudaReadModeElementType };
-struct cudaTextureDesc {
-  cudaTextureReadMode readMode;
+struct cudaMemcpy3DParms {
+  struct cudaArray* srcArray;
+  cudaPos srcPos;
+  cudaPitchedPtr srcPtr;
+  struct cudaArray* dstArray;
+  cudaPos dstPos;
+  cudaPitchedPtr dstPtr;
+  cudaExtent extent;
+  cudaMemcpyKind kind;
+};
+
+using cudaGraph_t = struct CUgraph_st*;
+using cudaGraphExec_t = struct CUgraphExec_st*;
+using cudaGraphNode_t = struct CUgraphNode_st*;
+enum cudaStreamCaptureMode {
+  cudaStreamCaptureModeGlobal,
+  cudaStreamCaptureModeThreadLocal,
+  cudaStreamCaptureModeRelaxed
+};
+struct cudaKernelNodeParams {
+  void* func;
+  dim3 gridDim, blockDim;
+  unsigned sharedMemBytes;
+  void** kernelParams;
+  void** extra;
+};
+struct cudaMemsetParams {
+  void* dst;
+  std::size_t pitch;
+  unsigned value, elementSize;
+  std::size_t width, height;
+};
+struct cudaHostNodeParams {
+  cudaHostFn_t fn;
+  void* userData;
 };
 // NOLINTEND

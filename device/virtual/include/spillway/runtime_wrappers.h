@@ -4,6 +4,13 @@
 inline cudaError_t cudaStreamCreate(cudaStream_t* stream) {
   return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }
+inline cudaStream_t __spillway_stream_of_thread() {
+  thread_local cudaStream_t stream = nullptr;
+  if (stream == nullptr) cudaStreamCreate(&stream);
+  return stream;
+}
+#define cudaStreamPerThread __spillway_stream_of_thread()
+#define cudaStreamLegacy cudaStream_t(nullptr)
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = cudaEventDefault) {
   return cudaEventCreateWithFlags(event, flags);
 }
@@ -48,6 +55,22 @@ cudaError_t cudaMallocManaged(T** memory, size_t bytes, unsigned flags = cudaMem
 template <class T>
 cudaError_t cudaHostGetDevicePointer(T** on_device, void* on_host, unsigned flags) {
   return cudaHostGetDevicePointer((void**)on_device, on_host, flags);
+}
+
+inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
+  return {width, height, depth};
+}
+inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
+inline cudaPitchedPtr make_cudaPitchedPtr(void* memory, size_t pitch, size_t width, size_t height) {
+  return {memory, pitch, width, height};
+}
+inline cudaError_t cudaMalloc3D(cudaPitchedPtr* memory, cudaExtent size) {
+  *memory = {nullptr, 0, size.width, size.height};
+  return cudaMallocPitch(&memory->ptr, &memory->pitch, size.width, size.height * size.depth);
+}
+inline cudaError_t cudaMemset2D(void* memory, size_t pitch, int value, size_t row_bytes,
+                                size_t rows) {
+  return cudaMemset3D({memory, pitch, row_bytes, rows}, value, {row_bytes, rows, 1});
 }
 
 // A symbol is a __device__ or __constant__ variable, or its address as a `const void*`.
@@ -96,6 +119,17 @@ cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t
 }
 
 template <class T>
+cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchKernel((const void*)kernel, grid, block, arguments, shared_bytes, stream);
+}
+template <class T>
+cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared_bytes,
+                                     stream);
+}
+template <class T>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
   return cudaFuncGetAttributes(attributes, (const void*)kernel);
 }
@@ -124,12 +158,12 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, T* kernel,
   return error;
 }
 
-// The virtual GPU reads an element as the type that tex1Dfetch() names, so it needs no description.
-template <class T>
-cudaChannelFormatDesc cudaCreateChannelDesc() {
-  return {};
+// CUDA 11 had the second form.
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* instance, cudaGraph_t graph,
+                                        unsigned long long flags = 0) {
+  return cudaGraphInstantiateWithFlags(instance, graph, flags);
 }
-inline cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
-                                                   cudaChannelFormatKind kind) {
-  return {x, y, z, w, kind};
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* instance, cudaGraph_t graph,
+                                        cudaGraphNode_t*, char*, size_t) {
+  return cudaGraphInstantiate(instance, graph);
 }
