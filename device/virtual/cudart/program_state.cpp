@@ -1,6 +1,6 @@
 #include "device/virtual/cudart/program_state.hpp"
 
-#include <execinfo.h>
+#include <unwind.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -14,13 +14,20 @@ namespace {
 
 // A card's queue is finite too. Beyond this, the host waits for the older half.
 constexpr std::size_t kMostQueuedWork = 4096;
+constexpr std::size_t kMostHostCalls = 32;
 
-// The return addresses, from the innermost call outward.
+// An address inside each call instruction, from the innermost call outward. A return address may
+// already belong to the next line, but the address at which a signal came is exact.
 std::vector<std::uint64_t> host_calls() {
-  std::array<void*, 32> calls{};
   std::vector<std::uint64_t> addresses;
-  for (const void* call : std::span(calls.data(), backtrace(calls.data(), calls.size())))
-    addresses.push_back(address_of(call));
+  const auto add_frame = [](_Unwind_Context* frame, void* list) {
+    auto& calls = *static_cast<std::vector<std::uint64_t>*>(list);
+    int is_exact = 0;
+    const std::uint64_t address = _Unwind_GetIPInfo(frame, &is_exact);
+    calls.push_back(is_exact != 0 ? address : address - 1);
+    return calls.size() < kMostHostCalls ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(add_frame, &addresses);
   return addresses;
 }
 

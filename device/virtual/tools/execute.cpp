@@ -61,7 +61,7 @@ Job job_for(const gpu::Card& card, const gpu::Program& real, const std::string& 
   return job;
 }
 
-// The innermost line of the user's own code, among these return addresses.
+// The innermost line of the user's own code, among these calls.
 SourceLine host_line(const std::filesystem::path& program,
                      const std::vector<std::uint64_t>& calls) {
   std::vector<std::string> words = {gpu::require_tool("x86_64-conda-linux-gnu-addr2line"),
