@@ -44,6 +44,8 @@ std::string read_job_file(const char* name) {
 
 ProgramState::ProgramState()
     : job(job_from(read_job_file(kJobFile))), events_(job_folder() / kEventsFile) {
+  // A slow run then shows its progress, and a run that is stopped loses no output.
+  (void)std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   watch_host_accesses();
 }
 

@@ -11,7 +11,7 @@
 #include "device/virtual/symbols.hpp"
 #include "device/virtual/syntax.hpp"
 #include "device/virtual/tools/card_limits.hpp"
-#include "device/virtual/tools/removed_names.hpp"
+#include "device/virtual/tools/real_report.hpp"
 #include "device/virtual/tools/spaced_launches.hpp"
 
 namespace spillway::vgpu {
@@ -127,10 +127,6 @@ Finished run_built(std::vector<std::string> words, const UserProgram& program,
                              : run_program(words, program.limits, stop);
 }
 
-gpu::Recipe real_recipe(const UserProgram& program, const gpu::Card& card) {
-  return {.arch = card.arch, .more = program.options, .standard = ""};
-}
-
 // If the file has spaced launches, clang reads a copy in `folder` under the file's own name.
 UserProgram readable_by_clang(UserProgram program, const TemporaryFolder& folder) {
   const std::string source = read_bytes(program.file, kMostSourceBytes);
@@ -143,8 +139,8 @@ UserProgram readable_by_clang(UserProgram program, const TemporaryFolder& folder
   return program;
 }
 
-UserProgram in_cxx20(UserProgram program) {
-  program.options.emplace_back("-std=c++20");
+UserProgram with_options(UserProgram program, const std::vector<std::string>& more) {
+  program.options.insert(program.options.end(), more.begin(), more.end());
   return program;
 }
 
@@ -180,19 +176,22 @@ Execution execute_on_virtual_gpu(const UserProgram& program, const gpu::Card& ca
   (void)gpu::require_tool(kClangProgram);  // its absence is no fault of the user's file
   const TemporaryFolder folder;
   const UserProgram for_clang = readable_by_clang(program, folder);
-  const std::shared_future<RealReport> real = std::async(
-      std::launch::async, report_with_removed_names, program.file, real_recipe(program, card));
+  const std::shared_future<RealReport> real =
+      std::async(std::launch::async, real_report, program.file, card.arch, program.options);
   std::optional<VirtualProgram> built;
   for (bool needs_cxx20 = false; !built; needs_cxx20 = true) {
     try {
-      built.emplace(needs_cxx20 ? in_cxx20(for_clang) : for_clang, card.arch);
+      built.emplace(needs_cxx20 ? with_options(for_clang, {"-std=c++20"}) : for_clang, card.arch);
     } catch (const Error& error) {
       // If nvcc refuses the file too, get() throws its message.
       if (real.get().program.recipe.standard == "c++20" && !needs_cxx20) continue;
+      const char* cause = gpu::is_relocatable(real.get().program.recipe)
+                              ? "It launches a kernel from a kernel, or calls device code of "
+                                "another file, and the virtual GPU has neither."
+                              : "It may use something that the virtual GPU does not have.";
       throw Error({Cause::kGpuRefused,
-                   fmt::format("The virtual GPU cannot build this program. It may use something "
-                               "that the virtual GPU does not have. clang says:\n{}",
-                               trimmed(error.what()))});
+                   fmt::format("The virtual GPU cannot build this program. {} clang says:\n{}",
+                               cause, trimmed(error.what()))});
     }
   }
   Execution execution = built->run(card, real.get().program, options);
@@ -203,11 +202,16 @@ Execution execute_on_virtual_gpu(const UserProgram& program, const gpu::Card& ca
 Execution execute_on_card(const UserProgram& program, const gpu::Card& card) {
   const TemporaryFolder folder;
   Finished nvcc = build_with_nvcc(program, card, folder / "program");
-  // The report finds the standard that the file needs, or throws an Error that explains the
-  // failure.
-  if (nvcc.exit_code != 0 &&
-      gpu::compile_user_file(program.file, real_recipe(program, card)).recipe.standard == "c++20")
-    nvcc = build_with_nvcc(in_cxx20(program), card, folder / "program");
+  if (nvcc.exit_code != 0) {
+    // The report finds the flags that the file needs, or throws an Error that explains the failure.
+    const RealReport report = real_report(program.file, card.arch, program.options);
+    if (!report.removed_name_error.empty())
+      throw Error({Cause::kGpuRefused,
+                   fmt::format("The CUDA compiler refused:\n{}\nCUDA 13 has removed that name. The "
+                               "virtual GPU still has it: add --backend virtual.",
+                               report.removed_name_error)});
+    nvcc = build_with_nvcc(with_options(program, report.needed_flags), card, folder / "program");
+  }
   if (nvcc.exit_code != 0)
     throw Error({Cause::kGpuRefused, "The CUDA compiler refused:\n" + nvcc.output + nvcc.errors});
   return {run_built({folder / "program"}, program)};

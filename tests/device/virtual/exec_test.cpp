@@ -163,7 +163,7 @@ TEST(Exec, ShowsTheOutputAtOnceAndPassesTheInputOn) {
 __global__ void twice(int n) { printf("%d\n", 2 * n); }
 int main() {
   int n = 0;
-  puts("number?"); fflush(stdout);
+  puts("number?");
   if (scanf("%d", &n) == 1) twice<<<1, 1>>>(n);
   return cudaDeviceSynchronize();
 })");
@@ -196,6 +196,33 @@ int main() {
   EXPECT_TRUE(json["launches"][0]["lines"].back()["file"].get<std::string>().ends_with("/my.cu"));
   EXPECT_TRUE(contains(json["warnings"].dump(), "say nothing about a card"));
   EXPECT_EQ(contains(json["warnings"].dump(), "CUDA 13 has removed"), CUDART_VERSION >= 13000);
+}
+
+constexpr const char* kDeviceLambda = R"(#include <cstdio>
+template <class F> __global__ void call(F f) { printf("%d", f(6)); }
+int main() {
+  call<<<1, 1>>>([] __device__(int n) { return 7 * n; });
+  return cudaDeviceSynchronize();
+})";
+constexpr const char* kNestedLaunch = R"(#include <cstdio>
+__global__ void inner() { printf("inner"); }
+__global__ void outer() { inner<<<1, 1>>>(); }
+int main() {
+  outer<<<1, 1>>>();
+  return cudaDeviceSynchronize();
+})";
+
+TEST(Exec, FindsTheFlagsThatNvccNeeds) {
+  EXPECT_EQ(exec_source(kDeviceLambda, kOnVirtual, 0)["stdout"], "42");
+  const std::string refusal = exec_source(kNestedLaunch, kOnVirtual, 3)["error"]["message"];
+  EXPECT_TRUE(contains(refusal, "launches a kernel from a kernel"));
+  EXPECT_TRUE(contains(refusal, "my.cu:3:"));
+}
+
+TEST(GpuExec, FindsTheFlagsThatNvccNeeds) {
+  NEED_GPU();
+  EXPECT_EQ(exec_source(kDeviceLambda, "--backend gpu", 0)["stdout"], "42");
+  EXPECT_EQ(exec_source(kNestedLaunch, "--backend gpu", 0)["stdout"], "inner");
 }
 
 TEST(SpacedLaunches, OnlyLaunchesChange) {
