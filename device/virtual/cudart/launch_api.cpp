@@ -22,6 +22,7 @@ thread_local std::vector<Configuration> configurations;
 // The managed variables, and the pinned and managed arrays to which the arguments point.
 std::vector<std::span<std::byte>> watched_arrays(const ProgramState& state, const Launch& launch) {
   std::vector<std::span<std::byte>> arrays;
+  arrays.reserve(state.managed_variables.size());
   for (const auto& [symbol, region] : state.managed_variables)
     arrays.emplace_back(static_cast<std::byte*>(pointer_to(region->begin)), region->bytes);
   for (size_t at = 0; at + sizeof(Address) <= launch.arguments.size(); at += sizeof(Address)) {
@@ -107,7 +108,7 @@ Command launch_command(const LoadedKernel& kernel, const Launch& launch, bool is
 cudaError_t launch_kernel(const void* address, const Configuration& asked, void** arguments,
                           bool is_cooperative) {
   return with_kernel(address, [&](ProgramState& state, const LoadedKernel& kernel) {
-    const auto& [grid, block, shared_bytes, stream] = asked;
+    auto [grid, block, shared_bytes, stream] = asked;
     const Launch launch = kernel.launch(state.job, {{grid.x, grid.y, grid.z}},
                                         {{block.x, block.y, block.z}}, shared_bytes, arguments);
     const cudaError_t refusal = refusal_of(state, kernel, launch, asked, is_cooperative);
