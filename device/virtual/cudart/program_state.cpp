@@ -1,13 +1,12 @@
 #include "device/virtual/cudart/program_state.hpp"
 
-#include <execinfo.h>
+#include <unwind.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <sstream>
 
-#include "base/failure.hpp"
 #include "device/virtual/cudart/host_access.hpp"
 
 namespace spillway::vgpu {
@@ -15,23 +14,38 @@ namespace {
 
 // A card's queue is finite too. Beyond this, the host waits for the older half.
 constexpr std::size_t kMostQueuedWork = 4096;
+constexpr std::size_t kMostHostCalls = 32;
 
-std::string contents_of(const std::filesystem::path& file) {
-  return (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+// An address inside each call instruction, from the innermost call outward. A return address may
+// already belong to the next line, but the address at which a signal came is exact.
+std::vector<std::uint64_t> host_calls() {
+  std::vector<std::uint64_t> addresses;
+  const auto add_frame = [](_Unwind_Context* frame, void* list) {
+    auto& calls = *static_cast<std::vector<std::uint64_t>*>(list);
+    int is_exact = 0;
+    const std::uint64_t address = _Unwind_GetIPInfo(frame, &is_exact);
+    calls.push_back(is_exact != 0 ? address : address - 1);
+    return calls.size() < kMostHostCalls ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(add_frame, &addresses);
+  return addresses;
+}
+
+std::filesystem::path job_folder() {
+  const char* variable = std::getenv(kJobVariable);
+  return variable != nullptr ? variable : "";
 }
 
 }  // namespace
 
-ProgramState::ProgramState() {
-  const char* variable = std::getenv(kJobVariable);
-  const std::filesystem::path folder = variable != nullptr ? variable : "";
-  job = job_from(contents_of(folder / kJobFile));
-  events_.open(folder / kEventsFile);
-  try {
-    code = decode_module(contents_of(folder / kPtxFile), memory);
-  } catch (const Error& error) {
-    refuse({.lacking = error.what()});
-  }
+std::string read_job_file(const char* name) {
+  return (std::ostringstream() << std::ifstream(job_folder() / name).rdbuf()).str();
+}
+
+ProgramState::ProgramState()
+    : job(job_from(read_job_file(kJobFile))), events_(job_folder() / kEventsFile) {
+  // A slow run then shows its progress, and a run that is stopped loses no output.
+  (void)std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   watch_host_accesses();
 }
 
@@ -56,12 +70,30 @@ void ProgramState::refuse(const Event& event) {
   std::_Exit(EXIT_FAILURE);
 }
 
+void ProgramState::refuse_call(const std::string& what) {
+  refuse({.lacking = "the virtual GPU does not have " + what + ".", .host_calls = host_calls()});
+}
+
+void ProgramState::refuse_during_capture(const std::string& what) {
+  if (captures.empty()) return;
+  refuse_call(what +
+              " while a stream is being captured. A card refuses most such calls too. Move it "
+              "before cudaStreamBeginCapture() or after cudaStreamEndCapture()");
+}
+
 void ProgramState::report_host_finding(FindingKind kind, std::string message) {
-  std::array<void*, 32> calls{};
-  Event event{.findings = {{kind, {}, std::move(message)}}};
-  for (const void* call : std::span(calls.data(), backtrace(calls.data(), calls.size())))
-    event.host_calls.push_back(address_of(call));
-  write_event(event);
+  write_event({.findings = {{kind, {}, std::move(message)}}, .host_calls = host_calls()});
+}
+
+cudaError_t ProgramState::submit(cudaStream_t handle, Command command) {
+  const Stream* stream = stream_of(handle);
+  if (!usable_streams.contains(stream)) return cudaErrorInvalidResourceHandle;
+  if (stream == nullptr) refuse_during_capture("work in the default stream");
+  if (!captures.contains(stream)) return command(*this, stream);
+  Capture& capture = captures.at(stream);
+  capture.followed.insert(capture.graph->size());
+  capture.graph->push_back(std::move(command));
+  return cudaSuccess;
 }
 
 std::uint32_t ProgramState::add_work(Work work) {
@@ -71,7 +103,8 @@ std::uint32_t ProgramState::add_work(Work work) {
   return queue.add(std::move(work));
 }
 
-cudaError_t ProgramState::finish(const std::vector<Work>& done) const {
+cudaError_t ProgramState::finish(const std::vector<Work>& done) {
+  refuse_during_capture("waiting for the device");
   bool has_allowed = false;
   for (const Work& work : done) {
     set_host_access(work, true);

@@ -11,9 +11,13 @@
 #include "device/virtual/symbols.hpp"
 #include "device/virtual/syntax.hpp"
 #include "device/virtual/tools/card_limits.hpp"
+#include "device/virtual/tools/real_report.hpp"
+#include "device/virtual/tools/spaced_launches.hpp"
 
 namespace spillway::vgpu {
 namespace {
+
+constexpr std::size_t kMostSourceBytes = std::size_t{16} << 20U;
 
 // "void (anonymous namespace)::add<float>(float*, int)" gives "add<float>".
 std::string short_name(std::string signature) {
@@ -57,7 +61,7 @@ Job job_for(const gpu::Card& card, const gpu::Program& real, const std::string& 
   return job;
 }
 
-// The innermost line of the user's own code, among these return addresses.
+// The innermost line of the user's own code, among these calls.
 SourceLine host_line(const std::filesystem::path& program,
                      const std::vector<std::uint64_t>& calls) {
   std::vector<std::string> words = {gpu::require_tool("x86_64-conda-linux-gnu-addr2line"),
@@ -96,6 +100,10 @@ Execution read_events(Finished process, const std::filesystem::path& program, co
       };
       if (std::ranges::none_of(execution.findings, is_same)) execution.findings.push_back(finding);
     }
+    if (!event.lacking.empty() && !event.host_calls.empty()) {
+      const SourceLine& place = host_lines[event.host_calls];
+      execution.lacking += fmt::format("{}:{}: ", place.file, place.line);
+    }
     execution.lacking += event.lacking;
     execution.reads_time = execution.reads_time || event.reads_time;
   }
@@ -112,18 +120,27 @@ Execution read_events(Finished process, const std::filesystem::path& program, co
   return execution;
 }
 
-std::vector<std::string> command_for(std::vector<std::string> words, const UserProgram& program) {
+Finished run_built(std::vector<std::string> words, const UserProgram& program,
+                   const std::stop_token& stop = {}) {
   words.insert(words.end(), program.arguments.begin(), program.arguments.end());
-  return words;
+  return program.is_attached ? run_attached_program(words, program.limits, stop)
+                             : run_program(words, program.limits, stop);
 }
 
-gpu::Program real_report(const UserProgram& program, const gpu::Card& card) {
-  return gpu::compile_user_file(program.file,
-                                {.arch = card.arch, .more = program.options, .standard = ""});
+// If the file has spaced launches, clang reads a copy in `folder` under the file's own name.
+UserProgram readable_by_clang(UserProgram program, const TemporaryFolder& folder) {
+  const std::string source = read_bytes(program.file, kMostSourceBytes);
+  const std::string repaired = without_spaced_launches(source);
+  if (repaired == source) return program;
+  write_file(folder / "repaired.cu", repaired);
+  program.options.insert(program.options.end(), {"-Xclang", "-remap-file", "-Xclang",
+                                                 fmt::format("{};{}", program.file.string(),
+                                                             (folder / "repaired.cu").string())});
+  return program;
 }
 
-UserProgram in_cxx20(UserProgram program) {
-  program.options.emplace_back("-std=c++20");
+UserProgram with_options(UserProgram program, const std::vector<std::string>& more) {
+  program.options.insert(program.options.end(), more.begin(), more.end());
   return program;
 }
 
@@ -151,42 +168,53 @@ Execution VirtualProgram::run(const gpu::Card& card, const gpu::Program& real,
   const Job job = job_for(card, real, ptx_, options);
   write_file(build_.folder() / kJobFile, to_text(job));
   const std::string variable = fmt::format("{}={}", kJobVariable, path_.parent_path().string());
-  return read_events(
-      run_program(command_for({"/usr/bin/env", variable, path_}, program_), program_.limits, stop_),
-      path_, job);
+  return read_events(run_built({"/usr/bin/env", variable, path_}, program_, stop_), path_, job);
 }
 
 Execution execute_on_virtual_gpu(const UserProgram& program, const gpu::Card& card,
                                  const RunOptions& options) {
   (void)gpu::require_tool(kClangProgram);  // its absence is no fault of the user's file
-  const std::shared_future<gpu::Program> real =
-      std::async(std::launch::async, real_report, program, card);
+  const TemporaryFolder folder;
+  const UserProgram for_clang = readable_by_clang(program, folder);
+  const std::shared_future<RealReport> real =
+      std::async(std::launch::async, real_report, program.file, card.arch, program.options);
   std::optional<VirtualProgram> built;
   for (bool needs_cxx20 = false; !built; needs_cxx20 = true) {
     try {
-      built.emplace(needs_cxx20 ? in_cxx20(program) : program, card.arch);
+      built.emplace(needs_cxx20 ? with_options(for_clang, {"-std=c++20"}) : for_clang, card.arch);
     } catch (const Error& error) {
       // If nvcc refuses the file too, get() throws its message.
-      if (real.get().recipe.standard == "c++20" && !needs_cxx20) continue;
+      if (real.get().program.recipe.standard == "c++20" && !needs_cxx20) continue;
+      const char* cause = gpu::is_relocatable(real.get().program.recipe)
+                              ? "It launches a kernel from a kernel, or calls device code of "
+                                "another file, and the virtual GPU has neither."
+                              : "It may use something that the virtual GPU does not have.";
       throw Error({Cause::kGpuRefused,
-                   fmt::format("The virtual GPU cannot build this program. It may use something "
-                               "that the virtual GPU does not have. clang says:\n{}",
-                               trimmed(error.what()))});
+                   fmt::format("The virtual GPU cannot build this program. {} clang says:\n{}",
+                               cause, trimmed(error.what()))});
     }
   }
-  return built->run(card, real.get(), options);
+  Execution execution = built->run(card, real.get().program, options);
+  execution.removed_name_error = real.get().removed_name_error;
+  return execution;
 }
 
 Execution execute_on_card(const UserProgram& program, const gpu::Card& card) {
   const TemporaryFolder folder;
   Finished nvcc = build_with_nvcc(program, card, folder / "program");
-  // The report finds the standard that the file needs, or throws an Error that explains the
-  // failure.
-  if (nvcc.exit_code != 0 && real_report(program, card).recipe.standard == "c++20")
-    nvcc = build_with_nvcc(in_cxx20(program), card, folder / "program");
+  if (nvcc.exit_code != 0) {
+    // The report finds the flags that the file needs, or throws an Error that explains the failure.
+    const RealReport report = real_report(program.file, card.arch, program.options);
+    if (!report.removed_name_error.empty())
+      throw Error({Cause::kGpuRefused,
+                   fmt::format("The CUDA compiler refused:\n{}\nCUDA 13 has removed that name. The "
+                               "virtual GPU still has it: add --backend virtual.",
+                               report.removed_name_error)});
+    nvcc = build_with_nvcc(with_options(program, report.needed_flags), card, folder / "program");
+  }
   if (nvcc.exit_code != 0)
     throw Error({Cause::kGpuRefused, "The CUDA compiler refused:\n" + nvcc.output + nvcc.errors});
-  return {run_program(command_for({folder / "program"}, program), program.limits)};
+  return {run_built({folder / "program"}, program)};
 }
 
 }  // namespace spillway::vgpu
