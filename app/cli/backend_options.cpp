@@ -33,6 +33,10 @@ void add_virtual_gpu_flags(CLI::App& app, BackendOptions& options) {
   app.add_option("--arch", options.arch, "The card to behave as [this machine's, else sm_90]")
       ->type_name("sm_NN")
       ->group(kVirtualGpuGroup);
+  add_seed_and_checks_flags(app, options);
+}
+
+void add_seed_and_checks_flags(CLI::App& app, BackendOptions& options) {
   add_number<int>(app, "--seed", options.seed, "N",
                   "Shuffle the order of blocks, warps and branches", 0)
       ->group(kVirtualGpuGroup);

@@ -24,6 +24,8 @@ void add_backend_flag(CLI::App& app, BackendOptions& options);
 void add_gpu_backend_flag(CLI::App& app, BackendOptions& options, const char* usual);
 // --arch, --seed and --no-checks.
 void add_virtual_gpu_flags(CLI::App& app, BackendOptions& options);
+// Only the last two, for a command whose --arch does not select the virtual GPU.
+void add_seed_and_checks_flags(CLI::App& app, BackendOptions& options);
 void add_lines_flag(CLI::App& app, BackendOptions& options);
 
 // An empty `arch` means the default card; see gpu::chosen_card().

@@ -10,14 +10,27 @@ const Status& error_to_show(const Session& session) {
   return session.stoppage() ? session.stoppage() : session.prediction();
 }
 
-std::string headline(const Session& session, const Failure& failure) {
+// Whether the virtual GPU has really been asked for the launch whose refusal is predicted.
+bool virtual_gpu_agrees(const LiveCounts& counts, const Failure& prediction) {
+  if (!counts.is_current() || !counts.result()) return false;
+  const Status& refusal = counts.result()->now.sample.failure;
+  return refusal && refusal->cuda_error == prediction.cuda_error;
+}
+
+std::string headline(const Desk& desk, const Failure& failure) {
+  const Session& session = desk.session;
+  if (session.notice() && failure.kernel == kFaultAfterTrial) return "A kernel has a bug.";
   if (session.notice() && failure.kernel == kLostContext)
     return "The program has restarted itself.";
   if (session.notice() && session.trial())
     return "The old kernels go on, and the water is untouched.";
   if (session.notice()) return "That was not done. Nothing has changed.";
   if (failure.cause == Cause::kDiverged) return "The simulation diverged.";
-  if (!session.stoppage()) return failure.cuda_error + ", predicted. The CPU carries on.";
+  if (!session.stoppage()) {
+    return fmt::format(
+        "{}, {}. The CPU carries on.", failure.cuda_error,
+        virtual_gpu_agrees(desk.counts, failure) ? "on the virtual GPU" : "predicted");
+  }
   return fmt::format("{}. The water is held, unharmed.",
                      failure.cuda_error.empty() ? "Refused" : failure.cuda_error);
 }
@@ -35,12 +48,12 @@ void say_all_is_well(const Session& session) {
   if (const auto& trial = session.trial(); trial && session.plan().asked.kernels) {
     text(trial->failure ? kAlarmColour : colour_of(Origin::kMeasured),
          fmt::format("{}{}", headline_of(trial->verdict),
-                     session.on_gpu() ? " It is running." : ""));
+                     session.runs_kernels() ? " It is running." : ""));
     return;
   }
   text(kQuietColour,
        fmt::format("None{}. To see one, try a neighbour batch of 32 with 400 threads and no cap.",
-                   session.on_gpu() ? "" : " predicted"),
+                   session.runs_kernels() ? "" : " predicted"),
        "A launch that asks for more than an SM has is refused. Nothing is harmed, and the water "
        "goes on once the settings fit.");
 }
@@ -52,9 +65,9 @@ void draw_errors_panel(Desk& desk) {
     say_all_is_well(session);
     return;
   }
-  text(kAlarmColour, headline(session, *failure),
-       "On a GPU, the launch was really attempted and this is CUDA's answer. Without one, it is "
-       "calculated from the compiler's report.");
+  text(kAlarmColour, headline(desk, *failure),
+       "On a GPU, the launch was really attempted and this is CUDA's answer. The virtual GPU "
+       "answers as the chosen card would, by the compiler's report.");
   wrapped({1, 1, 1, 1}, failure->message);
 
   for (const Fix& fix : failure->fixes) {

@@ -45,8 +45,9 @@ void choose_card(Desk& desk) {
     cards.push_back(&card);
     names.push_back(card.name);
   }
-  if (const auto picked = desk.ui.choice("Card", "The GPU to compile and calculate for.",
-                                         desk.session.card().name, names)) {
+  if (const auto picked =
+          desk.ui.choice("Card", "The card to compile for. The virtual GPU behaves as this one.",
+                         desk.session.card().name, names)) {
     desk.session.choose_card(*cards[*picked]);
   }
 }
@@ -121,9 +122,9 @@ void draw_launch_panel(Desk& desk) {
                "Try 32 with a block of 400 threads, and watch the launch fail.",
                &Settings::neighbor_batch, parse_neighbor_batch,
                {"1", "2", "4", "8", "12", "16", "32", "64"});
-  if (!desk.session.on_gpu()) {
+  if (!desk.session.runs_kernels()) {
     choose_card(desk);
-  } else {
+  } else if (desk.session.on_gpu()) {
     desk.ui.checkbox("Draw by interop",
                      "CUDA writes the picture straight into OpenGL's buffer. Turn it off to copy "
                      "through the host, and compare that with zero-copy-output in the Time panel.",

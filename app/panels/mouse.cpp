@@ -3,6 +3,7 @@
 
 #include "app/panels/lens.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/warp_particles.hpp"
 
 namespace spillway::app {
 namespace {
@@ -46,10 +47,24 @@ float hand_radius(const Model& model) {
   return static_cast<float>(std::max(0.14 * std::sqrt(size.x * size.z), 2.5 * model.spacing));
 }
 
+// While a warp is lit up, a click chooses another warp.
+Tool tool_in_use(const Desk& desk) {
+  return desk.warp.in_the_water(desk.session) != nullptr ? Tool::kPick : desk.tool;
+}
+
+void pick(Desk& desk, const Lens& lens, const render::Ray& ray) {
+  const LiveWarp::Traced* traced = desk.warp.in_the_water(desk.session);
+  if (traced == nullptr) {
+    desk.pick.pick(desk.session, ray, desk.picture->posture.cut);
+  } else if (const auto particle = particle_near(*traced, canvas_of(lens), ImGui::GetMousePos())) {
+    desk.warp.choose_owner_of(*particle);
+  }
+}
+
 void press(Desk& desk, const render::Ray& ray) {
   Drag& drag = desk.drag = {};
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || desk.tool == Tool::kTurn) return;
-  if (desk.tool == Tool::kPick) {
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || tool_in_use(desk) == Tool::kTurn) return;
+  if (tool_in_use(desk) == Tool::kPick) {
     drag.may_pick = true;
   } else if (const auto hit = obstacle_at(*desk.picture, ray)) {
     const glm::vec3 offset = desk.picture->posture.bodies[hit->obstacle];
@@ -103,7 +118,7 @@ void move_camera(Desk& desk) {
 
 void show_pointer(const Desk& desk, const Lens& lens, const render::Ray& ray) {
   const Touch& touch = desk.session.touch;
-  const bool could_touch = !ImGui::IsItemActive() && desk.tool <= Tool::kPush;
+  const bool could_touch = !ImGui::IsItemActive() && tool_in_use(desk) <= Tool::kPush;
   if (touch.grip || (could_touch && obstacle_at(*desk.picture, ray))) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
     desk.session.expect_grip();
@@ -132,7 +147,7 @@ void take_mouse(Desk& desk, ImVec2 size) {
 
   Drag& drag = desk.drag;
   if (!ImGui::IsItemActive()) {
-    if (drag.may_pick) desk.pick.pick(desk.session, ray, desk.picture->posture.cut);
+    if (drag.may_pick) pick(desk, lens, ray);
     drag = {};
     touch = {};
   } else if (touch.hand) {

@@ -3,6 +3,7 @@
 
 #include "app/panels/lens.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/warp_particles.hpp"
 
 namespace spillway::app {
 namespace {
@@ -124,6 +125,8 @@ std::string draw_overlays(Desk& desk) {
     if (scale > 0) draw_search(desk, lens, *search, lens.pixel_of(search->centre), scale);
     if (!desk.lab_is_open) describe_search(desk, lens, *search);
   }
+  if (const LiveWarp::Traced* traced = desk.warp.in_the_water(desk.session))
+    light_up_particles(*traced, canvas_of(lens), desk.pointed_lanes);
   return remark;
 }
 

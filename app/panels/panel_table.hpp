@@ -21,6 +21,7 @@
   ROW(probes_panel)          \
   ROW(errors_panel)          \
   ROW(resources_panel)       \
+  ROW(counts_panel)          \
   ROW(time_panel)            \
   ROW(validation_panel)
 

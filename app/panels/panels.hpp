@@ -8,10 +8,12 @@
 #include "app/panels/widgets.hpp"
 #include "app/panels/window/picture.hpp"
 #include "app/session/kernel_watch.hpp"
+#include "app/session/live_counts.hpp"
 #include "app/session/live_pick.hpp"
 #include "app/session/live_probes.hpp"
 #include "app/session/live_sweep.hpp"
 #include "app/session/live_validation.hpp"
+#include "app/session/live_warp.hpp"
 #include "app/session/pace.hpp"
 #include "app/session/preferences.hpp"
 #include "app/session/session.hpp"
@@ -45,7 +47,10 @@ enum class TourStep : std::uint8_t { kNone, kChange, kBreak, kFix, kPlay };
 struct FrameRequests {
   bool screenshot = false;
   bool quit = false;
-  bool more_frames = false;  // the lab has not yet got all that it is about to show
+  bool more_frames = false;  // a panel has not yet got all that it is about to show
+  // The virtual GPU works only for what is visible.
+  bool counts = false;
+  bool warp = false;
 };
 
 struct Desk {
@@ -80,6 +85,9 @@ struct Desk {
   bool lab_is_open = false;
   std::optional<std::size_t> asked_tab = {};  // until the lab has turned to it
   LiveSweep sweep = {};
+  LiveCounts counts = {};
+  LiveWarp warp = {};
+  std::uint32_t pointed_lanes = 0;  // those of the traced warp that the pointer is over
   std::optional<KernelWatch> watch = {};
   std::optional<Pinned> pinned = {};
   std::shared_ptr<const gpu::Program> own_program = {};  // the user's file, once it is inspected

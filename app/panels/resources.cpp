@@ -76,8 +76,8 @@ void kernel_row(const Session& session, const gpu::KernelResources& kernel) {
 void draw_resources_panel(Desk& desk) {
   const Session& session = desk.session;
   text(kQuietColour,
-       fmt::format("On the {}. Colours tell where a figure is from:", session.card().name));
-  for (const Origin origin : {Origin::kMeasured, Origin::kCompiler, Origin::kCalculated}) {
+       fmt::format("On the {}. A figure's colour is its origin:", session.card().name));
+  for (const Origin origin : kOrigins) {
     ImGui::SameLine(0, ImGui::GetFontSize());
     origin_tag(origin);
   }

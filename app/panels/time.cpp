@@ -67,14 +67,13 @@ void plot_markers(const Pace& pace, double height) {
   }
 }
 
-void plot_history(const Pace& pace) {
+void plot_history(const Pace& pace, float pixels) {
   const std::deque<FrameTime>& history = pace.history();
   const auto now = static_cast<double>(pace.frames());
   const double height = plot_height(history);
   ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(2, 6));
   ImPlot::PushStyleColor(ImPlotCol_FrameBg, ImVec4());
-  if (ImPlot::BeginPlot("##frames", {-1, 8.2F * ImGui::GetFontSize()},
-                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
+  if (ImPlot::BeginPlot("##frames", {-1, pixels}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
     ImPlot::SetupAxes(nullptr, "ms a frame", ImPlotAxisFlags_NoDecorations);
     ImPlot::SetupAxesLimits(now - Pace::kHistory, now, 0, height, ImPlotCond_Always);
 
@@ -109,6 +108,11 @@ void figure_at_right(const std::string& figure) {
 void list_kernels(const Desk& desk) {
   const bool on_gpu = desk.session.on_gpu();
   ImGui::Separator();
+  if (desk.session.backend() == Backend::kVirtual) {
+    text(kQuietColour, "The virtual GPU gives no kernel times.",
+         "The times above are what this window's frames cost the CPU.");
+    return;
+  }
   text(on_gpu ? "A step, by kernel" : "A step on the CPU (no GPU timings)",
        on_gpu
            ? "The mean time of a step. The kernels below are timed with CUDA events, in one step "
@@ -135,7 +139,9 @@ void list_kernels(const Desk& desk) {
 }
 
 void draw_time_panel(Desk& desk) {
-  plot_history(desk.pace);
+  // With no card, this panel shares its column with Counts, and the plot gives up some height.
+  const float rows = em(1.17F) * static_cast<float>(desk.pace.kernels().size() + 4) + em(0.6F);
+  plot_history(desk.pace, std::clamp(ImGui::GetContentRegionAvail().y - rows, em(2), em(8.2F)));
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, ImGui::GetFontSize() / 6);
   const std::array<std::string, 3> details = {fmt::format(", {} steps", desk.pace.steps_taken()),
                                               fmt::format(", by {}", desk.route), ""};

@@ -119,6 +119,10 @@ std::string command_of(const Desk& desk) {
     words.insert(words.end(), {"--backend", std::string(name(session.backend()))});
   if (session.card().arch != gpu::default_card().arch)
     words.insert(words.end(), {"--arch", session.card().arch_name()});
+  const VirtualGpuSettings& virtual_gpu = session.settings().virtual_gpu;
+  if (virtual_gpu.seed != 0)
+    words.insert(words.end(), {"--seed", std::to_string(virtual_gpu.seed)});
+  if (!virtual_gpu.checks) words.emplace_back("--no-checks");
   std::ranges::copy(flag_words(session.settings()), std::back_inserter(words));
   std::ranges::copy(view_words(desk.look, desk.camera, session.tuning, session.model()),
                     std::back_inserter(words));

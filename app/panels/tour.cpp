@@ -7,7 +7,7 @@ namespace spillway::app {
 namespace {
 
 bool launch_is_refused(const Session& session) {
-  const Status& refusal = session.on_gpu() ? session.stoppage() : session.prediction();
+  const Status& refusal = session.runs_kernels() ? session.stoppage() : session.prediction();
   return refusal && !refusal->cuda_error.empty();
 }
 

@@ -6,10 +6,17 @@ namespace {
 
 void list_checks(const LiveValidation::Result& result) {
   const bool passed = all_passed(result.checks);
-  text(passed ? colour_of(Origin::kMeasured) : kAlarmColour,
-       fmt::format("{}: step {}, {} particles", passed ? "Passed" : "FAILED", grouped(result.step),
+  const bool is_virtual = result.backend == Backend::kVirtual;
+  const ImVec4 good = colour_of(is_virtual ? Origin::kCounted : Origin::kMeasured);
+  std::string where = fmt::format(": step {},", grouped(result.step));
+  if (is_virtual) where = result.size.is_coarser() ? " on a copy with" : " on the virtual GPU:";
+  text(passed ? good : kAlarmColour,
+       fmt::format("{}{} {} particles", passed ? "Passed" : "FAILED", where,
                    grouped(static_cast<std::int64_t>(result.particles_checked))),
-       "Past two million particles, a random sample is checked, and the rest are drawn grey.");
+       is_virtual ? "The virtual GPU ran the real kernels. For a large scene it takes a copy with "
+                    "fewer particles, and the rest are drawn grey."
+                  : "Past two million particles, a random sample is checked, and the rest are "
+                    "drawn grey.");
   if (!ImGui::BeginTable("checks", 3, ImGuiTableFlags_SizingStretchProp)) return;
   const auto row = [](const std::string& name, const ImVec4& colour, const std::string& error,
                       const std::string& tolerance) {
@@ -25,7 +32,7 @@ void list_checks(const LiveValidation::Result& result) {
   ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
   row("Check", {1, 1, 1, 1}, "Error", "Limit");
   for (const Check& check : result.checks) {
-    row(check.name, check.passed() ? colour_of(Origin::kMeasured) : kAlarmColour,
+    row(check.name, check.passed() ? good : kAlarmColour,
         check.error == 0 ? "0" : fmt::format("{:.1e}", check.error),
         check.tolerance == 0 ? "0" : fmt::format("{:.0e}", check.tolerance));
   }
@@ -36,10 +43,16 @@ void draw_validation_panel(Desk& desk) {
   Session& session = desk.session;
   LiveValidation& validation = desk.validation;
   if (desk.ui.button("Check one step",
-                     "Takes one step here and one in the reference, from the same state, compares "
-                     "them, and pauses the water. Key: V",
+                     "Takes one step with the kernels and one in the reference, from the same "
+                     "state, compares them, and pauses the water. Key: V",
                      !validation.running() && !session.stoppage())) {
     validation.start(session);
+  }
+  if (!session.runs_kernels()) {
+    ImGui::SameLine();
+    if (desk.ui.button("CPU", "The same check for the CPU's solver, which moves the water.",
+                       !validation.running() && !session.stoppage()))
+      validation.start_on_own_backend(session);
   }
   if (validation.running()) desk.draw_errors = true;
   if (validation.is_current(session)) {
@@ -57,15 +70,17 @@ void draw_validation_panel(Desk& desk) {
   } else {
     wrapped(kQuietColour,
             fmt::format(
-                "Is the {} right? Compare one of its steps with a plain double-precision "
-                "solver that shares none of its arithmetic, and see the error on each particle.",
-                session.on_gpu() ? "GPU" : "CPU solver"));
+                "Are the kernels right? Compare one of their steps{} with a plain double-precision "
+                "solver that shares none of their arithmetic, and see the error on each particle.",
+                session.on_gpu() ? "" : ", on the virtual GPU,"));
   }
 }
 
-std::optional<Place> place_validation_panel(const Desk& /*desk*/, Arrangement arrangement) {
+std::optional<Place> place_validation_panel(const Desk& desk, Arrangement arrangement) {
   if (arrangement != Arrangement::kNormal) return std::nullopt;
-  return Place{Area::kRight, 262};
+  // With no card, Counts needs the room.
+  const bool is_full_size = desk.session.on_gpu() || desk.validation.result();
+  return Place{Area::kRight, is_full_size ? 262 : 130};
 }
 
 }  // namespace

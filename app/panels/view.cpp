@@ -57,6 +57,10 @@ void lab_button(Desk& desk) {
 }
 
 void say_step_time(const Desk& desk) {
+  if (desk.session.backend() == Backend::kVirtual) {
+    text(kQuietColour, "Virtual GPU: no times");
+    return;
+  }
   text(colour_of(Origin::kMeasured),
        desk.pace.ms_per_step() == 0 ? "Not timed yet"
                                     : fmt::format("{:.4f} ms a {}step", desk.pace.ms_per_step(),

@@ -14,13 +14,20 @@ void say_backend(const Session& session) {
          "The water runs on this card, in the kernels listed under Resources.");
     return;
   }
+  if (session.backend() == Backend::kVirtual) {
+    text(colour_of(Origin::kCounted),
+         "Running on the virtual GPU, as " + session.card().arch_name(),
+         "The real kernels move the water, but the CPU runs them, warp by warp. That is slow, and "
+         "says nothing about a card's speed. --arch chooses the card that it behaves as.");
+    return;
+  }
   static const int kThreads = cpu::thread_count();
   text(colour_of(Origin::kCompiler),
        fmt::format("Running on the CPU ({}), not a GPU", session.backend() == Backend::kCpu
                                                              ? fmt::format("{} threads", kThreads)
                                                              : "reference"),
        "The switches under Launch do not change the CPU's speed. They do recompile the real GPU "
-       "kernels, so registers, spills, occupancy and refusals are still true of the chosen card. "
+       "kernels for the chosen card, and the virtual GPU runs steps of those: see Counts. "
        "'spillway doctor' says whether this machine has a usable GPU.");
 }
 
@@ -151,9 +158,9 @@ std::optional<Place> place_water_panel(const Desk& /*desk*/, Arrangement arrange
 
 // At its own size, the benchmark scene would take the CPU most of a second a frame.
 Scene fluent_scene(Scene scene, Backend backend) {
-  constexpr std::int64_t kMostOnCpu = 10000;
-  if (backend != Backend::kGpu && make_model(scene).fluid_count > kMostOnCpu)
-    scene.spacing = spacing_for(scene, kMostOnCpu);
+  const std::int64_t most = backend == Backend::kVirtual ? 1000 : 10000;
+  if (backend != Backend::kGpu && make_model(scene).fluid_count > most)
+    scene.spacing = spacing_for(scene, most);
   return scene;
 }
 

@@ -7,6 +7,7 @@ namespace spillway::app {
 
 ImVec4 colour_of(Origin origin) {
   if (origin == Origin::kMeasured) return {0.55F, 0.9F, 0.62F, 1};
+  if (origin == Origin::kCounted) return {0.86F, 0.68F, 1, 1};
   return origin == Origin::kCompiler ? ImVec4(0.98F, 0.8F, 0.42F, 1) : ImVec4(0.55F, 0.78F, 1, 1);
 }
 
@@ -40,12 +41,15 @@ void cell(const ImVec4& colour, const std::string& words, const char* help) {
 }
 
 void origin_tag(Origin origin) {
-  constexpr std::array kWords = {"measured", "reported by the compiler", "calculated"};
+  constexpr std::array kWords = {"measured", "reported by the compiler", "calculated",
+                                 "counted on the virtual GPU"};
   constexpr std::array kHelp = {
-      "Figures in this colour were timed or counted on this machine, just now.",
+      "Figures in this colour were measured on this machine, just now.",
       "Figures in this colour come from the real compiler, which needs no GPU.",
       "Figures in this colour are worked out from the settings, the compiler's report and the "
-      "card's limits."};
+      "card's limits.",
+      "Figures in this colour were counted by the virtual GPU, which runs the real kernels on the "
+      "CPU, warp by warp. They are never times."};
   const auto index = static_cast<std::size_t>(origin);
   text(colour_of(origin), kWords.at(index), kHelp.at(index));
 }

@@ -4,6 +4,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <functional>
 #include <glm/vec2.hpp>
 #include <map>
@@ -21,7 +22,9 @@ struct Rect {
 };
 
 // Where a figure comes from. Each has its colour, throughout the window.
-enum class Origin : std::uint8_t { kMeasured, kCompiler, kCalculated };
+enum class Origin : std::uint8_t { kMeasured, kCompiler, kCalculated, kCounted };
+constexpr std::array kOrigins = {Origin::kMeasured, Origin::kCounted, Origin::kCompiler,
+                                 Origin::kCalculated};
 ImVec4 colour_of(Origin origin);
 constexpr ImVec4 kPlainColour = {1, 1, 1, 1};
 constexpr ImVec4 kAlarmColour = {1.0F, 0.45F, 0.42F, 1};

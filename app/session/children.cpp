@@ -89,12 +89,7 @@ Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
                                          : fmt::format("--tilt={}", tuning.tilt.x));
   }
   const Finished child = run_program(words, most_seconds, stop);
-  if (!child.killed) return trial_of(child);
-  return {Verdict::kTooSlow,
-          Failure{Cause::kGpuRefused,
-                  fmt::format("The trial had not ended after {:g} s, and was stopped. Does a loop "
-                              "never end? If the kernels are only slow, raise --time-limit.",
-                              most_seconds)}};
+  return child.killed ? too_slow_trial(most_seconds) : trial_of(child);
 }
 
 gpu::FaultRun provoke_in_child(const gpu::Fault& fault, const std::stop_token& stop,

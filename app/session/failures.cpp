@@ -1,10 +1,19 @@
 #include "app/session/failures.hpp"
 
+#include <filesystem>
 #include <utility>
 
 #include "device/runtime/device.hpp"
 
 namespace spillway::app {
+
+std::string first_finding_of(const Failure& failure) {
+  const vgpu::Finding& finding = failure.findings.at(0);
+  return fmt::format("The virtual GPU reports '{}' in {}, line {}.",
+                     vgpu::kFindingNames.at(static_cast<std::size_t>(finding.kind)),
+                     std::filesystem::path(finding.place.file).filename().string(),
+                     finding.place.line);
+}
 
 void Failures::set_notice(const Failure& failure) {
   notice_ = failure;

@@ -5,13 +5,19 @@
 
 namespace spillway::app {
 
+// The notice about a finding that stopped the water has this in place of a kernel's name.
+constexpr std::string_view kFaultAfterTrial = "(fault after the trial)";
+
+// "The virtual GPU reports 'race' in tiles.cu, line 25." The failure must have a finding.
+std::string first_finding_of(const Failure& failure);
+
 class Failures {
  public:
   // A request that was turned down. The water goes on.
   [[nodiscard]] const Status& notice() const { return notice_; }
   // A launch that was really refused, or a divergence. The water stops.
   [[nodiscard]] const Status& stoppage() const { return stoppage_; }
-  // With no GPU: the refusal that the chosen card would give.
+  // If the water runs on the CPU: the refusal that the chosen card would give.
   [[nodiscard]] const Status& prediction() const { return prediction_; }
   // The fault that destroyed the CUDA context. Only a new process can use the GPU again.
   [[nodiscard]] const Status& loss() const { return loss_; }

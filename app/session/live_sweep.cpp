@@ -17,6 +17,7 @@ void LiveSweep::clear(Session& session) {
       return Worker::Finish();
     });
   }
+  virtual_.clear();
   waiting_.clear();
   rows_.clear();
   ++round_;
@@ -28,7 +29,7 @@ const SweepRow* LiveSweep::find(const Settings& settings) const {
 }
 
 std::optional<double> LiveSweep::snapshot_time() const {
-  return bench_ ? std::optional(bench_->time) : std::nullopt;
+  return bench_ ? std::optional(bench_->time) : virtual_.snapshot_time();
 }
 
 void LiveSweep::keep(SweepRow row) {
@@ -76,18 +77,26 @@ void LiveSweep::take_snapshot(Session& session) {
   });
 }
 
+void LiveSweep::count_next(Session& session) {
+  if (std::optional<SweepRow> row = virtual_.take_row()) keep(std::move(*row));
+  if (waiting_.empty() || session.compiling() || !next_is_compiled(session)) return;
+  const bool has_not_failed = session.attempt([&] {
+    if (virtual_.start_point(session, waiting_.front())) waiting_.pop_front();
+  });
+  if (!has_not_failed) stop();
+}
+
 void LiveSweep::update(Session& session) {
   const int scene = std::exchange(scene_, session.scenes_opened());
   const int arch = std::exchange(arch_, session.card().arch);
   if (scene != 0 && (scene != scene_ || arch != arch_)) clear(session);
+  if (!session.on_gpu()) {
+    count_next(session);
+    return;
+  }
   if (waiting_.empty() || session.compiling()) return;
 
-  if (!session.on_gpu()) {
-    for (const Stopwatch spent; spent.ms() < 5 && !waiting_.empty() && next_is_compiled(session);) {
-      keep(predict_point(session.model(), waiting_.front(), session.card()));
-      waiting_.pop_front();
-    }
-  } else if (!bench_) {
+  if (!bench_) {
     take_snapshot(session);
   } else if (next_is_compiled(session)) {
     job_ = session.post([this, bench = bench_, point = waiting_.front(), round = round_](Solver&) {

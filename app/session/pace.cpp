@@ -46,7 +46,7 @@ void Pace::notice_changes(const Session& session) {
   scene_ = session.scenes_opened();
   plan_ = session.plans_adopted();
   marked_settings_ = session.plan().asked;
-  if (new_scene || session.on_gpu()) {
+  if (new_scene || session.runs_kernels()) {
     timings_ = {};
     tally_ = {};
     ms_per_step_ = latest_ms_per_step_ = 0;
@@ -83,7 +83,8 @@ void Pace::simulate(Session& session, bool scripted) {
   // Waiting for each kernel slows the GPU, so there only one step of a frame is timed that way. Its
   // place moves, or it could keep missing, or keep meeting, the steps that build lists.
   const bool free_to_time = !session.on_gpu() || session.plan().rung().is_one_block();
-  const int timed = free_to_time ? steps : 1;
+  int timed = free_to_time ? steps : 1;
+  if (session.backend() == Backend::kVirtual) timed = 0;  // it gives no times
   const int before = frames_run_ % (steps - timed + 1);
   steps_taken_ = steps;
   session.post(

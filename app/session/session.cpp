@@ -1,5 +1,7 @@
 #include "app/session/session.hpp"
 
+#include <algorithm>
+
 #include "base/assert.hpp"
 #include "base/files.hpp"
 #include "device/runtime/device.hpp"
@@ -47,7 +49,9 @@ void Session::dismiss_notice() {
 
 void Session::hold_if(const Status& failure) {
   read_solver();
-  if (failure) failures_.set_stoppage(*failure);
+  if (!failure) return;
+  failures_.set_stoppage(*failure);
+  if (!failure->findings.empty()) replace_faulted_virtual_gpu(*failure);
 }
 
 Ticket Session::post(Job job) {
@@ -80,8 +84,14 @@ void Session::adopt(const gpu::Plan& plan) {
   in_force_.plan = plan;
   in_force_.resources = gpu::resources_of(card(), plan, *program());
   ++in_force_.count;
-  if (!on_gpu()) failures_.set_prediction(gpu::predict_refusal(card(), plan, *program()));
+  if (!runs_kernels()) failures_.set_prediction(gpu::predict_refusal(card(), plan, *program()));
   failures_.clear_refusal();
+}
+
+const gpu::KernelResources& Session::force_kernel() const {
+  return *std::ranges::find(
+      resources(), plan().force_launch().kernel,
+      [](const gpu::KernelResources& kernel) { return kernel.launch.kernel; });
 }
 
 void Session::apply(const Fix& fix) {

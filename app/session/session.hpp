@@ -13,6 +13,7 @@
 #include "app/session/failures.hpp"
 #include "app/session/settings_change.hpp"
 #include "app/session/snapshots.hpp"
+#include "app/session/virtual_builds.hpp"
 #include "app/session/worker.hpp"
 #include "sim/gpu/gpu_control.hpp"
 #include "sim/gpu/plan_resources.hpp"
@@ -25,8 +26,8 @@ class Session {
   // An Error from a job, or from the function that it returns, becomes the notice.
   using Job = std::function<Worker::Finish(Solver&)>;
 
-  // Without the GPU back end, the kernels are still compiled and their launch worked out, for
-  // `card`. Throws Error.
+  // The virtual GPU behaves as `card`. If the water runs on the CPU, the kernels are still compiled
+  // for that card, and edited ones are tried on the virtual GPU. Throws Error.
   Session(const Scene& scene, Backend backend, const Settings& settings, const gpu::Card& card);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -51,7 +52,7 @@ class Session {
   void tolerate_wrong_kernels();
 
   // Starts to compile the kernels that dragging an obstacle would need.
-  void expect_grip() const;
+  void expect_grip();
 
   // Once a frame. It advances a change of settings, applies the touch and the tuning, starts a
   // replay, and takes a snapshot when one is due.
@@ -67,7 +68,9 @@ class Session {
   void hold_if(const Status& failure);
 
   [[nodiscard]] Backend backend() const { return backend_; }
-  [[nodiscard]] bool on_gpu() const { return backend_ == Backend::kGpu; }
+  [[nodiscard]] bool on_gpu() const { return backend_ == Backend::kGpu; }  // a real card
+  // Whether it is the kernels that move the water, on a card or on the virtual GPU.
+  [[nodiscard]] bool runs_kernels() const { return spillway::runs_kernels(backend_); }
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const Model& model() const { return solver_->model(); }
   [[nodiscard]] const Progress& progress() const { return progress_; }
@@ -104,6 +107,7 @@ class Session {
   [[nodiscard]] const std::vector<gpu::KernelResources>& resources() const {
     return in_force_.resources;
   }
+  [[nodiscard]] const gpu::KernelResources& force_kernel() const;
 
   // failures.hpp explains these four.
   [[nodiscard]] const Status& notice() const { return failures_.notice(); }
@@ -170,11 +174,14 @@ class Session {
                                               const Settings& settings, const gpu::Card& card);
   void replace_solver(const std::shared_ptr<Solver>& solver);
   void follow_size();
+  void replace_faulted_virtual_gpu(Failure fault);
 
   // In session_change.cpp.
   class ChangeActions;
   [[nodiscard]] std::unique_ptr<SettingsChange::Actions> make_change_actions();
   void request(const Settings& settings, const gpu::Card& card);
+  // Starts the compilers that this back end needs, and says whether they have finished.
+  [[nodiscard]] bool is_compiled(const gpu::Variant& variant);
 
   // In session_touch.cpp.
   void follow_user();
@@ -182,7 +189,7 @@ class Session {
   void follow_grip();
   void rebuild(const Scene& scene, bool keep_water);
   void adopt_solvers_plan(const Settings& wanted);
-  [[nodiscard]] bool has_kernels_for(glm::dvec3 gravity, double nu, bool mover) const;
+  [[nodiscard]] bool has_kernels_for(glm::dvec3 gravity, double nu, bool mover);
   [[nodiscard]] std::optional<std::size_t> obstacle_gripped() const {
     return touch.grip ? std::optional(touch.grip->obstacle) : std::nullopt;
   }
@@ -199,6 +206,7 @@ class Session {
   Touched touched_;
   Failures failures_;
   Snapshots snapshots_;
+  VirtualBuilds virtual_builds_;
   std::unique_ptr<SettingsChange::Actions> change_actions_ = make_change_actions();
   SettingsChange change_{*change_actions_};
 

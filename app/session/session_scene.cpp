@@ -13,6 +13,7 @@ namespace spillway::app {
 Worker::Finish Session::load(const Scene& scene, const Settings& settings, const gpu::Card& card) {
   Settings safe = settings;
   safe.kernels = nullptr;
+  if (backend_ == Backend::kVirtual) safe.virtual_gpu.arch = card.arch_name();
   const Model model = make_model(scene);
   const std::int64_t most =
       std::max(spillway::most_particles(scene, model, backend_), model.fluid_count);
@@ -72,6 +73,21 @@ void Session::open_with(const std::function<Scene()>& make_scene, const Settings
       [=, this, card = card()](Solver&) { return load_or_refuse(make_scene, settings, card); });
   opening_.particles.reset();
   dismiss_notice();
+}
+
+// After a finding, the step is half done, and the virtual GPU may refuse every further call.
+void Session::replace_faulted_virtual_gpu(Failure fault) {
+  fault.message = fmt::format("{} The scene has started again, with the built-in kernels.",
+                              first_finding_of(fault));
+  fault.kernel = kFaultAfterTrial;
+  Settings built_in = plan().asked;
+  built_in.kernels = nullptr;
+  opening_.job = post([=, this, scene = scene_, card = card()](Solver&) {
+    return [this, fault, finish = load(scene, built_in, card)] {
+      finish();
+      turn_down(fault);
+    };
+  });
 }
 
 // Two solvers exist while one replaces the other, and two large ones may not fit in memory. So a

@@ -7,8 +7,8 @@
 namespace spillway::app {
 
 // On the GPU, the water goes on as it was while the kernels for the new physics compile.
-bool Session::has_kernels_for(glm::dvec3 gravity, double nu, bool mover) const {
-  if (!on_gpu()) return true;
+bool Session::has_kernels_for(glm::dvec3 gravity, double nu, bool mover) {
+  if (!runs_kernels()) return true;
   gpu::Variant variant = plan().variant;
   variant.tilted_gravity = gravity.x != 0 || gravity.y != 0 || variant.features.moving_tank;
   variant.features.viscous = nu > 0;
@@ -19,17 +19,17 @@ bool Session::has_kernels_for(glm::dvec3 gravity, double nu, bool mover) const {
   // The single block runs only plain scenes, and the plan would take tiles in its place.
   if (plan().rung().is_one_block() && variant.features != gpu::Features{})
     variant.rung = gpu::Rung::kTiles;
-  return gpu::is_ready(gpu::request_program(variant));
+  return is_compiled(variant);
 }
 
-void Session::expect_grip() const {
-  if (on_gpu() && idle()) (void)has_kernels_for(model().gravity, model().kinematic_viscosity, true);
+void Session::expect_grip() {
+  if (idle()) (void)has_kernels_for(model().gravity, model().kinematic_viscosity, true);
 }
 
 // After a change to the model, which may need other kernels.
 void Session::adopt_solvers_plan(const Settings& wanted) {
   if (const auto* on_gpu = solver_->gpu_control()) adopt(on_gpu->plan());
-  if (!on_gpu() || wanted != plan().asked) change(wanted);
+  if (!runs_kernels() || wanted != plan().asked) change(wanted);
 }
 
 void Session::follow_tuning() {
@@ -57,6 +57,7 @@ void Session::follow_tuning() {
 void Session::rebuild(const Scene& scene, bool keep_water) {
   Settings safe = plan().asked;
   safe.kernels = nullptr;
+  if (backend_ == Backend::kVirtual) safe.virtual_gpu.arch = card().arch_name();
   post([=, this](Solver& old) -> Worker::Finish {
     try {
       Model model = make_model(scene);

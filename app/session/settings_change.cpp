@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/session/failures.hpp"
 #include "base/assert.hpp"
 
 namespace spillway::app {
@@ -11,7 +12,9 @@ namespace {
 Failure notice_of(const Trial& trial) {
   Failure notice = trial.failure.value_or(Failure{});
   const std::vector<gpu::CompileError> errors = gpu::errors_in(notice.message);
-  if (!errors.empty()) {
+  if (!notice.findings.empty()) {
+    notice.message = first_finding_of(notice) + " The lab's Edit tab explains it.";
+  } else if (!errors.empty()) {
     notice.message =
         fmt::format("{}, line {}: {}.", std::filesystem::path(errors[0].file).filename().string(),
                     errors[0].line, errors[0].message);
@@ -97,7 +100,9 @@ void SettingsChange::follow_trial() {
   actions_.stop_trial();
   trial_ = trial;
   tried_ = request_.settings;
-  const bool is_tolerated = trial->verdict == Verdict::kWrong && tried_.kernels == tolerated_;
+  // What the virtual GPU cannot run may still be right, and the compiler's report on it is wanted.
+  const bool is_tolerated = trial->verdict == Verdict::kNotRun ||
+                            (trial->verdict == Verdict::kWrong && tried_.kernels == tolerated_);
   if (trial->failure && !is_tolerated) {
     enter(Stage::kIdle);
     actions_.report(notice_of(*trial));

@@ -1,6 +1,6 @@
 // The state machine that changes the settings while the water moves. The old settings go on running
 // until the new ones are in force. Edited kernels may crash or never end, so they must first pass a
-// trial in a child process.
+// trial: in a child process, or on the virtual GPU.
 //
 //          request()            planned()               compiled
 //   kIdle ----------> kPlanning ---------> kCompiling --------------> kApplying ---------> kIdle

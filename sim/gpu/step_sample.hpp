@@ -2,17 +2,16 @@
 // itself, on the CPU or on a card, is not touched, so another thread can go on with it.
 #pragma once
 
+#include <array>
 #include <glm/vec3.hpp>
+#include <map>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
-#include "base/failure.hpp"
-#include "device/card.hpp"
-#include "device/virtual/backend/kernel_counts.hpp"
-#include "sim/gpu/plan.hpp"
-#include "sim/state.hpp"
+#include "sim/gpu/gpu_control.hpp"
 
 namespace spillway::gpu {
 
@@ -21,32 +20,38 @@ struct WarpRequest {
   vgpu::WarpChoice choice = {};
 };
 
-// A file's name is as in "kernels/pair.cuh".
-using SampledLaunch = vgpu::KernelCounts;
-
+// A particle's index is its place in the kernels' arrays, where the walls follow the water.
 struct StepSample {
   Plan plan;
-  Status failure;                       // a refused launch, or a finding
-  std::vector<SampledLaunch> launches;  // in order. The neighbour search is always among them
-  std::vector<vgpu::Finding> findings;
+  Status failure;  // a refused launch, or findings
+  // In order. The neighbour search is always among them. Lines are in files such as
+  // "kernels/pair.cuh".
+  std::vector<vgpu::KernelCounts> launches;
 
-  // The rest is empty unless a warp was asked for, and that warp exists.
+  // The rest is empty unless a warp was asked for, and that warp has run.
   vgpu::WarpTrace trace;
-  // Where each particle was when the traced launch began, by its index in the kernels' arrays.
-  // Walls follow the water. The coordinates are those of Solver::picture().
+  // Where each particle was when the traced launch began, in the coordinates of Solver::picture().
   std::vector<glm::vec3> positions;
-  // Indices of the particles that the warp works for: those whose entries it writes.
+  std::map<std::array<float, 3>, std::size_t> particle_at;  // the reverse
+  // The particles that the warp works for: those whose entries it writes.
   std::vector<std::size_t> own_particles;
 
+  [[nodiscard]] bool is_in_the_tank(std::size_t particle) const;
   // The particle that this lane's access is about. Nothing if the array has no entry per particle.
   [[nodiscard]] std::optional<std::size_t> particle_of(const vgpu::TracedAccess& access,
                                                        int lane) const;
 };
 
+// A solver that holds `state`, on a virtual GPU that leaves most cores to the simulation. After a
+// stop request its steps fail. Waits for the compilers. Throws Error.
+std::unique_ptr<GpuControl> make_background_solver(const Model& model, const State& state,
+                                                   const Settings& settings,
+                                                   const std::stop_token& stop);
+
 // Waits for the compilers. Throws Error if the settings cannot be used or do not compile. After a
-// stop request it returns soon, with a failure.
+// stop request it soon fails in one way or the other.
 StepSample sample_step(const Model& model, const State& state, const Settings& settings,
-                       const Card& card, const std::optional<WarpRequest>& warp,
-                       const std::stop_token& stop);
+                       const std::optional<WarpRequest>& warp = {},
+                       const std::stop_token& stop = {});
 
 }  // namespace spillway::gpu

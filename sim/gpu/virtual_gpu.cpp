@@ -4,10 +4,11 @@
 
 namespace spillway::gpu {
 
-std::shared_ptr<vgpu::VirtualRuntime> make_virtual_gpu(const VirtualGpuSettings& settings) {
+std::shared_ptr<vgpu::VirtualRuntime> make_virtual_gpu(const VirtualGpuSettings& settings,
+                                                       const std::stop_token& stop) {
   return std::make_shared<vgpu::VirtualRuntime>(
       chosen_card(settings.arch),
-      vgpu::RunOptions{settings.checks, settings.seed, omp_get_max_threads()});
+      vgpu::RunOptions{settings.checks, settings.seed, omp_get_max_threads()}, stop);
 }
 
 }  // namespace spillway::gpu

@@ -83,12 +83,21 @@ std::optional<Trial> judge_unlaunched(const gpu::Card& card, const gpu::Plan& pl
   return std::nullopt;
 }
 
-Trial try_on_virtual_gpu(const Model& model, const State& state, const Settings& settings) {
+Trial too_slow_trial(double seconds) {
+  return {Verdict::kTooSlow,
+          Failure{Cause::kGpuRefused,
+                  fmt::format("The trial had not ended after {:g} s, and was stopped. Does a loop "
+                              "never end? If the kernels are only slow, raise --time-limit.",
+                              seconds)}};
+}
+
+Trial try_on_virtual_gpu(const Model& model, const State& state, const Settings& settings,
+                         const std::stop_token& stop) {
   std::optional<gpu::GpuSolver> solver;
   Trial trial;
   try {
-    exercise(solver.emplace(model, settings, gpu::make_virtual_gpu(settings.virtual_gpu)), state,
-             trial);
+    exercise(solver.emplace(model, settings, gpu::make_virtual_gpu(settings.virtual_gpu, stop)),
+             state, trial);
   } catch (const Error& error) {
     trial.verdict = virtual_verdict_on(error.failure());
     trial.failure = without_advice_on_divergence(error.failure(), solver);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <stop_token>
 
 #include "base/check.hpp"
 #include "sim/gpu/plan.hpp"
@@ -47,6 +48,10 @@ std::optional<Trial> judge_unlaunched(const gpu::Card& card, const gpu::Plan& pl
 Trial try_settings(const Model& model, const State& state, const Settings& settings);
 
 // The same on the virtual GPU, where any finding fails the trial. No fault harms the process.
-Trial try_on_virtual_gpu(const Model& model, const State& state, const Settings& settings);
+Trial try_on_virtual_gpu(const Model& model, const State& state, const Settings& settings,
+                         const std::stop_token& stop = {});
+
+// The verdict on a trial that was stopped after so many seconds.
+Trial too_slow_trial(double seconds);
 
 }  // namespace spillway

@@ -61,7 +61,7 @@ void sweep_and_compare(WindowDriver& window) {
     return now["lab"].contains("comparison") && now["lab"]["waiting"] == 0;
   });
   EXPECT_TRUE(contains(window.status()["lab"]["comparison"],
-                       on_gpu(window) ? "times as long" : "needs a GPU"));
+                       on_gpu(window) ? "times as long" : "(counted)"));
   window.click("Export CSV");
   EXPECT_GE(lines_of(window.folder().read("spillway-sweep.csv")).size(), 91U);
   look(window, "sweep");
@@ -192,24 +192,117 @@ TEST(LabWindow, EveryPartWorksWithNoGpu) {
   cap_three_ways(window);
   inspect_a_file(window);
   open_tab(window, "Timeline");
+  window.click("Record");
+  const Json recorded = wait_for_fact(window, "waves");
+  EXPECT_GT(recorded["idle_sms"], 100);
+  EXPECT_FALSE(recorded.contains("timer_tick_us"));
   look(window, "timeline");
   open_tab(window, "Faults");
   window.click("unchecked-launch");
-  EXPECT_FALSE(window.expect("/lab/fault", "unchecked-launch")["lab"].contains("provoked"));
+  window.expect("/lab/provoked", "unchecked-launch");
   look(window, "faults");
   window.click("Close the lab");
   expect_tidy(window.expect("/lab", nullptr));
   EXPECT_EQ(window.quit(), 0);
 }
 
-TEST(LabWindow, EditsCompileWithNoGpu) {
+TEST(LabWindow, EditsHaveTheirTrialWithNoGpu) {
   NEED_WINDOW();
   WindowDriver window("dam-break-400 --backend cpu --lab");
   start_editing(window);
   break_and_mend(window, kTypo, "does_not_compile", "typo");
-  EXPECT_EQ(save(window, [](const auto& folder) { kHarmless.make_in(folder); })["verdict"],
-            "not_run");
+  const Edit no_barrier = {"single_block.cu", "__syncthreads();  // wall pressures", "// barrier:"};
+  EXPECT_EQ(save(window, [&](const auto& folder) { no_barrier.make_in(folder); })["verdict"],
+            "wrong");
+  EXPECT_TRUE(contains(window.status()["notice"]["message"], "'race'"));
+  EXPECT_TRUE(contains(window.status()["lab"]["finding"], ".cu"));
+  look(window, "race");
+  const Json mended = save(window, [&](const auto& folder) {
+    no_barrier.undo_in(folder);
+    kHarmless.make_in(folder);
+  });
+  EXPECT_EQ(mended["verdict"], "passed");
   window.expect("/lab/running", "your edit of pair.cuh");
+}
+
+// The window must have the grid rung, with global memory.
+void read_the_heat_map(WindowDriver& window) {
+  open_tab(window, "Heat map");
+  const Json instructions = wait_for_fact(window, "total");
+  EXPECT_TRUE(contains(instructions["hottest"], ".cuh:"));
+  look(window, "heat-map");
+  window.click("Hot line 3");
+  EXPECT_NE(window.status()["lab"]["selected"], instructions["selected"]);
+  window.pick("Counter", "Global sectors");
+  EXPECT_TRUE(contains(window.expect("/lab/counter", "Global sectors")["lab"]["hottest"],
+                       "neighbors.cuh:"));
+  look(window, "heat-map-sectors");
+  window.pick("Counter", "Bytes over the bus");
+  window.expect("/lab/total", 0);
+  window.pick("Memory", "zero-copy");
+  wait_for_fact(window, "total");
+}
+
+void follow_a_warp(WindowDriver& window) {
+  open_tab(window, "Warp");
+  const Json start = window.expect("/lab/traced", "forces_grid");
+  EXPECT_EQ(start["paused"], true);
+  EXPECT_EQ(start["lab"]["active_lanes"], 32);
+  EXPECT_EQ(start["lab"]["own_particles"], 32);
+  EXPECT_EQ(start["lab"]["array"], "particles.position");
+  EXPECT_EQ(start["lab"]["sectors"], 16);
+  window.click("Next line");
+  EXPECT_GT(window.status()["lab"]["stop"], start["lab"]["stop"]);
+  window.click("Next divergence");
+  EXPECT_LT(window.status()["lab"]["active_lanes"], 32);
+
+  window.type("Block", "2");
+  window.expect("/lab/block", 2);
+  window.click("##Position");
+  window.click("Next divergence");
+  window.click("Next access");
+  look(window, "warp");
+
+  window.pick("Memory", "shared");
+  window.expect("/lab/traced", "forces_grid_tiles");
+  window.click("##Position");
+  for (int k = 0; k < 30 && !window.status()["lab"].contains("wavefronts"); ++k)
+    window.click("Next access");
+  EXPECT_GT(window.status()["lab"]["wavefronts"], 0);
+  look(window, "warp-banks");
+  window.click("Low in the tank");
+  window.wait_for("another warp", [](const Json& now) { return now["lab"]["block"] != 2; });
+  open_tab(window, "Occupancy");
+  window.wait_for_motion();
+}
+
+TEST(LabWindow, ShowsTheHeatMapAndAWarpWithNoGpu) {
+  NEED_WINDOW();
+  WindowDriver window(
+      "dam-break-400 --backend cpu --arch sm_90 --particles 1600 --neighbors grid --view speed");
+  window.click("Replay");
+  window.wait_for("the wave", [](const Json& now) { return now["simulated_seconds"] > 0.2; });
+  window.pick("Steps a frame", "1");
+  window.click("Heat map");
+  window.expect("/lab/tab", "Heat map");
+  read_the_heat_map(window);
+  window.pick("Memory", "global");
+  follow_a_warp(window);
+  EXPECT_EQ(window.quit(), 0);
+}
+
+TEST(GpuWindow, ShowsTheHeatMapAndAWarpOfASmallCopy) {
+  NEED_GPU();
+  NEED_WINDOW();
+  WindowDriver window("dam-break-3d --backend gpu --particles 2M --neighbors grid --lab");
+  window.click("Replay");
+  window.wait_for("the wave", [](const Json& now) { return now["simulated_seconds"] > 0.05; });
+  window.pick("Steps a frame", "1");
+  read_the_heat_map(window);
+  EXPECT_LT(window.status()["counts"]["fluid_particles"], 50'000);
+  window.pick("Memory", "global");
+  follow_a_warp(window);
+  EXPECT_EQ(window.quit(), 0);
 }
 
 TEST(GpuWindow, EveryPartOfTheLabWorks) {

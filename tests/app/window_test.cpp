@@ -41,9 +41,9 @@ void work_the_switches(WindowDriver& window) {
   EXPECT_FALSE(window.expect("/rung", "single_block")["markers"].empty());
 }
 
-void validate(WindowDriver& window) {
+void validate(WindowDriver& window, const char* button = "Check one step") {
   const Json step = window.status()["step"];
-  window.click("Check one step");
+  window.click(button);
   const Json status = window.wait_for("the validation", [&](const Json& now) {
     return now["validation"].is_object() && now["validation"]["step"] > step;
   });
@@ -59,14 +59,44 @@ TEST(Window, EverySwitchWorksOnTheCpu) {
 
   window.pick("Neighbour batch", "32");
   expect_tidy(window.expect("/prediction/cuda_error", "cudaErrorLaunchOutOfResources"));
+  window.expect("/counts/error/cuda_error", "cudaErrorLaunchOutOfResources");
   window.screenshot("cpu-prediction");
   window.click("cap at 128");
   EXPECT_GT(window.expect("/prediction", nullptr)["kernels"][0]["spill_store_bytes"], 0);
+  const Json counts = window.expect("/counts/settings/max_registers", 128)["counts"];
+  EXPECT_GT(counts["now"]["shared_wavefronts"], 0);
+  EXPECT_NE(counts["now"], counts["before"]);
+  expect_tidy(window.wait_for_motion());
+  window.screenshot("cpu-counts");
+  validate(window);
+  EXPECT_EQ(window.status()["validation"]["backend"], "virtual");
+  window.screenshot("cpu-validation");
+
   window.pick("Card", "T4");
   window.expect("/arch", "sm_75");
+  validate(window, "CPU");
+  EXPECT_EQ(window.status()["validation"]["backend"], "cpu");
+  EXPECT_EQ(window.quit(), 0);
+}
 
+TEST(Window, TheVirtualBackendMovesTheWaterAndGivesNoTimes) {
+  NEED_WINDOW();
+  WindowDriver window(
+      "dam-break-400 --backend virtual --arch sm_86 --memory global --no-checks --view speed");
+  EXPECT_EQ(window.wait_for_motion()["backend"], "virtual");
+  window.type("Block size", "2048");
+  const Json held =
+      window.wait_for("a refusal", [](const Json& now) { return now["stoppage"].is_object(); });
+  EXPECT_EQ(window.wait_frames(5)["step"], held["step"]);
+  window.click(held["stoppage"]["fixes"][0]["label"]);
+  window.expect("/counts/error", nullptr);
+  const Json moving = window.wait_for_motion();
+  EXPECT_FALSE(moving.contains("times"));
+  EXPECT_TRUE(contains(moving["command"], "--backend virtual"));
+  EXPECT_TRUE(contains(moving["command"], "--no-checks"));
+  expect_tidy(moving);
+  window.screenshot("virtual-backend");
   validate(window);
-  window.screenshot("cpu-validation");
   EXPECT_EQ(window.quit(), 0);
 }
 

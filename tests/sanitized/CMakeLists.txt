@@ -17,7 +17,7 @@ else()
     Occupancy.* Readers.* Runtime*.* Versions.*
     MeshInside.* Model.* MotionTable.* Scene.* Shapes.* ThinParts.* TomlGuard.*
     Checkpoint.* RecordedRun.* SeriesFile.* Check.* Sweep.* Validate.SeesWater*
-    Session*.* SettingsChange*.*
+    AccessLayout.* Session*.* SettingsChange*.* SmallCopy.Is*
     *ReferenceBlock.* ReferenceStep.* HostMemory.* Paint.* ThreadTuner.* CpuSolver.TiltedGravity*)
   foreach(test AHand ALoneDrop ADiagonalMover Calming FindsNeighbours NotANumber Paints Refuses)
     list(APPEND chosen *EveryBackend.${test}*/Cpu *EveryBackend.${test}*/Reference)

@@ -30,7 +30,9 @@ bool can_drive_a_window() {
 
 void expect_tidy(const Json& status, std::size_t panels) {
   EXPECT_EQ(status["overflowing_panels"], Json::array());
-  ASSERT_EQ(status["panels"].size(), panels);
+  const bool has_counts = status["backend"] != "gpu" && status["panels"].contains("Time");
+  EXPECT_EQ(status["panels"].contains("Counts"), has_counts);
+  ASSERT_EQ(status["panels"].size(), panels + (has_counts ? 1 : 0));
   for (const auto& [name, a] : status["panels"].items()) {
     for (const auto& [other, b] : status["panels"].items()) {
       const bool apart = a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1];

@@ -16,7 +16,8 @@ namespace spillway::test {
 
 bool can_drive_a_window();
 
-// That many panels, of which none overlaps another or has to scroll.
+// That many panels, of which none overlaps another or has to scroll. With no card, Counts comes
+// with Time, and is not one of that number.
 void expect_tidy(const Json& status, std::size_t panels = 7);
 
 class WindowDriver {

@@ -169,8 +169,10 @@ void show_frames(const ShowOptions& options, render::Surface& surface, Demo& dem
             ? demo.frames() >= *options.window.frames
             : headless && (demo.frames() >= kMostHeadlessFrames ||
                            (demo.frames() >= 30 && developed.reached(session.progress())));
-    // A tab that the user named gets more frames, until it has all its contents.
-    last = last || (has_enough && !(options.tab && requests.more_frames));
+    // The panels get more frames, until they have all their contents. With --frames, only a tab
+    // that the user named does.
+    const bool can_wait = options.tab || !options.window.frames;
+    last = last || (has_enough && !(can_wait && requests.more_frames));
     last = last || requests.quit;
     if (last && (options.window.screenshot || headless)) {
       save_picture(options, surface, report);
@@ -198,6 +200,7 @@ void add_window_flags(CLI::App& app, WindowOptions& options) {
 void add_show_flags(CLI::App& app, ShowOptions& options) {
   add_simulation_flags(app, options.simulation);
   add_arch_flag(app, options.arch);
+  add_seed_and_checks_flags(app, options.simulation.backend);
   add_window_flags(app, options.window);
   add_trial_flags(app, options.trial);
   add_resume_flag(app, options.simulation.scene);
@@ -240,8 +243,9 @@ void show(const ShowOptions& options, Report& report) {
   const std::optional<std::string>& kernels = options.simulation.settings.kernels;
   SettingsOptions unedited = options.simulation.settings;
   unedited.kernels.reset();
-  const Settings settings = settings_from(unedited);
+  Settings settings = settings_from(unedited);
   const std::optional<Scene> asked = asked_scene(options.simulation, settings);
+  settings.virtual_gpu = virtual_gpu_from(options.simulation.backend);
   const Backend backend = usable_backend_from(options.simulation.backend, report);
   const Look look = window_look_from(options, backend);
   const std::optional<std::size_t> tab = tab_from(options);
@@ -289,7 +293,10 @@ void show(const ShowOptions& options, Report& report) {
   report["window"] = status_of(demo);
   // Someone who closes the window has seen the error; a script has not.
   if (scripted) require(session.stoppage());
-  if (scripted && session.trial()) require(session.trial()->failure);
+  const std::optional<Trial>& trial = session.trial();
+  if (scripted && trial && trial->verdict != Verdict::kNotRun) require(trial->failure);
+  if (scripted && session.notice() && session.notice()->kernel == kFaultAfterTrial)
+    require(session.notice());
 }
 
 }  // namespace spillway::app

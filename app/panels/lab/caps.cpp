@@ -34,7 +34,7 @@ void choose_method(Desk& desk) {
 
 void say_winner(Desk& desk) {
   const Session& session = desk.session;
-  const gpu::KernelReport& kernel = force_kernel(session).report;
+  const gpu::KernelReport& kernel = session.force_kernel().report;
   const gpu::RegisterLimit limit =
       gpu::register_limit(session.card(), kernel, session.program()->recipe.max_registers);
   wrapped(colour_of(Origin::kCompiler),

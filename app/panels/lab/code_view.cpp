@@ -1,45 +1,13 @@
 #include "app/panels/lab/code_view.hpp"
 
-#include <functional>
-
 #include "app/panels/lab/lab.hpp"
+#include "app/panels/lab/source_lines.hpp"
 
 namespace spillway::app {
 namespace {
 
-constexpr ImU32 kSelectedColour = IM_COL32(60, 110, 170, 170);
 constexpr ImU32 kRemovedColour = IM_COL32(213, 94, 0, 90);
 constexpr ImU32 kAddedColour = IM_COL32(0, 114, 178, 130);
-
-// Only the lines in sight are drawn.
-void scrolling_lines(const char* id, std::size_t count, std::optional<int>& scroll_to,
-                     const std::function<void(int)>& draw_line) {
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, IM_COL32(16, 18, 23, 255));
-  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
-  if (ImGui::BeginChild(id, {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
-    const CodeFont font;
-    ImGuiListClipper clipper;
-    for (clipper.Begin(static_cast<int>(count), ImGui::GetTextLineHeight()); clipper.Step();) {
-      for (int k = clipper.DisplayStart; k < clipper.DisplayEnd; ++k) draw_line(k);
-    }
-    if (const std::optional<int> line = std::exchange(scroll_to, {})) {
-      ImGui::SetScrollY(std::max(0.0F, static_cast<float>(*line) * ImGui::GetTextLineHeight() -
-                                           ImGui::GetWindowHeight() / 3));
-    }
-  }
-  ImGui::EndChild();
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
-}
-
-// Shades the coming line, and returns whether it was clicked.
-bool begin_line(ImU32 shade) {
-  const ImVec2 from = {ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y};
-  const ImVec2 to = {from.x + ImGui::GetWindowWidth(), from.y + ImGui::GetTextLineHeight()};
-  ImGui::GetWindowDrawList()->AddRectFilled(from, to, shade);
-  return ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left) &&
-         ImGui::IsMouseHoveringRect(from, to);
-}
 
 std::string or_blank(int number) { return number > 0 ? std::to_string(number) : ""; }
 

@@ -4,24 +4,41 @@
 #include <array>
 
 #include "app/panels/lab/lab.hpp"
-#include "base/text.hpp"
+#include "app/panels/lab/source_lines.hpp"
 
 namespace spillway::app {
 namespace {
 
-void show_compile_errors(const std::vector<gpu::CompileError>& errors, const KernelFiles& files) {
+void show_excerpt(const Settings& settings, const vgpu::SourceLine& place) {
+  const std::vector<std::string_view> lines = kernel_lines(settings, place.file);
+  const CodeFont font;
+  for (int line = std::max(place.line - 2, 1); line <= place.line + 1 && line <= std::ssize(lines);
+       ++line) {
+    text(line == place.line ? kPlainColour : kQuietColour,
+         fmt::format("{} {:>4}  {}", line == place.line ? '>' : ' ', line, lines[line - 1]));
+  }
+}
+
+void show_compile_errors(const std::vector<gpu::CompileError>& errors, const Settings& settings) {
   for (const gpu::CompileError& error : errors) {
-    const std::string name = std::filesystem::path(error.file).filename();
-    wrapped(kAlarmColour, fmt::format("{}, line {}: {}", name, error.line, error.message));
-    const auto file = files.text.find(name);
-    if (file == files.text.end()) continue;
-    const std::vector<std::string_view> lines = lines_of(file->second);
-    const CodeFont font;
-    for (int line = std::max(error.line - 2, 1);
-         line <= error.line + 1 && line <= std::ssize(lines); ++line) {
-      text(line == error.line ? kPlainColour : kQuietColour,
-           fmt::format("{} {:>4}  {}", line == error.line ? '>' : ' ', line, lines[line - 1]));
-    }
+    wrapped(kAlarmColour,
+            fmt::format("{}, line {}: {}", short_name(error.file), error.line, error.message));
+    show_excerpt(settings, {error.file, error.line});
+  }
+}
+
+void show_findings(const std::vector<vgpu::Finding>& findings, const Settings& settings) {
+  for (const vgpu::Finding& finding : findings) {
+    ImGui::Separator();
+    text(kAlarmColour,
+         fmt::format("{}, line {}: {}", short_name(finding.place.file), finding.place.line,
+                     vgpu::kFindingNames.at(static_cast<std::size_t>(finding.kind))));
+    wrapped(kPlainColour, finding.message);
+    show_excerpt(settings, finding.place);
+    if (finding.other.line == 0 || finding.other == finding.place) continue;
+    text(kQuietColour, fmt::format("The other place is {}, line {}:",
+                                   short_name(finding.other.file), finding.other.line));
+    show_excerpt(settings, finding.other);
   }
 }
 
@@ -38,13 +55,16 @@ void show_checks(const std::vector<Check>& checks) {
   ImGui::EndTable();
 }
 
-void show_trial(const Trial& trial, const KernelFiles& files) {
+void show_trial(Widgets& ui, const Trial& trial, const Settings& settings) {
   text(trial.failure ? kAlarmColour : colour_of(Origin::kMeasured), headline_of(trial.verdict));
   ImGui::BeginChild("trial");
-  if (trial.failure) {
+  if (trial.failure && !trial.failure->findings.empty()) {
+    show_findings(trial.failure->findings, settings);
+    ui.note_fact("finding", short_name(trial.failure->findings.front().place));
+  } else if (trial.failure) {
     const std::vector<gpu::CompileError> errors = gpu::errors_in(trial.failure->message);
     if (errors.empty()) wrapped(kPlainColour, trial.failure->message);
-    show_compile_errors(errors, files);
+    show_compile_errors(errors, settings);
   }
   show_checks(trial.checks);
   ImGui::EndChild();
@@ -72,14 +92,15 @@ class EditTab final : public Tab {
                         session.on_gpu()
                             ? "It is compiled, tried on a copy of the water in a child process, "
                               "checked against the reference, and only then swapped in."
-                            : "It is compiled, and its registers and code are shown. With no GPU "
-                              "it is not run."));
+                            : "It is compiled, and the virtual GPU runs it on a small copy of "
+                              "the water. That finds races, stray indices and wrong results."));
     wrapped(kQuietColour,
             "To begin: in pair.cuh, delete the line 'divergence += pair.weight * v_dot_r;', and "
             "see what the trial says.");
     ImGui::Separator();
-    const gpu::KernelReport& kernel = force_kernel(session).report;
-    text(fmt::format("{} {}.", session.on_gpu() ? "Running" : "Showing", what_is_running(session)));
+    const gpu::KernelReport& kernel = session.force_kernel().report;
+    text(fmt::format("{} {}.", session.runs_kernels() ? "Running" : "The virtual GPU runs",
+                     what_is_running(session)));
     ImGui::SameLine();
     text(colour_of(Origin::kCompiler),
          fmt::format("{} has {} registers and spills {} bytes.", kernel.name, kernel.registers,
@@ -87,9 +108,9 @@ class EditTab final : public Tab {
     desk.ui.note_fact("running", what_is_running(session));
 
     if (session.compiling()) {
-      text(kQuietColour, session.trying() ? "A child process is trying it..." : "Compiling...");
+      text(kQuietColour, session.trying() ? "The edit is having its trial..." : "Compiling...");
     } else if (const auto& trial = session.trial()) {
-      show_trial(*trial, *session.tried());
+      show_trial(desk.ui, *trial, {.kernels = session.tried()});
     }
   }
 

@@ -8,10 +8,12 @@
 namespace spillway::app {
 namespace {
 
-void show_run(const gpu::FaultRun& run) {
-  constexpr std::array<TableColumn, 2> kColumns = {
-      {{"What was done", 0}, {"What came back, just now", 0}}};
-  if (!begin_table("calls", kColumns)) return;
+void show_run(const gpu::FaultRun& run, bool on_gpu) {
+  const std::array<TableColumn, 2> columns = {
+      {{"What was done", 0},
+       {on_gpu ? "What came back, just now" : "What the virtual GPU answered, just now", 0}}};
+  const Origin device = on_gpu ? Origin::kMeasured : Origin::kCounted;
+  if (!begin_table("calls", columns)) return;
   for (const gpu::FaultRun::Step& step : run.steps) {
     const CodeFont font;
     ImGui::TableNextColumn();
@@ -19,7 +21,7 @@ void show_run(const gpu::FaultRun& run) {
     ImGui::TableNextColumn();
     const bool went_wrong =
         step.result.starts_with("cudaError") || step.result.starts_with("0 ones");
-    const Origin origin = step.call.starts_with("compile") ? Origin::kCompiler : Origin::kMeasured;
+    const Origin origin = step.call.starts_with("compile") ? Origin::kCompiler : device;
     wrapped(
         went_wrong ? kAlarmColour : colour_of(step.call == "why" ? Origin::kCalculated : origin),
         step.result);
@@ -57,15 +59,16 @@ class FaultsTab final : public Tab {
   void provoke(const gpu::Fault& fault, const Desk& desk) {
     fault_ = &fault;
     run_.clear();
-    if (!desk.session.on_gpu()) {
-      why_not_provoked_ = "Not provoked: that takes a GPU. This is what would happen.";
-    } else if (fault.ruins_the_process && desk.fault_stops_drawing) {
+    if (fault.ruins_the_process && desk.fault_stops_drawing) {
       why_not_provoked_ = fmt::format(
           "Not provoked, since this card draws the window. {} Start Spillway with --software-gl to "
           "provoke it here.",
           gpu::kGraphicsWarning);
     } else {
-      run_.start([&fault](const std::stop_token& stop) { return provoke_in_child(fault, stop); });
+      run_.start([&fault, backend = desk.session.on_gpu() ? Backend::kGpu : Backend::kVirtual,
+                  arch = desk.session.card().arch_name()](const std::stop_token& stop) {
+        return provoke_in_child(fault, stop, backend, arch);
+      });
     }
   }
 
@@ -76,7 +79,7 @@ class FaultsTab final : public Tab {
       return;
     }
     if (const auto& run = run_.value()) {
-      show_run(*run);
+      show_run(*run, desk.session.on_gpu());
       desk.ui.note_fact("provoked", std::string(run->provoked ? fault.name : ""));
     } else {
       wrapped(run_.failure() ? kAlarmColour : colour_of(Origin::kCompiler),
@@ -88,7 +91,9 @@ class FaultsTab final : public Tab {
     ImGui::Spacing();
     wrapped(kPlainColour, fmt::format("What to do: {}", fault.remedy));
     ImGui::Spacing();
-    copyable(desk, "Copy command", fmt::format("spillway fault {}", fault.name));
+    copyable(desk, "Copy command",
+             fmt::format("spillway fault {}{}", fault.name,
+                         desk.session.on_gpu() ? "" : " --backend virtual"));
   }
 
   const gpu::Fault* fault_ = nullptr;

@@ -31,8 +31,8 @@ void draw_tabs(Desk& desk, const std::vector<std::shared_ptr<Tab>>& tabs) {
     if (!shown) continue;
     desk.ui.note_fact("tab", entry.title);
     text(entry.question);
-    for (const Origin origin : {Origin::kMeasured, Origin::kCompiler, Origin::kCalculated}) {
-      ImGui::SameLine(origin == Origin::kMeasured ? ImGui::GetWindowWidth() - em(21.5F) : 0);
+    for (const Origin origin : kOrigins) {
+      ImGui::SameLine(origin == kOrigins.front() ? ImGui::GetWindowWidth() - em(33.5F) : 0);
       origin_tag(origin);
     }
     tabs[k]->draw(desk);
@@ -84,11 +84,44 @@ ImU32 category_colour(int index, float opacity) {
   return ImGui::ColorConvertFloat4ToU32(colour);
 }
 
-const gpu::KernelResources& force_kernel(const Session& session) {
-  const std::vector<gpu::KernelResources>& kernels = session.resources();
-  return *std::ranges::find(
-      kernels, session.plan().force_launch().kernel,
-      [](const gpu::KernelResources& kernel) { return kernel.launch.kernel; });
+void colour_key(ImU32 colour, bool filled, const std::string& words, const char* help) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 end = {corner.x + em(1), corner.y + em(1)};
+  if (filled) {
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, end, colour);
+  } else {
+    ImGui::GetWindowDrawList()->AddRect(corner, end, colour, 0, 0, em(0.17F));
+  }
+  ImGui::Dummy({em(1), em(1)});
+  ImGui::SameLine();
+  text(kQuietColour, words, help);
+}
+
+void say_if_coarser(const CopySize& size) {
+  if (!size.is_coarser()) return;
+  text(
+      colour_of(Origin::kCounted),
+      fmt::format("The scene is too large for the virtual GPU, so this is a small copy of it, with "
+                  "{} particles instead of {}.",
+                  grouped(size.copied), grouped(size.original)),
+      "The copy has the same tank, flow, kernels and block size. Its particles are larger, so it "
+      "has fewer blocks.");
+}
+
+void say_why_not_counted(const Failure& failure) {
+  const bool is_refusal = failure.findings.empty() && !failure.kernel.empty();
+  wrapped(kAlarmColour, is_refusal ? fmt::format("The virtual GPU refused to launch {}: {}.",
+                                                 failure.kernel, failure.cuda_error)
+                                   : "The virtual GPU could not finish a step.");
+  wrapped(kPlainColour, failure.message);
+}
+
+std::optional<std::string> choose_launch(Desk& desk, const std::string& shown,
+                                         std::vector<std::string> names) {
+  for (const gpu::Launch& launch : desk.session.plan().launches()) names.push_back(launch.kernel);
+  const auto picked =
+      desk.ui.narrow(12).choice("Kernel", "The kernels of a step, in their order.", shown, names);
+  return picked ? std::optional(names[*picked]) : std::nullopt;
 }
 
 void pin_button(Desk& desk) {

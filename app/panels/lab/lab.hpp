@@ -20,7 +20,15 @@ void toolbar_text(const ImVec4& colour, const std::string& words, const char* he
 // For things that only need telling apart: blocks, waves. Safe for colour-blind eyes.
 ImU32 category_colour(int index, float opacity = 1);
 
-const gpu::KernelResources& force_kernel(const Session& session);
+// A square of that colour, and what it stands for.
+void colour_key(ImU32 colour, bool filled, const std::string& words, const char* help = nullptr);
+
+// For the tabs that use the virtual GPU. The first draws nothing for an exact copy.
+void say_if_coarser(const CopySize& size);
+void say_why_not_counted(const Failure& failure);
+// Offers `names`, and then the kernels of a step. Returns a name when it is picked.
+std::optional<std::string> choose_launch(Desk& desk, const std::string& shown,
+                                         std::vector<std::string> names = {});
 
 // Pins the running setting as A.
 void pin_button(Desk& desk);

@@ -36,7 +36,7 @@ std::vector<Settings> points_along(Axis axis, const Session& session) {
   } else {
     const gpu::Card& card = session.card();
     const std::int64_t own =
-        force_kernel(session).demand.shared_bytes - session.plan().chosen.extra_shared_bytes;
+        session.force_kernel().demand.shared_bytes - session.plan().chosen.extra_shared_bytes;
     add(&Settings::extra_shared_bytes, 0);
     for (const int blocks : {8, 6, 4, 3, 2, 1}) {
       const std::int64_t bytes =
@@ -113,7 +113,7 @@ class OccupancyTab final : public Tab {
   void draw(Desk& desk) override {
     if (following_) {
       card_ = desk.session.card();
-      demand_ = force_kernel(desk.session).demand;
+      demand_ = desk.session.force_kernel().demand;
     }
     choose_demand(desk);
     offer_timing(desk);
@@ -200,7 +200,8 @@ class OccupancyTab final : public Tab {
         "help.";
     if (!following_)
       hint = "These numbers are not those of the running kernel, so no times are shown.";
-    if (!session.on_gpu()) hint = "The diamond is this kernel. Times need a GPU.";
+    if (!session.on_gpu())
+      hint = "The diamond is this kernel. Only a card gives times; Sweep map has counts.";
     if (desk.sweep.waiting() > 0) hint = fmt::format("{} points to go...", desk.sweep.waiting());
     toolbar_text(kQuietColour, hint);
   }

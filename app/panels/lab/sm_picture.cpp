@@ -50,19 +50,6 @@ void draw_bar(const Resource& resource, int blocks, bool show_next) {
   tooltip(resource.help);
 }
 
-void draw_key(ImU32 colour, bool filled, const char* words) {
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 end = {corner.x + em(1), corner.y + em(1)};
-  if (filled) {
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, end, colour);
-  } else {
-    ImGui::GetWindowDrawList()->AddRect(corner, end, colour, 0, 0, em(0.17F));
-  }
-  ImGui::Dummy({em(1), em(1)});
-  ImGui::SameLine();
-  text(kQuietColour, words);
-}
-
 }  // namespace
 
 void draw_sm(const gpu::Card& card, const gpu::Demand& demand, int placed) {
@@ -105,12 +92,12 @@ void draw_sm(const gpu::Card& card, const gpu::Demand& demand, int placed) {
   ImGui::EndTable();
 
   ImGui::SetCursorPosX(em(7.8F));
-  draw_key(category_colour(0), true, "one block; the colours repeat");
+  colour_key(category_colour(0), true, "one block; the colours repeat");
   beside();
-  draw_key(kWasteColour, true, "lost to rounding, or reserved");
+  colour_key(kWasteColour, true, "lost to rounding, or reserved");
   beside();
-  draw_key(ImGui::ColorConvertFloat4ToU32(kAlarmColour), false,
-           "the next block, where it does not fit");
+  colour_key(ImGui::ColorConvertFloat4ToU32(kAlarmColour), false,
+             "the next block, where it does not fit");
 }
 
 }  // namespace spillway::app

@@ -1,9 +1,11 @@
 // Block size against register cap as a heat map, and A against B.
 #include <implot.h>
 
+#include <array>
 #include <cmath>
 
 #include "app/panels/lab/lab.hpp"
+#include "app/session/heat.hpp"
 #include "base/files.hpp"
 #include "sim/io/sweep_csv.hpp"
 
@@ -19,14 +21,65 @@ struct Look {
   ImVec4 ink = kPlainColour;
 };
 
-Look look_of(const SweepRow* row, double best_ms) {
+// With no card, the cells show one of these instead of a time.
+struct CellFigure {
+  const char* name;
+  Origin origin;
+  const char* caption;
+  bool is_more_better;
+  double (*value)(const gpu::KernelResources&, const vgpu::Counters&);
+  const char* format;
+};
+
+constexpr auto kCellFigures = std::to_array<CellFigure>({
+    {"Occupancy", Origin::kCalculated, "Occupancy; brighter is higher.", true,
+     [](const auto& kernel, const auto&) { return 100 * kernel.occupancy.fraction; }, "{:.0f}%"},
+    {"Bytes spilled", Origin::kCompiler, "Bytes of spill stores; brighter is fewer.", false,
+     [](const auto& kernel, const auto&) { return 1.0 * kernel.report.spill_store_bytes; },
+     "{:.0f}"},
+    {"Warp instructions", Origin::kCounted,
+     "Thousands of warp instructions; brighter is fewer. PTX has no spills, so a cap changes no "
+     "count.",
+     false,
+     [](const auto&, const auto& counters) {
+       return static_cast<double>(counters.warp_instructions) / 1000;
+     },
+     "{:.0f}"},
+    {"Active lanes", Origin::kCounted, "Active lanes of 32; brighter is more.", true,
+     [](const auto&, const auto& counters) { return lanes_per_instruction(counters).value_or(0); },
+     "{:.1f}"},
+    {"Global sectors", Origin::kCounted, "Sectors of global memory; brighter is fewer.", false,
+     [](const auto&, const auto& counters) {
+       return static_cast<double>(metric_of(MetricName::kSectors).count(counters));
+     },
+     "{:.0f}"},
+});
+
+// What the colours of the cells are relative to.
+struct CellScale {
+  const CellFigure* figure = nullptr;  // null for times
+  double best_ms = 1;
+  double largest = 0;  // of the figure
+
+  [[nodiscard]] double value_of(const SweepRow& row) const {
+    return row.force_kernel && row.counters ? figure->value(*row.force_kernel, *row.counters) : 0;
+  }
+};
+
+Look look_of(const SweepRow* row, const CellScale& scale) {
   if (row == nullptr) return {};
   if (row->failure) return {std::string(row->status()), {0.09F, 0.09F, 0.1F, 1}, kAlarmColour};
-  const double occupancy = row->force_kernel ? row->force_kernel->occupancy.fraction : 0;
-  const double merit =
-      row->timed() ? 1 - std::log(row->median_ms() / best_ms) / std::log(kDarkestRatio) : occupancy;
-  return {row->timed() ? fmt::format("{:#.3g}", row->median_ms())
-                       : fmt::format("{:.0f}%", 100 * occupancy),
+  std::string label;
+  double merit = 0;
+  if (scale.figure == nullptr) {
+    label = fmt::format("{:#.3g}", row->median_ms());
+    merit = 1 - std::log(row->median_ms() / scale.best_ms) / std::log(kDarkestRatio);
+  } else {
+    label = fmt::format(fmt::runtime(scale.figure->format), scale.value_of(*row));
+    const double share = scale.largest > 0 ? scale.value_of(*row) / scale.largest : 0;
+    merit = scale.figure->is_more_better ? share : 1 - share;
+  }
+  return {label,
           ImPlot::SampleColormap(static_cast<float>(std::clamp(merit, 0.0, 1.0)),
                                  ImPlotColormap_Viridis),
           merit > 0.55 ? ImVec4(0, 0, 0, 1) : kPlainColour};
@@ -42,12 +95,17 @@ std::string describe(const SweepRow* row) {
                          kernel->launch.kernel, kernel->report.registers,
                          kernel->report.spill_store_bytes, 100 * kernel->occupancy.fraction);
   }
+  if (const auto& counters = row->counters) {
+    words += fmt::format("Counted: {} warp instructions, {} sectors loaded. ",
+                         grouped(static_cast<std::int64_t>(counters->warp_instructions)),
+                         grouped(static_cast<std::int64_t>(counters->global_load_sectors)));
+  }
   return row->failure ? words + row->failure->message : words;
 }
 
-void draw_cell(Desk& desk, const Settings& point, double best_ms, ImVec2 size) {
+void draw_cell(Desk& desk, const Settings& point, const CellScale& scale, ImVec2 size) {
   const SweepRow* row = desk.sweep.find(point);
-  const Look look = look_of(row, best_ms);
+  const Look look = look_of(row, scale);
   const std::string name = fmt::format("Cell {} x {}", number_or(point.block_size, ""),
                                        number_or(point.max_registers, "none"));
   if (ImGui::InvisibleButton(name.c_str(), size)) {
@@ -73,20 +131,26 @@ void draw_cell(Desk& desk, const Settings& point, double best_ms, ImVec2 size) {
   }
 }
 
-void draw_map(Desk& desk, const std::vector<Settings>& points) {
+void draw_map(Desk& desk, const std::vector<Settings>& points, const CellFigure* figure) {
   std::vector<SweepRow> rows;
   for (const Settings& point : points) {
     if (const SweepRow* row = desk.sweep.find(point)) rows.push_back(*row);
   }
   const SweepRow* best = fastest(rows);
+  CellScale scale{figure, best != nullptr ? best->median_ms() : 1};
+  for (const SweepRow& row : rows) {
+    if (figure != nullptr) scale.largest = std::max(scale.largest, scale.value_of(row));
+  }
   desk.ui.note_fact("cells", static_cast<double>(rows.size()));
   desk.ui.note_fact("refused",
                     static_cast<double>(std::ranges::count(rows, "refused", &SweepRow::status)));
 
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float left = em(6);
-  const ImVec2 pitch = {std::floor((room.x - left) / kMapBlockSizes.size()),
-                        std::floor(std::max((room.y - em(10)) / kMapCaps.size(), em(1.2F)))};
+  const ImVec2 pitch = {
+      std::floor((room.x - left) / kMapBlockSizes.size()),
+      std::floor(
+          std::max((room.y - em(figure != nullptr ? 11.5F : 10)) / kMapCaps.size(), em(1.2F)))};
   const float gap = std::round(em(0.13F));
   text(kQuietColour, "Cap \\ threads");
   for (std::size_t column = 0; column < kMapBlockSizes.size(); ++column) {
@@ -106,15 +170,17 @@ void draw_map(Desk& desk, const std::vector<Settings>& points) {
       ImGui::Dummy({});
     }
     ImGui::SameLine(left + em(0.6F) + static_cast<float>(column) * pitch.x);
-    draw_cell(desk, points[k], best != nullptr ? best->median_ms() : 1,
-              {pitch.x - gap, pitch.y - gap});
+    draw_cell(desk, points[k], scale, {pitch.x - gap, pitch.y - gap});
   }
   ImGui::PopStyleVar();
 
-  if (!desk.session.on_gpu()) {
-    text(colour_of(Origin::kCalculated),
-         "With no GPU nothing is timed: the cells show occupancy, and the refusals are predicted. "
-         "The frame marks the running setting.");
+  if (figure != nullptr) {
+    text(colour_of(figure->origin), figure->caption);
+    text(
+        kQuietColour,
+        "The virtual GPU runs each cell, and checks it against the reference. Only a card can tell "
+        "which is fastest. The frame marks your setting.");
+    say_if_coarser(desk.sweep.copy_size());
   } else if (best != nullptr) {
     text(colour_of(Origin::kMeasured),
          fmt::format("In ms a step; brighter is faster. The best is {:.4f}, with {} threads and "
@@ -134,7 +200,7 @@ void compare_a_and_b(Desk& desk) {
   pin_button(desk);
   ImGui::SameLine();
   const bool pressed =
-      desk.ui.button("Compare", "Times A and the running setting, B, from the same snapshot.",
+      desk.ui.button("Compare", "Runs A and the present setting, B, from the same snapshot.",
                      desk.pinned.has_value());
   beside();
   if (!desk.pinned) {
@@ -149,8 +215,9 @@ void compare_a_and_b(Desk& desk) {
     toolbar_text(kQuietColour, "Now change a setting, or click a cell.");
   } else if (row_a != nullptr && row_b != nullptr) {
     desk.ui.note_fact("comparison", comparison(*row_a, *row_b));
-    wrapped(row_a->timed() && row_b->timed() ? colour_of(Origin::kMeasured) : kQuietColour,
-            comparison(*row_a, *row_b));
+    ImVec4 colour = row_a->timed() && row_b->timed() ? colour_of(Origin::kMeasured) : kQuietColour;
+    if (row_a->counters && row_b->counters) colour = colour_of(Origin::kCounted);
+    wrapped(colour, comparison(*row_a, *row_b));
   } else {
     toolbar_text(kQuietColour, "Press Compare.");
   }
@@ -178,7 +245,7 @@ class SweepMapTab final : public Tab {
     ImGui::SameLine();
     if (desk.ui.button("Stop", "Keeps what has been measured.", sweep.waiting() > 0)) sweep.stop();
     ImGui::SameLine();
-    if (desk.ui.button("Clear", "Forgets all timings. The next ones start from a new snapshot."))
+    if (desk.ui.button("Clear", "Forgets all results. The next ones start from a new snapshot."))
       sweep.clear(desk.session);
     ImGui::SameLine();
     if (desk.ui.button("Export CSV", "Writes every row of this snapshot to a new file.",
@@ -189,6 +256,7 @@ class SweepMapTab final : public Tab {
         saved_ = std::filesystem::absolute(name);
       });
     }
+    if (!desk.session.on_gpu()) choose_figure(desk.ui);
     beside();
     std::string status;
     if (const auto time = sweep.snapshot_time())
@@ -202,11 +270,22 @@ class SweepMapTab final : public Tab {
     desk.ui.note_fact("waiting", static_cast<double>(sweep.waiting()));
     desk.ui.note_fact("csv", saved_);
 
-    draw_map(desk, points);
+    draw_map(desk, points, desk.session.on_gpu() ? nullptr : &kCellFigures.at(figure_));
     compare_a_and_b(desk);
   }
 
  private:
+  void choose_figure(Widgets& ui) {
+    std::vector<std::string> names;
+    for (const CellFigure& figure : kCellFigures) names.emplace_back(figure.name);
+    beside();
+    figure_ =
+        ui.narrow(11)
+            .choice("Show", "A figure of the force kernel, in one step.", names[figure_], names)
+            .value_or(figure_);
+  }
+
+  std::size_t figure_ = 0;
   std::string saved_;
 };
 

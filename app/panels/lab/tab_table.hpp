@@ -8,6 +8,8 @@
 // The table is a macro so that the one row both declares the function and adds it to the lab.
 #define SPILLWAY_TABS(ROW)                                                                     \
   ROW(occupancy_tab, "Occupancy", "How many blocks fit on an SM, and do more of them help?")   \
+  ROW(heat_map_tab, "Heat map", "Which lines do the most work?")                               \
+  ROW(warp_tab, "Warp", "What do the 32 threads of one warp do, line by line?")                \
   ROW(timeline_tab, "Timeline", "Where and when did each block really run?")                   \
   ROW(sweep_map_tab, "Sweep map", "Which block size and register cap are fastest?")            \
   ROW(code_tab, "Code", "What did the compiler make of each line?")                            \

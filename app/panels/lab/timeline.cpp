@@ -2,6 +2,7 @@
 #include <implot.h>
 
 #include "app/panels/lab/lab.hpp"
+#include "sim/gpu/step_sample.hpp"
 
 namespace spillway::app {
 namespace {
@@ -59,12 +60,35 @@ void draw_bars(const std::vector<Bar>& bars, float gap) {
   ImPlot::PopPlotClipRect();
 }
 
-// What is drawn of one launch. The worker makes it, so that no frame has to.
+// What is drawn of one launch. Another thread makes it, so that no frame has to.
 struct Recording {
   gpu::Timeline timeline;
   std::vector<Bar> waves;
   std::vector<double> running;
 };
+
+struct Recordings {
+  std::vector<Recording> launches;
+  CopySize size = {};
+};
+
+Recordings record_launches(gpu::GpuControl& solver) {
+  Recordings recordings;
+  for (gpu::Timeline& timeline : solver.record_timelines()) {
+    recordings.launches.push_back({{}, bars_by_wave(timeline), timeline.blocks_running(400)});
+    recordings.launches.back().timeline = std::move(timeline);
+  }
+  return recordings;
+}
+
+Recordings record_on_copy(const Settings& settings, const Model& model, const State& state,
+                          const std::stop_token& stop) {
+  const SmallCopy copy = small_copy(model, state, settings.neighbors, kWorkOfOneStep);
+  Recordings recordings =
+      record_launches(*gpu::make_background_solver(copy.model, copy.state, settings, stop));
+  recordings.size = copy.size;
+  return recordings;
+}
 
 class TimelineTab final : public Tab {
  public:
@@ -73,19 +97,24 @@ class TimelineTab final : public Tab {
     if (desk.ui.button("Record",
                        "Compiles the kernels with a timer, and takes a step in which each warp "
                        "notes its SM, its start and its end. It needs no profiler.",
-                       session.on_gpu() && !wanted_ && !job_.pending() && !session.stoppage())) {
+                       !is_recording() && !session.stoppage())) {
       wanted_ = true;
     }
     // A window that is opened at this tab makes a recording at once.
-    if (desk.asked_tab && session.on_gpu()) wanted_ = true;
+    if (desk.asked_tab) wanted_ = true;
     if (wanted_ && !session.opening() &&
         gpu::is_ready(gpu::request_program(session.plan().variant_with_timers())))
       record(session);
+    if (is_on_copy_ && !on_copy_.running()) collect_from_copy(session);
     beside();
-    if (wanted_ || job_.pending()) {
+    if (is_recording()) {
       toolbar_text(kQuietColour, "Compiling and recording...");
       desk.requests.more_frames = true;
+    } else if (const Status& failure = on_copy_.failure()) {
+      ImGui::NewLine();
+      say_why_not_counted(*failure);
     } else if (recordings_.empty()) {
+      toolbar_text(kQuietColour, "Make a guess first, then press Record.");
       say_prediction(session);
     } else {
       show(desk);
@@ -93,22 +122,37 @@ class TimelineTab final : public Tab {
   }
 
  private:
+  [[nodiscard]] bool is_recording() const { return wanted_ || job_.pending() || is_on_copy_; }
+
   void record(Session& session) {
     wanted_ = false;
+    if (!session.on_gpu()) {
+      plan_ = session.plans_adopted();
+      is_on_copy_ = true;
+      const Settings settings = settings_for_copy(session.plan(), session.card(), Checks::kOff);
+      on_copy_.start(session, std::bind_front(record_on_copy, settings));
+      return;
+    }
     job_ = session.post([this, &session](Solver& solver) {
-      auto& on_gpu = gpu::control_of(solver);
-      auto recordings = std::make_shared<std::vector<Recording>>();
-      for (gpu::Timeline& timeline : on_gpu.record_timelines()) {
-        recordings->push_back({{}, bars_by_wave(timeline), timeline.blocks_running(400)});
-        recordings->back().timeline = std::move(timeline);
-      }
+      const auto recordings =
+          std::make_shared<Recordings>(record_launches(gpu::control_of(solver)));
       return [this, &session, recordings] {
-        recordings_ = std::move(*recordings);
         plan_ = session.plans_adopted();
-        const auto names = kernel_names();
-        select(std::ranges::find(names, session.plan().force_launch().kernel) - names.begin());
+        adopt(session, std::move(*recordings));
       };
     });
+  }
+
+  void collect_from_copy(const Session& session) {
+    is_on_copy_ = false;
+    if (const auto recordings = on_copy_.value()) adopt(session, std::move(*recordings));
+  }
+
+  void adopt(const Session& session, Recordings recordings) {
+    recordings_ = std::move(recordings.launches);
+    size_ = recordings.size;
+    const auto names = kernel_names();
+    select(std::ranges::find(names, session.plan().force_launch().kernel) - names.begin());
   }
 
   [[nodiscard]] std::vector<std::string> kernel_names() const {
@@ -128,10 +172,7 @@ class TimelineTab final : public Tab {
   }
 
   static void say_prediction(const Session& session) {
-    const gpu::KernelResources& kernel = force_kernel(session);
-    toolbar_text(kQuietColour, session.on_gpu()
-                                   ? "Make a guess first, then press Record."
-                                   : "Recording needs a GPU. This much can be calculated:");
+    const gpu::KernelResources& kernel = session.force_kernel();
     wrapped(
         colour_of(Origin::kCalculated),
         fmt::format("{} has {} block{}. The {} holds {} at once, {} on each of {} SMs. That makes "
@@ -156,21 +197,39 @@ class TimelineTab final : public Tab {
                        : "A colour is a wave. Scroll to zoom, drag to pan, click a row to see that "
                          "SM's blocks.");
     const Recording& recording = recordings_[kernel_];
+    if (size_.is_coarser()) say_prediction(desk.session);
+    say_if_coarser(size_);
     say_figures(desk, recording.timeline);
     plot(recording);
   }
 
   static void say_figures(Desk& desk, const gpu::Timeline& t) {
-    const ImVec4 measured = colour_of(Origin::kMeasured);
+    const ImVec4 measured = colour_of(t.is_virtual ? Origin::kCounted : Origin::kMeasured);
+    const std::string length =
+        t.is_virtual
+            ? fmt::format("{} instructions long", grouped(std::llround(t.duration)))
+            : fmt::format("{:.1f} \u00b5s, of which {:.1f} are the tail", t.duration, t.tail);
     text(
         measured,
-        fmt::format("{} block{} in {} wave{}, {:.1f} \u00b5s, of which {:.1f} are the tail. {} of "
-                    "{} SMs stayed idle.",
+        fmt::format("{} block{} in {} wave{}, {}. {} of {} SMs stayed idle.",
                     grouped(std::ssize(t.blocks)), t.blocks.size() == 1 ? "" : "s", t.waves,
-                    t.waves == 1 ? "" : "s", t.duration, t.tail, t.sm_count - t.sms_used,
-                    t.sm_count),
+                    t.waves == 1 ? "" : "s", length, t.sm_count - t.sms_used, t.sm_count),
         "A wave is as many blocks as fit on the card at once. The tail starts with the last block: "
         "from then on, a place that empties stays empty.");
+    desk.ui.note_fact("idle_sms", static_cast<double>(t.sm_count - t.sms_used));
+    desk.ui.note_fact("waves", static_cast<double>(t.waves));
+    if (t.is_virtual) {
+      wrapped(kQuietColour,
+              "The virtual GPU gives no times. Each block is as long as its warps' instructions, "
+              "and takes the first free place. On a card, blocks also wait for memory and for each "
+              "other.");
+    } else {
+      say_card_figures(desk, t);
+    }
+  }
+
+  static void say_card_figures(Desk& desk, const gpu::Timeline& t) {
+    const ImVec4 measured = colour_of(Origin::kMeasured);
     text(measured,
          fmt::format(
              "Achieved occupancy: {:.1f}% on SMs while they were busy, {:.1f}% of the whole card.",
@@ -189,16 +248,14 @@ class TimelineTab final : public Tab {
              t.is_coarse() ? " These blocks last only a few ticks, so their times are rough." : ""),
          "Each start and end is rounded down to a tick of the card's timer.");
     desk.ui.note_fact("timer_tick_us", t.timer_tick);
-    desk.ui.note_fact("idle_sms", static_cast<double>(t.sm_count - t.sms_used));
-    desk.ui.note_fact("waves", static_cast<double>(t.waves));
     desk.ui.note_fact("achieved_occupancy", t.achieved_occupancy);
   }
 
   [[nodiscard]] bool begin_plot(const std::string& title, double top, double duration,
-                                bool is_last) const {
+                                const char* x_title = nullptr) const {
     if (!ImPlot::BeginPlot("##plot", {-1, 0}, ImPlotFlags_CanvasOnly)) return false;
-    ImPlot::SetupAxes(is_last ? "Time, \u00b5s" : nullptr, title.c_str(),
-                      is_last ? 0 : ImPlotAxisFlags_NoTickLabels, ImPlotAxisFlags_Lock);
+    ImPlot::SetupAxes(x_title, title.c_str(), x_title != nullptr ? 0 : ImPlotAxisFlags_NoTickLabels,
+                      ImPlotAxisFlags_Lock);
     ImPlot::SetupAxisLimits(ImAxis_X1, 0, 1.01 * duration,
                             reset_zoom_ ? ImPlotCond_Always : ImPlotCond_Once);
     ImPlot::SetupAxisLimits(ImAxis_Y1, 0, 1.1 * top, ImPlotCond_Always);
@@ -218,7 +275,7 @@ class TimelineTab final : public Tab {
             "##timeline", 3, 1, {-1, -1},
             ImPlotSubplotFlags_LinkAllX | ImPlotSubplotFlags_NoMenus | ImPlotSubplotFlags_NoResize,
             heights.data())) {
-      if (begin_plot("SM", t.sm_count, span, false)) {
+      if (begin_plot("SM", t.sm_count, span)) {
         draw_bars(recording.waves, 0);
         if (ImPlot::IsPlotHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
           sm_ = static_cast<int>(ImPlot::GetPlotMousePos().y);
@@ -226,10 +283,11 @@ class TimelineTab final : public Tab {
         }
         ImPlot::EndPlot();
       }
-      if (begin_plot("Running", per_sm * t.sm_count, span, false)) {
+      if (begin_plot("Running", per_sm * t.sm_count, span)) {
         const int bins = static_cast<int>(recording.running.size());
         const double tail = t.duration - t.tail;
-        ImPlot::SetNextFillStyle(colour_of(Origin::kMeasured), 0.7F);
+        ImPlot::SetNextFillStyle(colour_of(t.is_virtual ? Origin::kCounted : Origin::kMeasured),
+                                 0.7F);
         ImPlot::PlotShaded("running", recording.running.data(), bins, 0, t.duration / bins,
                            t.duration / bins / 2);
         ImPlot::SetNextLineStyle(kPlainColour);
@@ -240,7 +298,9 @@ class TimelineTab final : public Tab {
       }
       // Warps give back their registers one by one, so a block can start before another has ended.
       const int rows = sm_bars_.empty() ? 0 : std::ranges::max(sm_bars_, {}, &Bar::row).row + 1;
-      if (begin_plot(fmt::format("On SM {}", sm_), std::max(rows, per_sm), span, true)) {
+      if (begin_plot(fmt::format("On SM {}", sm_), std::max(rows, per_sm), span,
+                     t.is_virtual ? "PTX instructions of a warp, which are not a time"
+                                  : "Time, \u00b5s")) {
         draw_bars(sm_bars_, 1);
         ImPlot::EndPlot();
       }
@@ -253,6 +313,9 @@ class TimelineTab final : public Tab {
 
   bool wanted_ = false;
   Ticket job_;
+  WaterTask<Recordings> on_copy_;
+  bool is_on_copy_ = false;
+  CopySize size_;
   std::vector<Recording> recordings_;
   int plan_ = 0;
   std::size_t kernel_ = 0;

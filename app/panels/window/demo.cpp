@@ -117,6 +117,8 @@ FrameRequests Demo::frame() {
       gui_.begin_frame(desk_.projector && !desk_.lab_is_open, lesson_ ? lesson_->width() : 0);
   read_keys(desk_);
   const Rect view = layout_.draw(desk_, scale, lesson_);
+  desk_.counts.update(desk_.session, desk_.requests.counts);
+  desk_.warp.update(desk_.session, desk_.requests.warp);
   const double panels_ms = panels.ms();
 
   // Waiting for OpenGL here keeps its time apart from the wait for the monitor.

@@ -38,6 +38,7 @@ void Picture::fetch(Solver& solver, const gpu::Plan& plan, const Look& look, boo
   } else if (paints_into_host(memory)) {
     route_ = Route::kZeroCopy;
   } else {
+    allow_interop = allow_interop && solver.backend() == Backend::kGpu;
     route_ = allow_interop && fetch_by_interop(*on_gpu, paint) ? Route::kInterop : Route::kHostCopy;
   }
   if (route_ == Route::kFromCpu) {

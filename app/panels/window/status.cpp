@@ -36,6 +36,18 @@ std::size_t gpu_used_bytes() {
   return total - free;
 }
 
+// Null until there are counts for the settings in force.
+Json counts_json(const LiveCounts& counts) {
+  if (!counts.is_current()) return {};
+  if (!counts.result()) return {{"error", json_or_null(counts.failure())}};
+  const auto& [now, before, size] = *counts.result();
+  return {{"error", json_or_null(now.sample.failure)},
+          {"settings", json_of(now.subject.plan.chosen)},
+          {"fluid_particles", size.copied},
+          {"now", json_of(now.total)},
+          {"before", before ? json_of(before->total) : Json()}};
+}
+
 // What is shown, and what the user is doing to it.
 void add_play(const Desk& desk, Json& json) {
   const Session& session = desk.session;
@@ -111,6 +123,7 @@ Json status_of(const Demo& demo) {
                {"overflowing_panels", desk.ui.overflowing()},
                {"controls", rects_of(desk.ui.controls())}};
   add_play(desk, json);
+  json["counts"] = counts_json(desk.counts);
   json["lesson"] = nullptr;
   if (const std::optional<LessonPanel>& panel = demo.lesson())
     json["lesson"] = {{"number", panel->number()},
@@ -133,6 +146,7 @@ Json status_of(const Demo& demo) {
   if (const auto& result = desk.validation.result()) {
     json["validation"] = {{"passed", all_passed(result->checks)},
                           {"step", result->step},
+                          {"backend", name(result->backend)},
                           {"checks", json_of(result->checks)}};
   }
   return json;

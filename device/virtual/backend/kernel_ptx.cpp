@@ -1,6 +1,7 @@
 #include "device/virtual/backend/kernel_ptx.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <iterator>
 #include <mutex>
@@ -33,17 +34,44 @@ ClangInput input_of(const gpu::Program& program) {
   return input;
 }
 
-std::string compile_kernels(const ClangInput& input, const KernelFiles& files) {
+// The functions of `file` whose declaration has this text.
+struct Wrappers {
+  const char* file;
+  std::string_view declaration;
+};
+constexpr auto kWrappers = std::to_array<Wrappers>({
+    {"vector.cuh", "__device__"},
+    {"world.h", "__device__"},
+    {"options.cuh", "__device__"},
+    {"particle.cuh", "__device__ inline Particle unpack("},
+    {"particle.cuh", "__device__ inline Particle load("},
+    {"particle.cuh", "__device__ inline void store("},
+});
+
+// An inlined function with no debug information has the line of its caller. No line moves.
+KernelFiles without_lines_in_wrappers(KernelFiles files) {
+  constexpr std::string_view kAttribute = "__attribute__((nodebug)) ";
+  for (const auto& [file, declaration] : kWrappers) {
+    std::string& text = files.text[file];
+    for (auto at = text.find(declaration); at != std::string::npos;
+         at = text.find(declaration, at + kAttribute.size() + 1))
+      text.insert(at, kAttribute);
+  }
+  return files;
+}
+
+std::string compile_kernels(const ClangInput& input, const KernelFiles& files,
+                            const std::stop_token& stop) {
   const TemporaryFolder folder;
   const std::string root = (folder / "").string();
-  write_kernel_files(files, folder / "kernels");
+  write_kernel_files(without_lines_in_wrappers(files), folder / "kernels");
   write_file(folder / "spillway.cu", input.source);
   std::vector<std::string> options = input.macros;
   // With NVRTC's macro, the kernels include no header of the toolkit.
   options.insert(options.end(), {"-std=c++20", "-D__CUDACC_RTC__", "-I" + root,
                                  fmt::format("-fdebug-prefix-map={}=", root)});
   try {
-    return ClangBuild(folder / "spillway.cu", input.arch, options).compile_device_code();
+    return ClangBuild(folder / "spillway.cu", input.arch, options).compile_device_code(stop);
   } catch (const Error& error) {
     std::string message(trimmed(error.what()));
     for (auto at = message.find(root); at != std::string::npos; at = message.find(root))
@@ -55,7 +83,7 @@ std::string compile_kernels(const ClangInput& input, const KernelFiles& files) {
 
 }  // namespace
 
-std::string clang_ptx_for(const gpu::Program& program) {
+std::string clang_ptx_for(const gpu::Program& program, const std::stop_token& stop) {
   SPILLWAY_ASSERT(!program.source.empty());
   static std::mutex mutex;
   static std::deque<std::pair<ClangInput, std::string>> kept;  // the newest first
@@ -66,7 +94,7 @@ std::string clang_ptx_for(const gpu::Program& program) {
       if (known == input) return ptx;
     }
   }
-  std::string ptx = compile_kernels(input, program.kernel_files());
+  std::string ptx = compile_kernels(input, program.kernel_files(), stop);
   const std::scoped_lock lock(mutex);
   kept.emplace_front(input, ptx);
   if (kept.size() > kMostKeptResults) kept.pop_back();

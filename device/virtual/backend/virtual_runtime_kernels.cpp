@@ -37,7 +37,7 @@ Status failure_of_launch(const std::string& kernel, const LaunchResult& result) 
 }  // namespace
 
 cudaError_t VirtualRuntime::load_program(cudaLibrary_t* library, const gpu::Program& program) {
-  const std::string ptx = clang_ptx_for(program);
+  const std::string ptx = clang_ptx_for(program, stop_);
   return call([&] {
     *library = new_handle<cudaLibrary_t>();
     Library& loaded = libraries_[*library] = {decode_module(ptx, memory_)};

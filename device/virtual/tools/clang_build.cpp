@@ -43,8 +43,8 @@ void write_headers(const std::filesystem::path& folder) {
   for (const char* name : kEmptyHeaders) write(name, "");
 }
 
-void run_or_throw(const std::vector<std::string>& words) {
-  const Finished run = run_program(words, kMostClangSeconds);
+void run_or_throw(const std::vector<std::string>& words, const std::stop_token& stop) {
+  const Finished run = run_program(words, kMostClangSeconds, stop);
   if (run.exit_code != 0) throw Error({Cause::kGpuRefused, run.errors});
 }
 
@@ -86,23 +86,26 @@ ClangBuild::ClangBuild(std::filesystem::path file, int arch,
   words_.insert(words_.end(), options.begin(), options.end());
 }
 
-void ClangBuild::run_clang(const std::vector<std::string>& more) const {
+void ClangBuild::run_clang(const std::vector<std::string>& more,
+                           const std::stop_token& stop) const {
   std::vector<std::string> words = words_;
   words.push_back(file_.string().starts_with('-') ? "." / file_ : file_);
   words.insert(words.end(), more.begin(), more.end());
-  run_or_throw(words);
+  run_or_throw(words, stop);
 }
 
-std::string ClangBuild::compile_device_code() const {
+std::string ClangBuild::compile_device_code(const std::stop_token& stop) const {
   constexpr std::size_t kMostBytes = std::size_t{1} << 30U;
   const std::filesystem::path llvm_ir = folder_ / "device.ll";
-  run_clang({"--cuda-device-only", "-S", "-emit-llvm", "-O3", "-fno-slp-vectorize",
-             "-fno-vectorize", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o",
-             llvm_ir});
+  run_clang(
+      {"--cuda-device-only", "-S", "-emit-llvm", "-O3", "-fno-slp-vectorize", "-fno-vectorize",
+       "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o", llvm_ir},
+      stop);
   write_file(llvm_ir, with_wide_copies(read_bytes(llvm_ir, kMostBytes)));
   run_or_throw({words_.front(), "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", "sm_90",
                 "-target-feature", "+ptx83", "-ffp-contract=fast", "-S", "-O3",
-                "-disable-llvm-passes", "-x", "ir", llvm_ir, "-o", folder_ / kPtxFile});
+                "-disable-llvm-passes", "-x", "ir", llvm_ir, "-o", folder_ / kPtxFile},
+               stop);
   return read_bytes(folder_ / kPtxFile, kMostBytes);
 }
 

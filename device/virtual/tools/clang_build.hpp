@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -15,14 +16,14 @@ class ClangBuild {
   ClangBuild(std::filesystem::path file, int arch, const std::vector<std::string>& options);
 
   // Both throw Error, with clang's message. The program needs the PTX, so call this first.
-  [[nodiscard]] std::string compile_device_code() const;
+  [[nodiscard]] std::string compile_device_code(const std::stop_token& stop = {}) const;
   // Links the virtual GPU's runtime library, and returns the program's path.
   [[nodiscard]] std::filesystem::path compile_program() const;
 
   [[nodiscard]] const TemporaryFolder& folder() const { return folder_; }
 
  private:
-  void run_clang(const std::vector<std::string>& more) const;
+  void run_clang(const std::vector<std::string>& more, const std::stop_token& stop = {}) const;
 
   std::filesystem::path file_;
   int arch_;

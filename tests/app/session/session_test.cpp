@@ -1,25 +1,14 @@
-// The real Session with its worker thread and the real compiler, on the CPU and with no window.
 #include "app/session/session.hpp"
 
 #include <chrono>
 #include <future>
-#include <thread>
 
 #include "device/compile/kernel_files.hpp"
 #include "sim/scene/particles.hpp"
-#include "tests/support/support.hpp"
+#include "tests/app/session/session_fixture.hpp"
 
 namespace spillway::test {
 namespace {
-
-// Compiling takes most of these tests' time. Other block sizes use the same compiled kernels.
-Settings all_pairs(int block_size = 64) {
-  Settings settings;
-  settings.neighbors = Neighbors::kAllPairs;
-  settings.memory = Memory::kGlobal;
-  settings.block_size = block_size;
-  return settings;
-}
 
 Settings with_line_added(const std::string& line) {
   KernelFiles files = built_in_kernel_files();
@@ -28,34 +17,6 @@ Settings with_line_added(const std::string& line) {
   settings.kernels = std::make_shared<const KernelFiles>(std::move(files));
   return settings;
 }
-
-class Session : public testing::Test {
- protected:
-  // Runs frames, as the window does, until all that was asked for is done.
-  void finish_work() {
-    constexpr std::chrono::milliseconds kFrame(1);
-    session.update();
-    while (session.compiling() || session.opening() || !session.idle()) {
-      session.work_for(kFrame);
-      if (session.idle()) std::this_thread::sleep_for(kFrame);
-      session.update();
-    }
-  }
-
-  void ask_for_steps(int count) {
-    for (int k = 0; k < count; ++k) session.step_once();
-  }
-
-  State water() {
-    finish_work();
-    return session.free_solver()->state();
-  }
-
-  [[nodiscard]] std::string notice() const { return session.notice().value_or(Failure{}).message; }
-
-  app::Session session{scene_of("dam-break-400"), Backend::kCpu, all_pairs(),
-                       gpu::card_named("sm_90")};
-};
 
 TEST_F(Session, ChangesASettingWhileTheWaterMoves) {
   // The worker is inside a job when the requests come.
@@ -161,7 +122,7 @@ TEST_F(Session, KeepsItsKernelsUntilAnEditCompiles) {
   EXPECT_TRUE(water() == before);
   EXPECT_TRUE(succeeded(session.notice()));
   EXPECT_EQ(session.plan().asked, harmless);
-  EXPECT_EQ(session.trial().value_or(Trial{}).verdict, Verdict::kNotRun);
+  EXPECT_EQ(session.trial().value_or(Trial{Verdict::kNotRun}).verdict, Verdict::kPassed);
 }
 
 TEST_F(Session, NewSettingsEndARefusalButOnlyARestartEndsADivergence) {
