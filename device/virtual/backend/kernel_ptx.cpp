@@ -71,7 +71,8 @@ std::string compile_kernels(const ClangInput& input, const KernelFiles& files,
   options.insert(options.end(), {"-std=c++20", "-D__CUDACC_RTC__", "-I" + root,
                                  fmt::format("-fdebug-prefix-map={}=", root)});
   try {
-    return ClangBuild(folder / "spillway.cu", input.arch, options).compile_device_code(stop);
+    return ClangBuild(folder / "spillway.cu", input.arch, options, kToolLimits, stop)
+        .compile_device_code();
   } catch (const Error& error) {
     std::string message(trimmed(error.what()));
     for (auto at = message.find(root); at != std::string::npos; at = message.find(root))

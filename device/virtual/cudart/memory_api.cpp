@@ -79,6 +79,14 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
   return allocate(memory, bytes, Allocator::kDevice);
 }
 
+cudaError_t cudaMallocAsync(void** memory, size_t bytes, cudaStream_t /*stream*/) {
+  return allocate(memory, bytes, Allocator::kDevice);
+}
+
+cudaError_t cudaMallocHost(void** memory, size_t bytes) {
+  return allocate(memory, bytes, Allocator::kPinned);
+}
+
 cudaError_t cudaMallocPitch(void** memory, size_t* pitch, size_t row_bytes, size_t rows) {
   *pitch = (row_bytes + 511) / 512 * 512;
   return cudaMalloc(memory, *pitch * rows);
@@ -133,6 +141,39 @@ cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   return runtime_call([&](ProgramState& state) {
     if (!state.variables.contains(symbol)) return cudaErrorInvalidSymbol;
     *address = spillway::vgpu::pointer_to(state.variables.at(symbol)->begin);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return runtime_call([&](ProgramState& state) {
+    if (!state.variables.contains(symbol)) return cudaErrorInvalidSymbol;
+    *bytes = state.variables.at(symbol)->bytes;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return runtime_call([&](ProgramState& state) {
+    const spillway::vgpu::Address address = address_of(pointer);
+    const spillway::vgpu::Region* region = state.memory.find(address);
+    void* same = spillway::vgpu::pointer_to(address);
+    if (region == nullptr || !region->holds(address, 1)) {
+      *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, same};
+    } else if (spillway::vgpu::AddressSpace::is_device_address(address)) {
+      *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
+    } else {
+      *attributes = {region->is_on_host ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, same,
+                     same};
+    }
+    return cudaSuccess;
+  });
+}
+
+void spillway_name_array(const void* array, const char* name) {
+  (void)runtime_call([&](ProgramState& state) {
+    if (state.allocations.contains(address_of(array)))
+      state.memory.find(address_of(array))->name = name;
     return cudaSuccess;
   });
 }

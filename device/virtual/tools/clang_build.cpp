@@ -17,7 +17,6 @@ std::span<const EmbeddedFile> embedded_virtual_runtime();
 namespace spillway::vgpu {
 namespace {
 
-constexpr double kMostClangSeconds = 600;
 constexpr const char* kRuntimeLibrary = "libspillway_cudart.so";
 
 // Programs include these, but cuda_runtime.h and cooperative_groups.h already have all that the
@@ -43,17 +42,13 @@ void write_headers(const std::filesystem::path& folder) {
   for (const char* name : kEmptyHeaders) write(name, "");
 }
 
-void run_or_throw(const std::vector<std::string>& words, const std::stop_token& stop) {
-  const Finished run = run_program(words, kMostClangSeconds, stop);
-  if (run.exit_code != 0) throw Error({Cause::kGpuRefused, run.errors});
-}
-
 }  // namespace
 
 ClangBuild::ClangBuild(std::filesystem::path file, int arch,
-                       const std::vector<std::string>& options)
-    : file_(std::move(file)), arch_(arch) {
-  const std::filesystem::path clang = gpu::require_tool("clang++-22");
+                       const std::vector<std::string>& options, const Limits& limits,
+                       std::stop_token stop)
+    : file_(std::move(file)), arch_(arch), limits_(limits), stop_(std::move(stop)) {
+  const std::filesystem::path clang = gpu::require_tool(kClangProgram);
   prefix_ = std::filesystem::canonical(clang).parent_path().parent_path();
   write_headers(folder_ / "include");
   // The PTX is always that of sm_90, whose instructions the virtual GPU knows.
@@ -72,6 +67,7 @@ ClangBuild::ClangBuild(std::filesystem::path file, int arch,
             folder_ / "include",
             "-include",
             "cuda_runtime.h",
+            "-DSPILLWAY_VIRTUAL_GPU",
             "-std=c++17",
             "-w",
             "-Wno-narrowing",
@@ -86,26 +82,31 @@ ClangBuild::ClangBuild(std::filesystem::path file, int arch,
   words_.insert(words_.end(), options.begin(), options.end());
 }
 
-void ClangBuild::run_clang(const std::vector<std::string>& more,
-                           const std::stop_token& stop) const {
+void ClangBuild::run_or_throw(const std::vector<std::string>& words) const {
+  const Finished run = run_program(words, limits_, stop_);
+  if (run.killed)
+    throw Error(
+        {Cause::kGpuRefused, fmt::format("clang was stopped: {}.", limits_.excess(run.exceeded))});
+  if (run.exit_code != 0) throw Error({Cause::kGpuRefused, run.errors});
+}
+
+void ClangBuild::run_clang(const std::vector<std::string>& more) const {
   std::vector<std::string> words = words_;
   words.push_back(file_.string().starts_with('-') ? "." / file_ : file_);
   words.insert(words.end(), more.begin(), more.end());
-  run_or_throw(words, stop);
+  run_or_throw(words);
 }
 
-std::string ClangBuild::compile_device_code(const std::stop_token& stop) const {
+std::string ClangBuild::compile_device_code() const {
   constexpr std::size_t kMostBytes = std::size_t{1} << 30U;
   const std::filesystem::path llvm_ir = folder_ / "device.ll";
-  run_clang(
-      {"--cuda-device-only", "-S", "-emit-llvm", "-O3", "-fno-slp-vectorize", "-fno-vectorize",
-       "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o", llvm_ir},
-      stop);
+  run_clang({"--cuda-device-only", "-S", "-emit-llvm", "-O3", "-fno-slp-vectorize",
+             "-fno-vectorize", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o",
+             llvm_ir});
   write_file(llvm_ir, with_wide_copies(read_bytes(llvm_ir, kMostBytes)));
   run_or_throw({words_.front(), "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", "sm_90",
                 "-target-feature", "+ptx83", "-ffp-contract=fast", "-S", "-O3",
-                "-disable-llvm-passes", "-x", "ir", llvm_ir, "-o", folder_ / kPtxFile},
-               stop);
+                "-disable-llvm-passes", "-x", "ir", llvm_ir, "-o", folder_ / kPtxFile});
   return read_bytes(folder_ / kPtxFile, kMostBytes);
 }
 
