@@ -32,6 +32,9 @@ Model with_fewer_particles(const Model& model, std::int64_t particles) {
   coarser.gravity = model.gravity;
   coarser.kinematic_viscosity = model.kinematic_viscosity;
   coarser.motions = model.motions;
+  // Shifting grows with the disorder of the particles, and a copy has so much that it would
+  // diverge.
+  coarser.shifting = model.shifting / 100;
   return coarser;
 }
 

@@ -104,6 +104,8 @@ std::string ClangBuild::compile_device_code() const {
              "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o", llvm_ir});
   write_file(llvm_ir, with_wide_copies(read_bytes(llvm_ir, kMostBytes)));
   // The pass vector-combine would split the wide loads again.
+  // A load that the compiler moves into a later branch loses its source line, so that is turned
+  // off.
   run_or_throw({words_.front(), "-cc1", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", "sm_90",
                 "-target-feature", "+ptx83", "-ffp-contract=fast", "-S", "-O3", "-mllvm",
                 "-disable-vector-combine", "-x", "ir", llvm_ir, "-o", folder_ / kPtxFile});

@@ -53,7 +53,7 @@ TEST(SmallCopy, OfAnySceneCanBeValidated) {
     EXPECT_TRUE(copy.size.is_coarser());
     const std::unique_ptr<Solver> solver = make_solver(copy.model, Backend::kCpu, {});
     solver->load(copy.state);
-    EXPECT_TRUE(passed(check_next_step(*solver).checks));
+    EXPECT_NO_THROW(EXPECT_TRUE(passed(check_next_step(*solver).checks)));
     ASSERT_TRUE(succeeded(solver->advance({.step = 50})));
     EXPECT_TRUE(passed(check_next_step(*solver).checks));
   }
