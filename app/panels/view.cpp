@@ -49,7 +49,8 @@ void lab_button(Desk& desk) {
   const ImVec2 top_left = ImGui::GetCursorPos();
   ImGui::SetCursorPosX(top_left.x + ImGui::GetContentRegionAvail().x - width);
   if (desk.ui.button(label,
-                     "Occupancy curves, a timeline of the blocks, a sweep map, the compiled "
+                     "Occupancy curves, a heat map of the source, one warp line by line, a "
+                     "timeline of the blocks, a sweep map, the compiled "
                      "code, live editing, your own kernels, and a gallery of errors. Key: L")) {
     desk.lab_is_open = !desk.lab_is_open;
   }

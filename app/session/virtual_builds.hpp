@@ -2,6 +2,7 @@
 // wait for that, so the session has clang build them in the background first.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "app/session/background.hpp"
@@ -14,10 +15,11 @@ class VirtualBuilds {
  public:
   // True once clang has finished, with or without errors. It builds one variant at a time.
   bool is_built(const gpu::Variant& variant) {
-    if (building_ && !work_.running()) built_.push_back(*std::exchange(building_, {}));
-    if (std::ranges::find(built_, variant) != built_.end()) return true;
-    if (building_) return false;
-    building_ = variant;
+    const bool is_busy = work_.running();
+    const auto found = std::ranges::find(started_, variant);
+    if (found != started_.end()) return !is_busy || variant != started_.back();
+    if (is_busy) return false;
+    started_.push_back(variant);
     work_.start([program = gpu::request_program(variant)](const std::stop_token& stop) {
       return vgpu::clang_ptx_for(*program.get(), stop);
     });
@@ -25,8 +27,7 @@ class VirtualBuilds {
   }
 
  private:
-  std::vector<gpu::Variant> built_;
-  std::optional<gpu::Variant> building_;
+  std::vector<gpu::Variant> started_;  // only the last can be unfinished
   Background<std::string> work_;
 };
 

@@ -277,6 +277,7 @@ class SweepMapTab final : public Tab {
  private:
   void choose_figure(Widgets& ui) {
     std::vector<std::string> names;
+    names.reserve(kCellFigures.size());
     for (const CellFigure& figure : kCellFigures) names.emplace_back(figure.name);
     beside();
     figure_ =
