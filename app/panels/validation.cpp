@@ -76,11 +76,9 @@ void draw_validation_panel(Desk& desk) {
   }
 }
 
-std::optional<Place> place_validation_panel(const Desk& desk, Arrangement arrangement) {
+std::optional<Place> place_validation_panel(const Desk& /*desk*/, Arrangement arrangement) {
   if (arrangement != Arrangement::kNormal) return std::nullopt;
-  // With no card, Counts needs the room.
-  const bool is_full_size = desk.session.on_gpu() || desk.validation.result();
-  return Place{Area::kRight, is_full_size ? 262 : 130};
+  return Place{Area::kRight, 262};
 }
 
 }  // namespace

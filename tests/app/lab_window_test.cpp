@@ -185,18 +185,20 @@ TEST(LabWindow, EveryPartWorksWithNoGpu) {
   EXPECT_TRUE(window.status()["lab"].is_null());
   window.screenshot("cpu-first-screen");
   window.pick("Steps a frame", "1");
+  window.press("p");  // particles are quicker to draw
   window.click("Open the lab");
-  explore_occupancy(window);
-  sweep_and_compare(window);
-  read_the_code(window);
-  cap_three_ways(window);
-  inspect_a_file(window);
   open_tab(window, "Timeline");
   window.click("Record");
   const Json recorded = wait_for_fact(window, "waves");
   EXPECT_GT(recorded["idle_sms"], 100);
   EXPECT_FALSE(recorded.contains("timer_tick_us"));
   look(window, "timeline");
+  explore_occupancy(window);
+  sweep_and_compare(window);
+  read_the_code(window);
+  cap_three_ways(window);
+  inspect_a_file(window);
+
   open_tab(window, "Faults");
   window.click("unchecked-launch");
   window.expect("/lab/provoked", "unchecked-launch");
@@ -208,7 +210,7 @@ TEST(LabWindow, EveryPartWorksWithNoGpu) {
 
 TEST(LabWindow, EditsHaveTheirTrialWithNoGpu) {
   NEED_WINDOW();
-  WindowDriver window("dam-break-400 --backend cpu --lab");
+  WindowDriver window("dam-break-400 --backend cpu --lab --view speed");
   start_editing(window);
   break_and_mend(window, kTypo, "does_not_compile", "typo");
   const Edit no_barrier = {"single_block.cu", "__syncthreads();  // wall pressures", "// barrier:"};
@@ -231,7 +233,7 @@ void read_the_heat_map(WindowDriver& window) {
   const Json instructions = wait_for_fact(window, "total");
   EXPECT_TRUE(contains(instructions["hottest"], ".cuh:"));
   look(window, "heat-map");
-  window.click("Hot line 3");
+  window.click("Hot line 9");
   EXPECT_NE(window.status()["lab"]["selected"], instructions["selected"]);
   window.pick("Counter", "Global sectors");
   EXPECT_TRUE(contains(window.expect("/lab/counter", "Global sectors")["lab"]["hottest"],
@@ -283,6 +285,7 @@ TEST(LabWindow, ShowsTheHeatMapAndAWarpWithNoGpu) {
   window.click("Replay");
   window.wait_for("the wave", [](const Json& now) { return now["simulated_seconds"] > 0.2; });
   window.pick("Steps a frame", "1");
+  window.click("Turn");
   window.click("Heat map");
   window.expect("/lab/tab", "Heat map");
   read_the_heat_map(window);

@@ -128,12 +128,18 @@ class HeatMapTab final : public Tab {
       if (total.warp_instructions > 0) total_before_ = metric().count(total);
     }
     if ((is_new_subject || selected_.file.empty()) && !heat_.hottest_lines.empty())
-      select(heat_.hottest_lines.front().place);
+      select_in(heat_.files.front().place);
   }
 
   void select(const vgpu::SourceLine& place) {
     selected_ = place;
     scroll_to_ = place.line - 1;
+  }
+
+  void select_in(const vgpu::SourceLine& file) {
+    const auto hottest = std::ranges::find(heat_.hottest_lines, file.file,
+                                           [](const Heat::Place& one) { return one.place.file; });
+    select(hottest != heat_.hottest_lines.end() ? hottest->place : file);
   }
 
   void say_total(Desk& desk) const {
@@ -162,10 +168,9 @@ class HeatMapTab final : public Tab {
           {corner.x + static_cast<float>(heat) * ImGui::GetContentRegionAvail().x,
            corner.y + em(1)},
           heat_shade(heat));
-      if (ImGui::Selectable(short_name(place).c_str())) select(place);
-      if (place == selected_)
-        ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                                            IM_COL32_WHITE);
+      const std::string label =
+          fmt::format("{}{}", place == selected_ ? "> " : "", short_name(place));
+      if (ImGui::Selectable(label.c_str())) select(place);
       if (ImGui::IsItemVisible()) ui.note_control(fmt::format("Hot line {}", k + 1));
       const std::string share = fmt::format("{:.1f}%", 100 * share_of(count, total));
       ImGui::SameLine(ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(share.c_str()).x);
@@ -187,10 +192,7 @@ class HeatMapTab final : public Tab {
     }
     if (const auto picked = ui.narrow(14).choice(
             "File", "The files that this code comes from, with their shares.", shown, names)) {
-      const vgpu::SourceLine& file = heat_.files[*picked].place;
-      const auto hottest = std::ranges::find(heat_.hottest_lines, file.file,
-                                             [](const Heat::Place& one) { return one.place.file; });
-      select(hottest != heat_.hottest_lines.end() ? hottest->place : file);
+      select_in(heat_.files[*picked].place);
     }
     beside();
     toolbar_text(kQuietColour, "More orange means a larger count. Hover over a line.",

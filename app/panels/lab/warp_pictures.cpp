@@ -117,14 +117,20 @@ void draw_sectors(const vgpu::TracedAccess& access, LaneBoxes& boxes) {
   ImGui::Dummy({0, em(kPictureHeight)});
 }
 
-std::string about_banks(const vgpu::TracedAccess& access, bool has_conflict) {
+// A wide access is split into groups of lanes, and each group takes a wavefront of its own.
+unsigned most_wavefronts_without_conflict(const vgpu::TracedAccess& access) {
+  return std::max(access.bytes / kBytesInAWord, 1U);
+}
+
+std::string about_banks(const vgpu::TracedAccess& access) {
   if (access.is_atomic) return "Atomics are not counted in wavefronts.";
   const std::string wavefronts = counted(access.transactions, "wavefront");
-  if (has_conflict)
-    return fmt::format("It takes {}, because of a bank conflict (orange).", wavefronts);
-  if (access.transactions > 1 && access.bytes > kBytesInAWord)
-    return fmt::format("It takes {}, because each lane uses {} bytes.", wavefronts, access.bytes);
-  return fmt::format("It takes {}: there is no bank conflict.", wavefronts);
+  const unsigned normal = most_wavefronts_without_conflict(access);
+  if (access.transactions > normal)
+    return fmt::format("It takes {}, because of a bank conflict.", wavefronts);
+  if (access.transactions == 1) return "It takes 1 wavefront: there is no bank conflict.";
+  return fmt::format("It takes {}. With {} bytes a lane, up to {} are normal.", wavefronts,
+                     access.bytes, normal);
 }
 
 void draw_banks(const vgpu::TracedAccess& access, LaneBoxes& boxes) {
@@ -135,8 +141,9 @@ void draw_banks(const vgpu::TracedAccess& access, LaneBoxes& boxes) {
     words += bank.size();
     tallest = std::max(tallest, bank.size());
   }
+  const bool has_conflict = access.transactions > most_wavefronts_without_conflict(access);
   const std::size_t fewest = divide_up(static_cast<std::int64_t>(words), kBankCount);
-  say_transactions(about_banks(access, tallest > fewest), MetricName::kWavefronts);
+  say_transactions(about_banks(access), MetricName::kWavefronts);
 
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float floor = corner.y + em(kPictureHeight - 2);
@@ -153,7 +160,7 @@ void draw_banks(const vgpu::TracedAccess& access, LaneBoxes& boxes) {
       const UsedWord& word = banks.at(bank)[level];
       const ImVec2 from = {left, floor - static_cast<float>(level + 1) * pitch.y + 1};
       const ImVec2 to = {right, from.y + pitch.y - 1};
-      canvas->AddRectFilled(from, to, level < fewest ? kUsedBytes : kWaitingLane);
+      canvas->AddRectFilled(from, to, has_conflict && level >= fewest ? kWaitingLane : kUsedBytes);
       if (boxes.finish(from, to, word.lanes))
         ImGui::SetTooltip("%s", fmt::format("Word {} of shared memory is in bank {}. Used by: {}.",
                                             word.number, bank, lanes_text(word.lanes))
