@@ -112,7 +112,7 @@ void start_block(const Grid& grid, Block& block, std::uint32_t number) {
   block.index = grid.launch.grid.index_of(number);
   block.warps.resize((grid.launch.block.count() + kLanes - 1) / kLanes);
   for (std::size_t k = 0; k < block.warps.size(); ++k) start_warp(grid, block.warps[k], k * kLanes);
-  block.shared_memory.assign(grid.shared_bytes, kPoison);
+  block.shared_memory.assign(grid.shared_bytes + kWindowBytes, kPoison);
   if (grid.launch.options.checks) {
     block.is_shared_initialised.assign(grid.shared_bytes, 0);
     block.shared_history.reset(grid.shared_bytes);
@@ -136,9 +136,10 @@ Round run_round(Context& context, Block& block) {
   bool all_repeat = true;
   for (const std::uint8_t index : order) {
     context.warp = &block.warps[index];
+    if (block.order.has_interleaved) context.settled.forget();  // they are then so for one warp
     const Turn turn = run_turn(context);
     if (turn == Turn::kEnded) continue;
-    goes_on = true;
+    goes_on = block.order.has_interleaved = true;
     polls = polls || turn == Turn::kPolls;
     all_repeat = is_repeating(context, *context.warp) && all_repeat;
   }
