@@ -33,6 +33,17 @@ class RaceRules {
     return earlier.warp() != now.warp() || earlier.time >= whole_sync_;
   }
 
+  // Whether a barrier orders all accesses of the word before `now`, and the first of `others` is no
+  // atomic. The next read then becomes the first of `others`, and another thread's read the second.
+  [[nodiscard, gnu::always_inline]] bool has_only_ordered_accesses(const WordHistory& word,
+                                                                   const AccessRecord& now) const {
+    const auto is_over = [&](const AccessRecord& record) {
+      return (record.time < barrier_ && record.block == now.block) || record.bytes() == 0;
+    };
+    return is_over(word.others[0]) && is_over(word.others[1]) && is_over(word.write) &&
+           word.others[0].kind() == AccessKind::kRead;
+  }
+
   // Whether one more read by this warp, at this time, can neither race nor add to the history: two
   // threads have already read all of the word, and any write would race with one of them.
   [[nodiscard, gnu::always_inline]] bool is_settled(const WordHistory& word,
@@ -42,7 +53,8 @@ class RaceRules {
     if (first.block != second.block) return !any_block_has_fenced_ && word.write.bytes() == 0;
     if (first.block != now.block || first.time != now.time || second.time != now.time) return false;
     // A warp that goes on later could order both of its reads with __syncwarp(), and then write.
-    if (has_interleaved_ && first.warp() == second.warp() && first.warp() != now.warp()) return false;
+    if (has_interleaved_ && first.warp() == second.warp() && first.warp() != now.warp())
+      return false;
     return word.write.bytes() == 0 || (word.write.block == now.block && word.write.time < barrier_);
   }
 
@@ -62,8 +74,10 @@ class RaceRules {
 
  private:
   // Whether two blocks have made the same access as `now`. Every block races with one of them, so
-  // both are kept. Otherwise a finding would depend on how the host's threads interleave the blocks.
-  [[nodiscard, gnu::always_inline]] bool has_two_blocks(const WordHistory& word, const AccessRecord& now) const {
+  // both are kept. Otherwise a finding would depend on how the host's threads interleave the
+  // blocks.
+  [[nodiscard, gnu::always_inline]] bool has_two_blocks(const WordHistory& word,
+                                                        const AccessRecord& now) const {
     const auto& [first, second] = word.others;
     return first.block != second.block && !any_block_has_fenced_ &&
            (first.bytes() & second.bytes() & now.bytes()) == now.bytes() &&

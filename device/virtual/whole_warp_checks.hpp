@@ -75,6 +75,17 @@ class RunChecker {
     const auto [history, at] = history_at(context_, view_, offset);
     const bool is_initialised = are_all_initialised({0, 1, offset});
     const AccessRecord record = first_lane_.with_bytes(RaceRules::bytes_of_word(at, kBytes));
+    if (const int first = std::countr_zero(lanes);
+        kBytes == 4 && is_initialised && (lanes >> first & 2U) != 0) {
+      // The common case in one step: two lanes read a word of a tile that has just been filled.
+      WordHistory& word = *history.of_words(at);
+      if (rules_.has_only_ordered_accesses(word, record)) {
+        word.others[0] = record.by_later_lane(first);
+        word.others[1] = record.by_later_lane(first + 1);
+        settle(offset, kBytes);
+        return lanes;
+      }
+    }
     Mask done = 0;
     for (Mask next = lanes & -lanes; (next & lanes) != 0; next <<= 1U) {
       const int lane = std::countr_zero(next);
@@ -108,6 +119,10 @@ class RunChecker {
 
   [[gnu::always_inline]] Outcome add(WordHistory& word, const AccessRecord& now) const {
     constexpr bool kIsRead = kKind == AccessKind::kRead;
+    if (kBytes >= 4 && rules_.has_only_ordered_accesses(word, now)) {
+      (kIsRead ? word.others[0] : word.write) = now;
+      return Outcome::kAdded;
+    }
     if (kIsRead && rules_.is_settled(word, now)) return Outcome::kSettled;
     const auto& [first, second] = word.others;
     if (rules_.may_race(word.write, now) ||
@@ -167,17 +182,19 @@ SPILLWAY_AVX2 [[gnu::noinline]] void check_unsettled(Context& context, const Acc
                                                      std::uint32_t lowest, Mask left) {
   SettledWords::Bits& bits = *pattern.settled;
   const RunChecker<kBytes, AccessKind::kRead> checker(context, pattern, nullptr);
+  const auto settle = [&](std::uint32_t offset, unsigned bytes) {
+    context.settled.add(bits, pattern.view.size, offset, bytes);
+  };
   while (left != 0) {
-    const LaneRun run = first_run<kBytes>(pattern, lowest, left);
-    const auto settle = [&](std::uint32_t offset, unsigned bytes) {
-      context.settled.add(bits, pattern.view.size, offset, bytes);
-    };
-    if (run.count > 1) {
+    const int lane = std::countr_zero(left);
+    if (((left & pattern.continuing) >> lane & 2U) != 0) {
+      const LaneRun run = first_run<kBytes>(pattern, lowest, left);
       checker.check(run, settle);
       left &= ~run.lanes();
     } else {
-      const Mask same = left & lanes_equal_to(pattern.distances, run.offset - lowest);
-      left &= ~checker.check_broadcast(same, run.offset, settle);
+      const std::uint32_t distance = pattern.distances.lanes[lane];
+      const Mask same = left & lanes_equal_to(pattern.distances, distance);
+      left &= ~checker.check_broadcast(same, lowest + distance, settle);
     }
   }
   context.shadow.unlock();
