@@ -120,7 +120,8 @@ TEST(Flags, WithNoGpuTheAdviceWorks) {
   for (const char* arguments : {"sweep dam-break-400", "tune dam-break-400", "try dam-break-400",
                                 "timeline dam-break-400", "fault unchecked-launch"}) {
     const std::string message = run(arguments, 4, {kHideGpu})["error"]["message"];
-    EXPECT_FALSE(has(message, "--backend")) << message;
+    EXPECT_FALSE(has(message, "--backend cpu")) << message;  // these commands refuse it
+    EXPECT_TRUE(contains(message, "--backend virtual"));
   }
   const std::string message = run("try dam-break-400", 4, {kHideGpu})["error"]["message"];
   run(std::string(text_after(message, "  spillway ")), 0, {kHideGpu});
