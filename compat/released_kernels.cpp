@@ -61,10 +61,6 @@ TextByName originals_of(const TextByName& edited, const TextByName& today) {
   for (const EmbeddedFile& file : embedded_released_kernels()) {
     released[std::filesystem::path(file.path).filename()] = file.text;
   }
-  for (const auto& [name, text] : today) {
-    const bool stands_alone = name.ends_with(".cu") && text.find("\n#include") == std::string::npos;
-    if (stands_alone) released.try_emplace(name, text);
-  }
   return came_from(released, today, edited) ? released : today;
 }
 

@@ -16,8 +16,7 @@ namespace spillway::compat {
 
 using TextByName = std::map<std::string, std::string>;
 
-// The files that a user's `edited` files were copied from: `today`, or those of the release. The
-// release's files come with those of today's kernels that it lacked and that include nothing.
+// The files that a user's `edited` files were copied from: `today`, or those of the release.
 TextByName originals_of(const TextByName& edited, const TextByName& today);
 
 bool is_released_kernel_file(std::string_view text);

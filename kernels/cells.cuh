@@ -13,8 +13,7 @@
 // Spray above the grid counts as being in its top layer.
 #pragma once
 
-#include "vector.cuh"
-#include "world.h"
+#include "leapfrog.cuh"
 
 namespace spillway::kernels {
 
@@ -64,6 +63,18 @@ __device__ inline ParticleRange row_range(const Cells& cells, const Box& box, fl
   const int last = clamped_cell((high.x + half_chord) * cells.inverse_width, cells.count.x);
   const int* start = cells.start + cell_index(cells, {0, y, z});
   return {__ldg(start + first), __ldg(start + last + 1)};
+}
+
+// The positions by which the particles of this table were sorted for the lists.
+__device__ inline const float4* positions_for_build(const World& world, const Cells& cells) {
+  const bool is_fluid = cells.start == world.fluid_cells.start;
+  return is_fluid ? world.lists.position_at_build : world.particles.position;
+}
+
+// The grid's rungs sort at the start of each step. At the midstep, a particle may be up to
+// clock.skin from where it was sorted, so the search reaches that much further.
+__device__ inline float grid_reach(const World& world, Stage stage) {
+  return world.physics.support + (stage == Stage::kMidstep ? world.clock->skin : 0.0F);
 }
 
 }  // namespace spillway::kernels

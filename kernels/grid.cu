@@ -6,19 +6,19 @@
 #include "cap.cuh"
 #include "cells.cuh"
 #include "neighbors.cuh"
-#include "pair.cuh"
 #include "solids.cuh"
+#include "sums.cuh"
 #include "timeline.cuh"
-#include "wall_pressure.cuh"
 
 namespace spillway::kernels {
 
 template <class Sum>
 __device__ void add_rows(Sum& sum, const World& world, const Cells& cells, float3 point) {
+  const float reach = grid_reach(world, Sum::kStage);
 #pragma unroll 1
   for (int row = 0; row < kRows; ++row) {
-    const ParticleRange range = row_range(cells, {point, point}, world.physics.support, row);
-    add_range(sum, world, FromArrays{world}, range);
+    const ParticleRange range = row_range(cells, {point, point}, reach, row);
+    add_range(sum, world, FromArrays<Sum>{world}, range);
   }
 }
 
@@ -26,8 +26,8 @@ template <class Sum>
 __device__ void add_cells(Sum& sum, const World& world) {
   const float3 here = sum.self.position;
   if constexpr (kManyTables) {
-    for_each_table(world, here, world.physics.support, Sum::kIncludesWalls,
-                   [&](const Cells& cells, float3 point, bool is_near) {
+    for_each_table(world, time_at(Sum::kStage, *world.clock), here, grid_reach(world, Sum::kStage),
+                   Sum::kIncludesWalls, [&](const Cells& cells, float3 point, bool is_near) {
                      if (is_near) add_rows(sum, world, cells, point);
                    });
   } else {
@@ -38,27 +38,32 @@ __device__ void add_cells(Sum& sum, const World& world) {
   }
 }
 
-extern "C" __global__ void REGISTER_CAP wall_pressure_grid(const World world) {
+template <class Sum>
+__device__ void sum_over_cells(const World& world) {
   const WarpTimer timer(world);
-  const ParticleRange walls = world.wall_particles();
-  const int i = walls.begin + thread_index();
-  if (i >= walls.end || world.clock->halt != Halt::kNone) return;
+  if (world.clock->halt != Halt::kNone) return;
+  const int i = particles_of<Sum>(world).begin + thread_index();
+  Sum sum = start_sum<Sum>(world, i);
+  if (is_removed(sum.self.position)) return;  // also if the thread has no particle
 
-  WallSum sum(world, load(world.particles, i), i);
   add_cells(sum, world);
   sum.finish(world, i);
 }
 
+extern "C" __global__ void REGISTER_CAP wall_pressure_grid(const World world) {
+  sum_over_cells<WallSum<Stage::kStart>>(world);
+}
+
 extern "C" __global__ void REGISTER_CAP forces_grid(const World world) {
-  const WarpTimer timer(world);
-  const int i = thread_index();
-  if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
+  sum_over_cells<ForceSum>(world);
+}
 
-  ForceSum sum(world, load(world.particles, i), i);
-  if (is_removed(sum.self.position)) return;
+extern "C" __global__ void REGISTER_CAP midstep_walls_grid(const World world) {
+  sum_over_cells<WallSum<Stage::kMidstep>>(world);
+}
 
-  add_cells(sum, world);
-  sum.finish(world, i);
+extern "C" __global__ void REGISTER_CAP pressure_force_grid(const World world) {
+  sum_over_cells<PressureSum>(world);
 }
 
 }  // namespace spillway::kernels

@@ -5,10 +5,9 @@
 #include "cap.cuh"
 #include "cells.cuh"
 #include "neighbors.cuh"
-#include "pair.cuh"
 #include "solids.cuh"
+#include "sums.cuh"
 #include "timeline.cuh"
-#include "wall_pressure.cuh"
 
 namespace spillway::kernels {
 
@@ -29,9 +28,8 @@ __device__ void add_through_tiles(Sum& sum, const World& world, ParticleRange ra
 
     // Wall particles are being written while their pressure is found, so tiles end before them.
     const int first = lowest_wanted;
-    const int limit = Sum::kIncludesWalls ? world.all_particles().end : world.fluid_particles().end;
-    const int count = min(tile_size, limit - first);
-    tile.stage(world, first, count);
+    const int count = min(tile_size, neighbors_of<Sum>(world).end - first);
+    tile.stage(world, FromArrays<Sum>{world}, first, count);
     __syncthreads();
 
     if (!range.empty()) {
@@ -44,10 +42,11 @@ __device__ void add_through_tiles(Sum& sum, const World& world, ParticleRange ra
 template <class Sum>
 __device__ void add_tiled_rows(Sum& sum, const World& world, const Cells& cells, float3 point,
                                bool wanted) {
+  const float reach = grid_reach(world, Sum::kStage);
 #pragma unroll 1
   for (int row = 0; row < kRows; ++row) {
     const ParticleRange range =
-        wanted ? row_range(cells, {point, point}, world.physics.support, row) : ParticleRange{};
+        wanted ? row_range(cells, {point, point}, reach, row) : ParticleRange{};
     add_through_tiles(sum, world, range);
   }
 }
@@ -56,8 +55,8 @@ template <class Sum>
 __device__ void add_tiled_cells(Sum& sum, const World& world, bool has_particle) {
   const float3 here = sum.self.position;
   if constexpr (kManyTables) {
-    for_each_table(world, here, world.physics.support, Sum::kIncludesWalls,
-                   [&](const Cells& cells, float3 point, bool is_near) {
+    for_each_table(world, time_at(Sum::kStage, *world.clock), here, grid_reach(world, Sum::kStage),
+                   Sum::kIncludesWalls, [&](const Cells& cells, float3 point, bool is_near) {
                      add_tiled_rows(sum, world, cells, point, has_particle && is_near);
                    });
   } else {
@@ -70,28 +69,31 @@ __device__ void add_tiled_cells(Sum& sum, const World& world, bool has_particle)
   }
 }
 
-extern "C" __global__ void REGISTER_CAP wall_pressure_grid_tiles(const World world) {
+template <class Sum>
+__device__ void sum_over_tiled_cells(const World& world) {
   const WarpTimer timer(world);
   if (world.clock->halt != Halt::kNone) return;
-  const ParticleRange walls = world.wall_particles();
-  const int i = walls.begin + thread_index();
-  const bool has_particle = i < walls.end;
-
-  WallSum sum(world, has_particle ? load(world.particles, i) : padding_particle(), i);
+  const int i = particles_of<Sum>(world).begin + thread_index();
+  Sum sum = start_sum<Sum>(world, i);
+  const bool has_particle = !is_removed(sum.self.position);
   add_tiled_cells(sum, world, has_particle);
   if (has_particle) sum.finish(world, i);
 }
 
-extern "C" __global__ void REGISTER_CAP forces_grid_tiles(const World world) {
-  const WarpTimer timer(world);
-  if (world.clock->halt != Halt::kNone) return;
-  const int i = thread_index();
+extern "C" __global__ void REGISTER_CAP wall_pressure_grid_tiles(const World world) {
+  sum_over_tiled_cells<WallSum<Stage::kStart>>(world);
+}
 
-  ForceSum sum(world,
-               i < world.fluid_particles().end ? load(world.particles, i) : padding_particle(), i);
-  const bool has_particle = !is_removed(sum.self.position);
-  add_tiled_cells(sum, world, has_particle);
-  if (has_particle) sum.finish(world, i);
+extern "C" __global__ void REGISTER_CAP forces_grid_tiles(const World world) {
+  sum_over_tiled_cells<ForceSum>(world);
+}
+
+extern "C" __global__ void REGISTER_CAP midstep_walls_grid_tiles(const World world) {
+  sum_over_tiled_cells<WallSum<Stage::kMidstep>>(world);
+}
+
+extern "C" __global__ void REGISTER_CAP pressure_force_grid_tiles(const World world) {
+  sum_over_tiled_cells<PressureSum>(world);
 }
 
 }  // namespace spillway::kernels

@@ -23,8 +23,8 @@ __device__ inline float3 nearest_image(const Physics& physics, float3 v) {
 // Calls visit(cells, point, is_near) for each table and each image of p. Every thread makes the
 // same calls, so that a block can stage tiles in them; unless `is_near`, there is nothing to find.
 template <class Visit>
-__device__ void for_each_table(const World& world, float3 p, float reach, bool with_walls,
-                               Visit visit) {
+__device__ void for_each_table(const World& world, double time, float3 p, float reach,
+                               bool with_walls, Visit visit) {
   const float3 period = world.physics.period;
 #pragma unroll 1
   for (unsigned image = 0; image < (kPeriodic ? 8 : 1); ++image) {
@@ -46,7 +46,7 @@ __device__ void for_each_table(const World& world, float3 p, float reach, bool w
       Cells cells = table == 0 ? world.fluid_cells : world.wall_cells;
       const int cell_count = cells.count.x * cells.count.y * cells.count.z;
       cells.start += max(table - 1, 0) * (cell_count + 1L);
-      visit(cells, point - mover_offset(world, table - 2, world.clock->time), is_near);
+      visit(cells, point - mover_offset(world, table - 2, time), is_near);
     }
   }
 }

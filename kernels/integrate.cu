@@ -1,26 +1,33 @@
-// The end of a step. `integrate` is the only kernel that changes the water, and it runs last, so a
-// launch refused earlier in the step leaves the state as it was.
+// The parts of a step that need no neighbours. The particles are moved last, so a launch that is
+// refused earlier in the step leaves the water as it was.
 #include "cap.cuh"
 #include "motion.cuh"
 #include "timeline.cuh"
 
 namespace spillway::kernels {
 
+// This kernel and the next are the simple way to advance the particles. The rung `first` uses both.
+// With the leapfrog, the other rungs do the same work at the end of their sums, which is faster.
+extern "C" __global__ void REGISTER_CAP half_step(const World world) {
+  const int i = thread_index();
+  if (i >= world.fluid_particles().end) return;
+  const Particle particle = load(world.particles, i);
+  store_midstep(world, i,
+                at_midstep(world.physics, *world.clock, particle, world.spare.rates[i].w));
+}
+
 // The move, the equation of state, the maxima for the time step and the displacement test for the
 // lists all need little arithmetic and the same data. Fused into one kernel, they read it once.
 extern "C" __global__ void REGISTER_CAP integrate(const World world) {
   const WarpTimer timer(world);
-  // This kernel is limited by memory, so all of its loads are issued together, before any branch
-  // depends on one. Threads past the end read the last particle again.
+  // This kernel is limited by memory, so its loads are issued together, before any branch depends
+  // on one. Threads past the end read the last particle again.
   const ParticleRange fluid = world.fluid_particles();
   const int i = min(thread_index(), fluid.end - 1);
   const bool has_particle = thread_index() < fluid.end;
   const Particle before = load(world.particles, i);
   const float4 rates = world.spare.rates[i];
   const float4 previous_rates = world.particles.rates[i];
-  const Lists& lists = world.lists;  // its pointers are null on a rung that has no lists
-  const float3 position_at_build = xyz(
-      (lists.position_at_build != nullptr ? lists.position_at_build : world.particles.position)[i]);
   const float3 shift = kShifting ? xyz(world.spare.velocity[i]) : float3{};
   const bool halted = world.clock->halt != Halt::kNone;
 
@@ -28,12 +35,7 @@ extern "C" __global__ void REGISTER_CAP integrate(const World world) {
   if (threadIdx.x == 0) block_extremes = {};
   __syncthreads();
 
-  if (has_particle && !halted && !is_removed(before.position)) {
-    const Particle after = advanced(world, *world.clock, before, rates, previous_rates, shift);
-    store(world.particles, i, after);
-    world.particles.rates[i] = rates;
-    take_maxima(block_extremes, extremes_of(world, after, rates, position_at_build));
-  }
+  if (has_particle && !halted) move(world, i, before, rates, previous_rates, shift, block_extremes);
 
   // Atomics on one address run one after another, so only one thread of a block uses global memory.
   __syncthreads();

@@ -11,9 +11,8 @@
 #include "cap.cuh"
 #include "clusters.cuh"
 #include "neighbors.cuh"
-#include "pair.cuh"
+#include "sums.cuh"
 #include "timeline.cuh"
-#include "wall_pressure.cuh"
 
 namespace spillway::kernels {
 
@@ -37,16 +36,16 @@ struct TotalOverLanes {
 // Adds this lane's share of a list to every member of the cluster.
 template <class Sum>
 __device__ void add_list(Sum (&members)[kClusterSize], const World& world, uint2 span, int lane) {
-  constexpr int kQuads = Sum::kIncludesWalls ? (kNeighborBatch + 3) / 4 : 1;  // int4s in a batch
+  constexpr int kQuads = (Sum::kBatch + 3) / 4;  // int4s in a batch
   const int4* list = world.lists.entries + span.x;
   const int pad = world.all_particles().end;  // the index of the padding particle
 
   // Each entry is read once a step. __ldcs says so, and leaves the caches to the particles.
-  const auto read = [&](unsigned at) {
+  const auto read_quad = [&](unsigned at) {
     return at < span.y ? __ldcs(list + at) : int4{pad, pad, pad, pad};
   };
 
-  int4 next = read(lane);
+  int4 next = read_quad(lane);
   for (unsigned at = lane; at < span.y;) {
     int4 quad;
     const auto fetch = [&](int k) {
@@ -55,14 +54,14 @@ __device__ void add_list(Sum (&members)[kClusterSize], const World& world, uint2
       if (k % 4 == 0) {
         quad = next;
         at += kClusterLanes;
-        next = read(at);
+        next = read_quad(at);
         if (at + kClusterLanes < span.y)
           asm volatile("prefetch.global.L2 [%0];" ::"l"(list + at + kClusterLanes));
       }
       const int entries[] = {quad.x, quad.y, quad.z, quad.w};
-      return FromArrays{world}(entries[k % 4]);
+      return FromArrays<Sum>{world}(entries[k % 4]);
     };
-    in_one_batch<4 * kQuads>(fetch, [&](const Particle& other) {
+    in_one_batch<4 * kQuads, (Sum::kBatch > 1)>(fetch, [&](const Particle& other) {
 #pragma unroll
       for (Sum& member : members) member.add(world, other);
     });
@@ -70,7 +69,9 @@ __device__ void add_list(Sum (&members)[kClusterSize], const World& world, uint2
 }
 
 template <class Sum>
-__device__ void sum_over_list(const World& world, const Clusters& clusters) {
+__device__ void sum_over_list(const World& world) {
+  const WarpTimer timer(world);
+  const Clusters clusters = Sum::kIncludesWalls ? fluid_clusters(world) : wall_clusters(world);
   // If the block size is no multiple of the lanes, its last few threads have no cluster.
   const int clusters_per_block = static_cast<int>(blockDim.x) / kClusterLanes;
   const int cluster_in_block = static_cast<int>(threadIdx.x) / kClusterLanes;
@@ -87,11 +88,7 @@ __device__ void sum_over_list(const World& world, const Clusters& clusters) {
 
   Sum members[kClusterSize];
 #pragma unroll
-  for (int m = 0; m < kClusterSize; ++m) {
-    const int i = first + m;
-    members[m] =
-        Sum(world, i < clusters.particles.end ? load(world.particles, i) : padding_particle(), i);
-  }
+  for (int m = 0; m < kClusterSize; ++m) members[m] = start_sum<Sum>(world, first + m);
   add_list(members, world, span, lane);
 
   // Each of the first lanes takes one member's result and writes it.
@@ -101,7 +98,7 @@ __device__ void sum_over_list(const World& world, const Clusters& clusters) {
     members[m].for_each_accumulator(TotalOverLanes{});
     if (lane == m) mine = members[m];
   }
-  // Every lane has read the members, and a WallSum overwrites its own. A shuffle does not order
+  // Every lane has read the members, and some sums overwrite their own. A shuffle does not order
   // memory accesses, but __syncwarp() does.
   __syncwarp();
   if (lane < kClusterSize && first + lane < clusters.particles.end)
@@ -109,13 +106,19 @@ __device__ void sum_over_list(const World& world, const Clusters& clusters) {
 }
 
 extern "C" __global__ void REGISTER_CAP wall_pressure_list(const World world) {
-  const WarpTimer timer(world);
-  sum_over_list<WallSum>(world, wall_clusters(world));
+  sum_over_list<WallSum<Stage::kStart>>(world);
 }
 
 extern "C" __global__ void REGISTER_CAP forces_list(const World world) {
-  const WarpTimer timer(world);
-  sum_over_list<ForceSum>(world, fluid_clusters(world));
+  sum_over_list<ForceSum>(world);
+}
+
+extern "C" __global__ void REGISTER_CAP midstep_walls_list(const World world) {
+  sum_over_list<WallSum<Stage::kMidstep>>(world);
+}
+
+extern "C" __global__ void REGISTER_CAP pressure_force_list(const World world) {
+  sum_over_list<PressureSum>(world);
 }
 
 }  // namespace spillway::kernels

@@ -45,6 +45,7 @@ template <class Wanted>
 __device__ void search_cells(ListWriter& writer, const World& world, const Cells& cells,
                              const Box& box, float reach, Wanted wanted) {
   const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
+  const float4* positions = positions_for_build(world, cells);
   // The highest lane takes the first row, because __clz finds the highest bit in one instruction.
   ParticleRange mine =
       lane < kRows ? row_range(cells, box, reach, kRows - 1 - lane) : ParticleRange{};
@@ -58,7 +59,7 @@ __device__ void search_cells(ListWriter& writer, const World& world, const Cells
       rows ^= 1U << row;
       const int j = __shfl_sync(kWholeWarp, mine.begin, row) + lane;
       const int end = __shfl_sync(kWholeWarp, mine.end, row);
-      const float3 candidate = xyz(__ldg(&world.particles.position[min(j, end)]));
+      const float3 candidate = xyz(__ldg(&positions[min(j, end - 1)]));
       writer.append(j, wanted(candidate) && j < end);
     } while (rows != 0);
   }
@@ -68,7 +69,7 @@ template <class Wanted>
 __device__ void search(ListWriter& writer, const World& world, const Box& box, float reach,
                        bool with_walls, Wanted wanted) {
   if constexpr (kManyTables) {  // the box is then a point
-    for_each_table(world, box.min, reach, with_walls,
+    for_each_table(world, world.clock->time, box.min, reach, with_walls,
                    [&](const Cells& cells, float3 point, bool is_near) {
                      if (is_near) search_cells(writer, world, cells, {point, point}, reach, wanted);
                    });
@@ -137,8 +138,8 @@ extern "C" __global__ void build_lists(const World world) {
   const int i = clusters.particles.begin + lane % kClusterSize +
                 (cluster_number(lane / kClusterSize) - clusters.first) * kClusterSize;
   const bool has_particle = lane < kClusterSize * kListsPerSegment && i < clusters.particles.end;
-  const float3 mine = has_particle ? xyz(world.particles.position[i]) : padding_particle().position;
-  if (has_particle && is_fluid) lists.position_at_build[i] = with_w(mine, 0.0F);
+  const float4* positions = is_fluid ? lists.position_at_build : world.particles.position;
+  const float3 mine = has_particle ? xyz(positions[i]) : padding_particle().position;
   const unsigned near_wall = __ballot_sync(
       kWholeWarp, is_fluid && (kManyTables || touches_solid(world.tank, mine, reach)));
 

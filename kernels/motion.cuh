@@ -1,9 +1,10 @@
-// Moving one fluid particle through one time step, and choosing the next step.
+// Moving one fluid particle through one time step.
 #pragma once
 
 #include "images.cuh"
-#include "particle.cuh"
+#include "leapfrog.cuh"
 #include "solids.cuh"
+#include "time_step.cuh"
 
 namespace spillway::kernels {
 
@@ -59,21 +60,27 @@ __device__ inline void slide(const World& world, const Clock& clock, float3 targ
     p.z = target.z;
 }
 
-// The second-order Adams-Bashforth method. It extrapolates the last two rates f to the middle of
-// the step, and so needs only one force pass in each step:
-//     y_next = y + dt (f + (dt / (2 previous_dt)) (f - previous_f))
-// for the velocity and the density. The position follows by the trapezoidal rule.
+// The second-order Adams-Bashforth method needs only one pass in a step, but far shorter steps than
+// the leapfrog. It extrapolates the last two rates f to the middle of the step:
+//     f_middle = f + (dt / (2 previous_dt)) (f - previous_f)
+__device__ inline float4 extrapolated(const Physics& physics, const Clock& clock, float4 rates,
+                                      float4 previous_rates) {
+  const float factor =
+      clock.previous_dt > 0.0F ? physics.extrapolation_factor * clock.dt / clock.previous_dt : 0.0F;
+  return with_w(xyz(rates) + factor * (xyz(rates) - xyz(previous_rates)),
+                rates.w + factor * (rates.w - previous_rates.w));
+}
+
+// The particle after the step. Its position follows from the velocities by the trapezoidal rule.
+// Only Adams-Bashforth uses `previous_rates`.
 __device__ inline Particle advanced(const World& world, Clock& clock, Particle particle,
                                     float4 rates, float4 previous_rates, float3 shift) {
   const Physics& physics = world.physics;
   const float dt = clock.dt;
-  const float factor =
-      clock.previous_dt > 0.0F ? physics.extrapolation_factor * dt / clock.previous_dt : 0.0F;
-  const float3 acceleration = xyz(rates) + factor * (xyz(rates) - xyz(previous_rates));
-  const float density_rate = rates.w + factor * (rates.w - previous_rates.w);
-
-  const float3 velocity = particle.velocity + dt * acceleration;
-  const float density_offset = particle.density_offset + dt * density_rate;
+  if constexpr (!kLeapfrog) rates = extrapolated(physics, clock, rates, previous_rates);
+  const float3 velocity = particle.velocity + dt * xyz(rates);
+  const float density_offset =
+      particle.density_offset + (kLeapfrog ? density_step(clock) : dt) * rates.w;
 
   // Written so that NaN, which fails every comparison, counts as diverged.
   if (!(length_squared(velocity) < physics.speed_limit * physics.speed_limit &&
@@ -100,68 +107,16 @@ __device__ inline Particle advanced(const World& world, Clock& clock, Particle p
   return particle;
 }
 
-// Called by many threads at once.
-__device__ inline void take_maxima(Extremes& extremes, const Extremes& by) {
-  atomicMax(&extremes.speed, by.speed);
-  atomicMax(&extremes.acceleration, by.acceleration);
-  atomicMax(&extremes.displacement, by.displacement);
-}
-
-__device__ inline Extremes extremes_of(const World& world, const Particle& particle, float4 rates,
-                                       float3 position_at_build) {
-  if (is_removed(particle.position)) return {};
-  return {__float_as_uint(length_squared(particle.velocity)),
-          __float_as_uint(length_squared(xyz(rates))),
-          __float_as_uint(
-              length_squared(nearest_image(world.physics, particle.position - position_at_build)))};
-}
-
-// The cost of a step grows with the skin, and the cost of the builds falls as 1 / skin. Their sum
-// is least near the geometric mean of the support and the distance that the water moves in a step.
-__device__ inline float best_skin(const World& world, float step_distance) {
-  const float skin = sqrtf(world.physics.support * step_distance);
-  return fminf(fmaxf(skin, world.lists.thinnest_skin), world.lists.thickest_skin);
-}
-
-// Called by one thread, after every particle has moved.
-__device__ inline void end_step(const World& world, Clock& clock) {
-  if (clock.diverged != 0) {
-    clock.halt = Halt::kDiverged;
-    return;
-  }
-  if constexpr (kBodies) {
-    float step_distance = 0.0F;
-    for (int k = 0; k < world.tank.mover_count; ++k) {
-      step_distance =
-          fmaxf(step_distance, sqrtf(length_squared(mover_offset(world, k, clock.time + clock.dt) -
-                                                    mover_offset(world, k, clock.time))));
-    }
-    clock.wall_displacement =
-        (clock.lists_stale != 0 ? 0.0F : clock.wall_displacement) + step_distance;
-  }
-  if (clock.lists_stale != 0) clock.build_time = clock.time;
-  clock.time += clock.dt;
-  clock.step += 1;
-  if (clock.time >= clock.stop_time) clock.halt = Halt::kArrived;
-
-  // The time step limits (CFL): in one step, neither sound nor the largest acceleration may move
-  // anything further than a fraction of h.
-  const Physics& physics = world.physics;
-  const float h = physics.smoothing_length;
-  const float speed = sqrtf(__uint_as_float(clock.extremes.speed));
-  const float acceleration = sqrtf(__uint_as_float(clock.extremes.acceleration));
-  clock.previous_dt = clock.dt;
-  clock.dt = physics.courant * fminf(h / (physics.signal_speed + speed), sqrtf(h / acceleration));
-
-  // Two particles that each moved under half the skin cannot have come closer by all of it. The
-  // 0.001 less than a half allows for the rounding of the distances.
-  clock.list_builds += clock.lists_stale;
-  const float displacement = fmaxf(sqrtf(__uint_as_float(clock.extremes.displacement)),
-                                   kBodies ? clock.wall_displacement : 0.0F);
-  const bool has_lists = world.lists.thickest_skin > 0.0F;
-  clock.lists_stale = has_lists && displacement > 0.499F * clock.skin ? 1 : 0;
-  if (clock.lists_stale != 0) clock.skin = best_skin(world, speed * clock.dt);
-  clock.extremes = {};
+// Ends the step of fluid particle i, and adds it to the maxima from which the next step is chosen.
+__device__ inline void move(const World& world, int i, const Particle& before, float4 rates,
+                            float4 previous_rates, float3 shift, Extremes& extremes) {
+  if (is_removed(before.position)) return;
+  const float4* at_build = world.lists.position_at_build;  // null on a rung that has no lists
+  const float3 position_at_build = at_build != nullptr ? xyz(at_build[i]) : before.position;
+  const Particle after = advanced(world, *world.clock, before, rates, previous_rates, shift);
+  store(world.particles, i, after);
+  world.particles.rates[i] = rates;
+  take_maxima(extremes, extremes_of(world, after, rates, position_at_build));
 }
 
 }  // namespace spillway::kernels

@@ -24,21 +24,24 @@ __device__ inline float3 mover_offset(const World& world, int mover, double time
   return at_time(world.motion, time, [&](const MotionSample& m) { return m.movers[mover].offset; });
 }
 
-__device__ inline float3 tank_angular_velocity(const World& world) {
-  return at_time(world.motion, world.clock->time,
-                 [](const MotionSample& m) { return m.angular_velocity; });
+__device__ inline float3 mover_velocity(const World& world, int mover, double time) {
+  return at_time(world.motion, time,
+                 [&](const MotionSample& m) { return m.movers[mover].velocity; });
+}
+
+__device__ inline float3 tank_angular_velocity(const World& world, double time) {
+  return at_time(world.motion, time, [](const MotionSample& m) { return m.angular_velocity; });
 }
 
 // The force on a kilogram at rest at p. It is gravity, and in a moving tank also the Euler force
 // and the centrifugal force.
-__device__ inline float3 body_force(const World& world, float3 p) {
+__device__ inline float3 body_force(const World& world, double now, float3 p) {
   if constexpr (!kMovingTank) return world.physics.gravity;
-  const double now = world.clock->time;
   const float3 gravity =
       at_time(world.motion, now, [](const MotionSample& m) { return m.gravity; });
   const float3 angular_acceleration =
       at_time(world.motion, now, [](const MotionSample& m) { return m.angular_acceleration; });
-  const float3 angular_velocity = tank_angular_velocity(world);
+  const float3 angular_velocity = tank_angular_velocity(world, now);
   const float3 arm = p - world.motion.pivot;
   return gravity - cross(angular_acceleration, arm) -
          cross(angular_velocity, cross(angular_velocity, arm));
@@ -50,13 +53,14 @@ __device__ inline float3 still_water_gradient_at(const World& world, float3 p) {
   // The stiffness is B = rho_0 c^2 / 7.
   const float inverse_c_squared = physics.rest_density / (7.0F * physics.stiffness);
   return (physics.rest_density * inverse_c_squared) *
-         times(physics.non_periodic, body_force(world, p));
+         times(physics.non_periodic, body_force(world, world.clock->time, p));
 }
 
 // Replaces plain gravity in `rates` by the body force and the Coriolis force.
-__device__ inline void add_tank_motion(const World& world, const Particle& self, float4& rates) {
-  const float3 coriolis = -2.0F * cross(tank_angular_velocity(world), self.velocity);
-  const float3 frame = body_force(world, self.position) + coriolis - world.physics.gravity;
+__device__ inline void add_tank_motion(const World& world, double now, float3 position,
+                                       float3 velocity, float4& rates) {
+  const float3 coriolis = -2.0F * cross(tank_angular_velocity(world, now), velocity);
+  const float3 frame = body_force(world, now, position) + coriolis - world.physics.gravity;
   rates = with_w(xyz(rates) + frame, rates.w);
 }
 

@@ -4,6 +4,9 @@
 #ifndef SPILLWAY_DIMENSION
 #define SPILLWAY_DIMENSION 3
 #endif
+#ifndef SPILLWAY_LEAPFROG
+#define SPILLWAY_LEAPFROG 1
+#endif
 #ifndef SPILLWAY_NEIGHBOR_BATCH
 #define SPILLWAY_NEIGHBOR_BATCH 1
 #endif
@@ -38,6 +41,7 @@
 namespace spillway::kernels {
 
 constexpr bool kIs3d = SPILLWAY_DIMENSION == 3;
+constexpr bool kLeapfrog = SPILLWAY_LEAPFROG != 0;  // see leapfrog.cuh; otherwise Adams-Bashforth
 constexpr int kNeighborBatch = SPILLWAY_NEIGHBOR_BATCH;  // see neighbors.cuh
 constexpr bool kReadThroughTexture = SPILLWAY_TEXTURE != 0;
 constexpr bool kTiltedGravity = SPILLWAY_TILTED_GRAVITY != 0;  // it has a part along x or y

@@ -20,7 +20,7 @@ __device__ inline int count_neighbors(const World& world, float3 here) {
     count_range(world.all_particles());
     return count;
   }
-  for_each_table(world, here, physics.support, true,
+  for_each_table(world, world.clock->time, here, physics.support, true,
                  [&](const Cells& cells, float3 p, bool is_near) {
 #pragma unroll 1
                    for (int row = 0; is_near && row < kRows; ++row)

@@ -8,6 +8,9 @@
 // The factor m K is the same for every pair. The sums leave it out, and ForceSum::rates() applies
 // it once, as physics.gradient_scale.
 //
+// The leapfrog (leapfrog.cuh) adds the pressure force in a second pass, so with kLeapfrog a
+// ForceSum leaves that term out.
+//
 // A World (world.h) holds all the arrays and constants of a simulation. Its member `physics` holds
 // the constants of the equations, which the host has worked out.
 //
@@ -16,48 +19,65 @@
 #pragma once
 
 #include "images.cuh"
-#include "particle.cuh"
+#include "leapfrog.cuh"
 #include "shifting.cuh"
 #include "smoothing_kernel.cuh"
 
 namespace spillway::kernels {
 
-// What several terms need to know about the particles i and j.
-struct Pair {
-  float3 r;        // r_ij = x_i - x_j
-  float weight;    // (1 - q)^3
-  float v_dot_r;   // v_ij . r_ij, which is negative when the particles approach each other
-  float softened;  // |r_ij|^2 + 0.01 h^2, which is never zero. physics.softening is 0.01 h^2.
-
-  // A division is slow, so the terms share this one:  1 / ((rho_i + rho_j) * softened).
-  // A term that needs only 1 / (rho_i + rho_j) takes softened * inverse.
-  float inverse;
+// Where particle j is, as seen from particle i.
+struct Separation {
+  float3 r;  // r_ij = x_i - x_j
+  float r_squared;
+  float weight;  // (1 - q)^3
 
   // first.cu skips distant particles with an `if`. That saves little, because the 32 threads of a
   // warp run together, and all of them wait if one has a neighbour. Here the weight is simply zero
   // beyond 2h. For j = i every term is zero too, since r_ij = 0, v_ij = 0 and rho_i - rho_j = 0.
   // Along a periodic axis, water that leaves one side of the tank comes in at the other side.
   // nearest_image() then takes the shorter of the two ways from j to i. Elsewhere it does nothing.
-  __device__ Pair(const Physics& physics, const Particle& i, const Particle& j)
-      : r(nearest_image(physics, i.position - j.position)) {
-    const float r_squared = length_squared(r);
+  __device__ Separation(const Physics& physics, const Particle& i, const Particle& j)
+      : r(nearest_image(physics, i.position - j.position)), r_squared(length_squared(r)) {
     const float one_minus_q = clamped_one_minus_q(physics, r_squared);  // max(1 - q, 0)
     weight = one_minus_q * one_minus_q * one_minus_q;
-    v_dot_r = dot(i.velocity - j.velocity, r);
-
-    // A particle's density_offset is rho - rho_0.
-    const float density_sum = (2.0F * physics.rest_density + i.density_offset) + j.density_offset;
-    softened = r_squared + physics.softening;
-    inverse = 1.0F / (density_sum * softened);
   }
 };
 
-// Artificial viscosity (Monaghan 1992).
-//     Pi_ij = -alpha c h min(v_ij . r_ij, 0) / (rho_mean (|r_ij|^2 + 0.01 h^2))
-//           = -(2 alpha c h) min(v_ij . r_ij, 0) inverse,     since rho_mean = (rho_i + rho_j) / 2
+// What else several terms need to know about the two particles.
+struct Pair : Separation {
+  float v_dot_r;   // v_ij . r_ij, which is negative when the particles approach each other
+  float softened;  // |r_ij|^2 + 0.01 h^2, which is never zero. physics.softening is 0.01 h^2.
+
+  // A division is slow, so the terms share this one:  weight / ((rho_i + rho_j) * softened).
+  // A term that needs only weight / (rho_i + rho_j) takes softened * quotient.
+  float quotient;
+
+  __device__ Pair(const Physics& physics, const Particle& i, const Particle& j)
+      : Separation(physics, i, j),
+        v_dot_r(dot(i.velocity - j.velocity, r)),
+        softened(r_squared + physics.softening) {
+    // A particle's density_offset is rho - rho_0.
+    const float density_sum = (2.0F * physics.rest_density + i.density_offset) + j.density_offset;
+    quotient = weight * (1.0F / (density_sum * softened));
+  }
+};
+
+// The momentum equation (Monaghan 1992).
+//     dv_i/dt = g - sum_j m (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) grad W
+//             = g + m K sum_j (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) weight r_ij
+// This is the pressure's part of the factor before r_ij. A particle's pressure_term is p / rho^2.
+__device__ inline float pressure_factor(const Particle& i, const Particle& j,
+                                        const Separation& pair) {
+  return (i.pressure_term + j.pressure_term) * pair.weight;
+}
+
+// And this is the part of the artificial viscosity (Monaghan 1992).
+//     Pi_ij        = -alpha c h min(v_ij . r_ij, 0) / (rho_mean (|r_ij|^2 + 0.01 h^2))
+//     Pi_ij weight = -(2 alpha c h) min(v_ij . r_ij, 0) quotient,   as rho_mean = (rho_i + rho_j) /
+//     2
 // physics.viscosity is 2 alpha c h.
 __device__ inline float artificial_viscosity(const Physics& physics, const Pair& pair) {
-  return -(physics.viscosity * (fminf(pair.v_dot_r, 0.0F) * pair.inverse));
+  return -(physics.viscosity * (fminf(pair.v_dot_r, 0.0F) * pair.quotient));
 }
 
 // The terms of dv_i/dt. They share one sum, because each further float takes a register, and the
@@ -65,14 +85,11 @@ __device__ inline float artificial_viscosity(const Physics& physics, const Pair&
 struct Momentum {
   float3 sum = {};  // the acceleration, without g and the factor m K
 
-  // The momentum equation (Monaghan 1992).
-  //     dv_i/dt = g - sum_j m (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) grad W
-  //             = g + m K sum_j (p_i / rho_i^2 + p_j / rho_j^2 + Pi_ij) weight r_ij
-  // A particle's pressure_term is p / rho^2.
-  __device__ void add_pressure(const Physics& physics, const Particle& i, const Particle& j,
-                               const Pair& pair) {
-    const float pi_ij = artificial_viscosity(physics, pair);
-    sum = sum + ((i.pressure_term + j.pressure_term + pi_ij) * pair.weight) * pair.r;
+  __device__ void add(const Physics& physics, const Particle& i, const Particle& j,
+                      const Pair& pair) {
+    float factor = artificial_viscosity(physics, pair);
+    if constexpr (!kLeapfrog) factor += pressure_factor(i, j, pair);
+    sum = sum + factor * pair.r;
   }
 
   // Laminar viscosity (Morris, Fox and Zhu 1997) is the real friction in a liquid. Its strength is
@@ -82,8 +99,7 @@ struct Momentum {
   // physics.laminar is 4 nu.
   __device__ void add_laminar_viscosity(const Physics& physics, const Particle& i,
                                         const Particle& j, const Pair& pair) {
-    const float factor = physics.laminar * pair.weight * pair.softened * pair.inverse;
-    sum = sum + factor * (j.velocity - i.velocity);
+    sum = sum + (physics.laminar * (pair.softened * pair.quotient)) * (j.velocity - i.velocity);
   }
 };
 
@@ -123,14 +139,17 @@ struct DensityDiffusion {
     // dot_with_vertical() is dot(), without the products for x and y when gravity is along z.
     const float minus_excess =
         (j.density_offset - i.density_offset) + dot_with_vertical(gradient, pair.r);
-    sum += (pair.weight * pair.softened * pair.inverse) * minus_excess;
+    sum += (pair.softened * pair.quotient) * minus_excess;
   }
 };
 
 // All the terms of one fluid particle. A thread makes a ForceSum, calls add() for each particle
 // that may be within 2h, and then calls finish().
 struct ForceSum {
-  static constexpr bool kIncludesWalls = true;  // tells a rung that wall particles are neighbours
+  static constexpr Stage kStage = Stage::kStart;
+  static constexpr bool kIncludesWalls = true;   // tells a rung that wall particles are neighbours
+  static constexpr int kBatch = kNeighborBatch;  // how many neighbours it loads at a time
+  static constexpr bool kShifts = kShifting && !kLeapfrog;  // shifting goes with the pressure
 
   Particle self;  // particle i
   Momentum momentum;
@@ -139,8 +158,8 @@ struct ForceSum {
   Shifting shifting;  // an optional term that keeps the particles evenly spaced
 
   ForceSum() = default;
-  // The index is unused. It is here so that a rung can make a ForceSum and a WallSum
-  // (wall_pressure.cuh) with the same code.
+  // The index is unused. It is here so that a rung can make every sum of sums.cuh with the
+  // same code.
   __device__ ForceSum(const World& world, const Particle& particle, int /*index*/)
       : self(particle) {
     diffusion.start(world, self);
@@ -149,11 +168,11 @@ struct ForceSum {
   __device__ void add(const World& world, const Particle& other) {
     const Physics& physics = world.physics;
     const Pair pair(physics, self, other);
-    momentum.add_pressure(physics, self, other, pair);
+    momentum.add(physics, self, other, pair);
     continuity.add(self, other, pair);
     diffusion.add(physics, self, other, pair);
     if constexpr (kViscous) momentum.add_laminar_viscosity(physics, self, other, pair);
-    if constexpr (kShifting) shifting.add(physics, other, pair.r, pair.weight);
+    if constexpr (kShifts) shifting.add(physics, other, pair.r, pair.weight);
   }
 
   // Calls visit() on each running sum. In list.cu, several threads each add a part of the
@@ -163,7 +182,7 @@ struct ForceSum {
     visit(momentum.sum);
     visit(continuity.divergence);
     visit(diffusion.sum);
-    if constexpr (kShifting) shifting.for_each_accumulator(visit);
+    if constexpr (kShifts) shifting.for_each_accumulator(visit);
   }
 
   // Returns a float4, with dv_i/dt in .x, .y and .z, and drho_i/dt in .w.
@@ -175,12 +194,18 @@ struct ForceSum {
     return with_w(acceleration, density_rate);
   }
 
-  // Stores the rates in a second set of arrays, `spare`. The first set keeps the rates of the step
-  // before, because the kernel that moves the particles (integrate.cu) needs both.
+  // The results go to a second set of arrays, `spare`, because other threads still read the first.
   __device__ void finish(const World& world, int index) const {
-    world.spare.rates[index] = rates(world);
-    if constexpr (kMovingTank) add_tank_motion(world, self, world.spare.rates[index]);
-    if constexpr (kShifting) shifting.finish(world, index, self);
+    float4 found = rates(world);
+    if constexpr (kLeapfrog) {
+      store_midstep(world, index, at_midstep(world.physics, *world.clock, self, found.w));
+    } else {
+      if constexpr (kMovingTank)
+        add_tank_motion(world, world.clock->time, self.position, self.velocity, found);
+      if constexpr (kShifts)
+        world.spare.velocity[index] = with_w(shifting.finish(world.physics, self, found), 0.0F);
+    }
+    world.spare.rates[index] = found;
   }
 };
 

@@ -27,16 +27,14 @@ struct Shifting {
     visit(position_divergence);
   }
 
-  // Stores the shifting velocity for the integrator, and corrects the particle's rates.
-  __device__ void finish(const World& world, int i, const Particle& self) const {
-    const Physics& physics = world.physics;
+  // Corrects the particle's rates, and returns its shifting velocity.
+  __device__ float3 finish(const Physics& physics, const Particle& self, float4& rates) const {
     const float scale = physics.gradient_scale / physics.rest_density;
     // The divergence of position equals the dimension where the support is full of particles, and
     // is less at a free surface. Shifting fades out from 98% to 96%, or it would move the surface.
     const float submerged =
         __saturatef((scale * position_divergence / (kIs3d ? 3.0F : 2.0F) - 0.96F) * 50.0F);
     const float3 minus_grad_c = (submerged * scale) * concentration_sum;
-    world.spare.velocity[i] = with_w(physics.shifting * minus_grad_c, 0.0F);
 
     // The particle's own pressure also accelerates it along -grad C, which would slow the flow.
     const float3 own_acceleration =
@@ -44,8 +42,8 @@ struct Shifting {
     // The move lowers the density of this particle and of its fluid neighbours.
     const float density_loss =
         physics.gradient_scale * physics.shifting * dot(minus_grad_c, density_sum);
-    float4& rates = world.spare.rates[i];
     rates = with_w(xyz(rates) - own_acceleration, rates.w - density_loss);
+    return physics.shifting * minus_grad_c;
   }
 };
 

@@ -6,11 +6,9 @@
 // plus a margin, called the skin. It searches again only when some particle has moved half the
 // skin. This rung runs plain scenes only, which use none of the options for scenes in options.cuh.
 #include "cap.cuh"
-#include "motion.cuh"
 #include "neighbors.cuh"
-#include "pair.cuh"
+#include "sums.cuh"
 #include "timeline.cuh"
-#include "wall_pressure.cuh"
 
 namespace spillway::kernels {
 
@@ -49,12 +47,28 @@ __device__ inline void extrapolate_walls(const World& world, const Tile& tile, b
   const int first = world.wall_particles().begin + static_cast<int>(threadIdx.x);
   for (int i = first; i < world.wall_particles().end; i += static_cast<int>(blockDim.x)) {
     const NeighborList list(world, i);
-    WallSum sum(world, tile(i), i);
+    WallSum<Stage::kStart> sum(world, tile(i), i);  // fixed walls are the same at both stages
     if (search) list.build(world, tile, sum.self.position, world.fluid_particles());
     if (list.count() == 0) continue;
     list.add_to(sum, world, tile);
     store(tile.particles, i, sum.extrapolated_state(world.physics));
   }
+}
+
+// The leapfrog's second pass. Every thread of the block calls it. The tile holds the midstep until
+// the particles have moved.
+__device__ inline float4 with_pressure(const World& world, const Clock& clock, const Tile& tile,
+                                       const Particle& self, float4 rates) {
+  const int i = static_cast<int>(threadIdx.x);
+  const bool moves = !is_removed(self.position);
+  PressureSum sum(world, at_midstep(world.physics, clock, self, rates.w), i);
+  if (moves) store(tile.particles, i, sum.self);
+  __syncthreads();  // the midstep is complete
+  extrapolate_walls(world, tile, false);
+  __syncthreads();
+  if (moves) NeighborList(world, i).add_to(sum, world, tile);
+  __syncthreads();  // no particle moves while other threads still read the midstep
+  return sum.added_to(world, rates);
 }
 
 extern "C" __global__ void REGISTER_CAP single_block(const World world) {
@@ -64,7 +78,8 @@ extern "C" __global__ void REGISTER_CAP single_block(const World world) {
   const int i = static_cast<int>(threadIdx.x);
   const bool has_particle = i < world.fluid_particles().end;
 
-  tile.stage(world, 0, world.all_particles().size());
+  tile.stage(
+      world, [&](int j) { return load(world.particles, j); }, 0, world.all_particles().size());
   if (i == 0) {
     clock = *world.clock;
     clock.lists_stale = 1;
@@ -91,8 +106,9 @@ extern "C" __global__ void REGISTER_CAP single_block(const World world) {
     }
     __syncthreads();  // no particle moves while other threads still read the old positions
 
+    float4 rates = sum.rates(world);
+    if constexpr (kLeapfrog) rates = with_pressure(world, clock, tile, self, rates);
     if (moves) {
-      const float4 rates = sum.rates(world);
       self = advanced(world, clock, self, rates, previous_rates, {});
       previous_rates = rates;
       store(tile.particles, i, self);

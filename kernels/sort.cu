@@ -7,10 +7,18 @@
 // order. Step 4 makes the order unique, so that the same settings always give the same bits.
 #include "cap.cuh"
 #include "cells.cuh"
-#include "particle.cuh"
+#include "images.cuh"
 #include "timeline.cuh"
 
 namespace spillway::kernels {
+
+// For lists, the sort uses the position that is predicted a little ahead; time_step.cuh says why.
+__device__ inline float3 sort_position(const World& world, const Particles& particles, int i) {
+  const float3 position = xyz(particles.position[i]);
+  if (world.lists.position_at_build == nullptr) return position;
+  return nearest_image(world.physics,
+                       position + world.clock->lookahead * xyz(particles.velocity[i]));
+}
 
 // Removed particles gather in one extra cell, behind all the others.
 __device__ inline int sort_key(const Cells& cells, float3 position) {
@@ -35,7 +43,7 @@ extern "C" __global__ void REGISTER_CAP count_cells(const World world) {
   if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
   const Cells& cells = world.fluid_cells;
-  atomicAdd(&cells.start[sort_key(cells, xyz(world.particles.position[i]))], 1);
+  atomicAdd(&cells.start[sort_key(cells, sort_position(world, world.particles, i))], 1);
 }
 
 // Each cell fills from its end down, which leaves the table holding where it starts.
@@ -45,7 +53,7 @@ extern "C" __global__ void REGISTER_CAP fill_cells(const World world) {
   if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
   const Cells& cells = world.fluid_cells;
-  const int key = sort_key(cells, xyz(world.particles.position[i]));
+  const int key = sort_key(cells, sort_position(world, world.particles, i));
   copy_particle(world.particles, i, world.spare, atomicSub(&cells.start[key], 1) - 1);
 }
 
@@ -55,18 +63,19 @@ extern "C" __global__ void REGISTER_CAP order_cells(const World world) {
   const int i = thread_index();
   if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
-  const float3 position = xyz(world.spare.position[i]);
+  const float3 position = sort_position(world, world.spare, i);
   int place = i;
   if (!is_removed(position)) {
     const int* start = &world.fluid_cells.start[sort_key(world.fluid_cells, position)];
     const int id = world.spare.id[i];
     place = start[0];
     for (int j = start[0]; j < start[1]; ++j) {
-      const float x = world.spare.position[j].x;
+      const float x = sort_position(world, world.spare, j).x;
       if (x < position.x || (x == position.x && world.spare.id[j] < id)) ++place;
     }
   }
   copy_particle(world.spare, i, world.particles, place);
+  if (float4* at_build = world.lists.position_at_build) at_build[place] = with_w(position, 0.0F);
 }
 
 }  // namespace spillway::kernels

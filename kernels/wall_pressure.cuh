@@ -1,18 +1,23 @@
 // The state of a wall particle i, extrapolated from its fluid neighbours j (Adami, Hu and Adams
-// 2012). It is computed in each step before the forces, in which the wall is then a neighbour.
+// 2012). It is computed before each pass over the fluid, in which the wall is then a neighbour.
 //     p_i = max(0, sum_j (p_j + rho_j g . r_ij) W / sum_j W)
 // That is the weighted mean of the pressures that the neighbours would have at the wall particle's
 // depth. The factor sigma of W cancels. The rungs use a WallSum just as they use a ForceSum.
 #pragma once
 
 #include "images.cuh"
-#include "particle.cuh"
+#include "leapfrog.cuh"
 #include "smoothing_kernel.cuh"
 
 namespace spillway::kernels {
 
+template <Stage kWhen>
 struct WallSum {
+  static constexpr Stage kStage = kWhen;
   static constexpr bool kIncludesWalls = false;  // only fluid particles are neighbours
+  static constexpr int kBatch = 1;
+  // Only the first pass uses a wall's velocity.
+  static constexpr bool kNeedsVelocity = kWallVelocity && kStage == Stage::kStart;
 
   Particle self;
   float weighted_pressure = 0.0F;
@@ -27,22 +32,24 @@ struct WallSum {
 
   WallSum() = default;
   __device__ WallSum(const World& world, const Particle& particle, int i) : self(particle) {
-    if constexpr (kHasOwnBodyForce)
-      own_body_force = times(world.physics.non_periodic, body_force(world, self.position));
+    const double now = kHasOwnBodyForce ? time_at(kStage, *world.clock) : 0.0;
+    float3 acceleration = {};
     const ParticleRange walls = world.wall_particles();
     if (kWallVelocity && i < walls.end) {  // an extra thread of the last block has no particle
       const Wall& wall = world.walls[i - walls.begin];
       normal = wall.normal;
       self.velocity = wall.velocity;
       if (kBodies && wall.mover >= 0) {
-        const double now = world.clock->time;
-        const auto velocity = [&](const MotionSample& s) { return s.movers[wall.mover].velocity; };
-        const auto acceleration = [&](const MotionSample& s) {
-          return s.movers[wall.mover].acceleration;
-        };
-        self.velocity = at_time(world.motion, now, velocity);
-        own_body_force = own_body_force - at_time(world.motion, now, acceleration);
+        self.position = wall.rest + mover_offset(world, wall.mover, now);
+        self.velocity = mover_velocity(world, wall.mover, now);
+        acceleration = at_time(world.motion, now, [&](const MotionSample& sample) {
+          return sample.movers[wall.mover].acceleration;
+        });
       }
+    }
+    if constexpr (kHasOwnBodyForce) {
+      own_body_force =
+          times(world.physics.non_periodic, body_force(world, now, self.position)) - acceleration;
     }
   }
 
@@ -57,21 +64,21 @@ struct WallSum {
     const float pressure_here = density * (fluid.pressure_term * density + g_dot_r);
     weighted_pressure += weight * pressure_here;
     total_weight += weight;
-    if constexpr (kWallVelocity) weighted_velocity = weighted_velocity + weight * fluid.velocity;
+    if constexpr (kNeedsVelocity) weighted_velocity = weighted_velocity + weight * fluid.velocity;
   }
 
   template <class Visit>
   __device__ void for_each_accumulator(Visit visit) {
     visit(weighted_pressure);
     visit(total_weight);
-    if constexpr (kWallVelocity) visit(weighted_velocity);
+    if constexpr (kNeedsVelocity) visit(weighted_velocity);
   }
 
   // The velocity that the viscous terms use for this particle. Normal to the wall, it is the wall's
   // own. Along the wall, free slip takes the water's velocity. No slip takes its mirror image, so
   // that the mean of the two, on the wall's surface, is the wall's own.
   [[nodiscard]] __device__ float3 boundary_velocity(const Physics& physics) const {
-    if (!kWallVelocity || physics.slip == Slip::kPlain || total_weight < 1e-30F)
+    if (!kNeedsVelocity || physics.slip == Slip::kPlain || total_weight < 1e-30F)
       return self.velocity;
     const float3 relative = (1.0F / total_weight) * weighted_velocity - self.velocity;
     const float3 tangential = relative - dot(relative, normal) * normal;
@@ -86,7 +93,11 @@ struct WallSum {
   }
 
   __device__ void finish(const World& world, int i) const {
-    store(world.particles, i, extrapolated_state(world.physics));
+    if constexpr (kStage == Stage::kStart) {
+      store(world.particles, i, extrapolated_state(world.physics));
+    } else {
+      store_midstep(world, i, extrapolated_state(world.physics));
+    }
   }
 };
 

@@ -28,6 +28,9 @@ __host__ __device__ constexpr int segments_for(int particles) {
   return (particles + kParticlesPerBuildBlock - 1) / kParticlesPerBuildBlock * kSegmentsPerBlock;
 }
 
+// In a leapfrog step, nothing moves further than this many smoothing lengths.
+constexpr float kLongestMove = 0.36F;
+
 // The particles with the indices from `begin` to `end` - 1.
 struct ParticleRange {
   int begin;
@@ -150,7 +153,7 @@ struct Cells {
 struct Lists {
   int4* entries;
   uint2* span;                // per cluster, in int4s: x is where its list starts, y is its length
-  float4* position_at_build;  // per fluid particle, when the lists were built
+  float4* position_at_build;  // per fluid particle: the position that the build used
   unsigned short* block_entries;  // the single block's lists
   unsigned fluid_capacity;        // int4s in a segment of fluid lists
   unsigned wall_capacity;         // and in a segment of wall lists
@@ -177,7 +180,7 @@ struct Clock {
   unsigned long long blocked_moves;
   float dt;
   float previous_dt;        // zero before the first step
-  float skin;               // lists reach this much further than the support
+  float skin;               // a search reaches this much further than the support
   float wall_displacement;  // how far a wall may have moved since the lists were built
   double build_time;
   int escaped;
@@ -189,6 +192,8 @@ struct Clock {
 
   // On a cache line of its own, so that reading the fields above does not queue behind atomics.
   alignas(128) Extremes extremes;
+
+  float lookahead;  // the sort and the lists use the positions that are predicted this far ahead
 };
 
 // The user's pointer in the water; hand.cu explains it.
@@ -235,7 +240,7 @@ struct World {
   int first_moving_wall;
   int total_count;
   Particles particles;
-  Particles spare;  // scratch space for the sort, and for the results of the force kernel
+  Particles spare;  // scratch space for the sort, the force kernel's results, and the midstep
   Cells fluid_cells;
   Cells wall_cells;
   Lists lists;
@@ -245,6 +250,9 @@ struct World {
   Request request;
   const Wall* walls;
   SampledMotion motion;
+  unsigned long long midstep_texture;
+  float sound_speed;
+  float longest_step;
 
   // The ranges of `particles`: first the fluid, then the fixed walls, and then the moving walls.
   [[nodiscard]] __host__ __device__ ParticleRange fluid_particles() const {

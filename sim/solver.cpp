@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "sim/divergence.hpp"
+#include "sim/scene/step_limits.hpp"
 #include "sim/scene/walls.hpp"
 
 namespace spillway {
@@ -40,9 +41,10 @@ void Solver::load(const State& state) {
   }
   // The state may come from a run with other physics, such as a lower viscosity. The margin allows
   // for rounding, so that a run with the same physics keeps its bits.
-  if (state.progress.dt > 1.0001 * model_.longest_step()) {
+  const double longest = longest_step_at(model_, largest_extra_speed(model_, state));
+  if (state.progress.dt > 1.0001 * longest) {
     State slower = state;
-    slower.progress.dt = static_cast<float>(model_.longest_step());
+    slower.progress.dt = static_cast<float>(longest);
     replace_state(slower);
   } else {
     replace_state(state);
@@ -92,7 +94,7 @@ void Solver::stir(const Hand& hand, float grip) {
         hand.velocity - hand.pull * outward / (glm::length(outward) + 0.3F * hand.radius);
     particle.velocity = glm::mix(particle.velocity, wanted, grip * near);
   }
-  replace_state(now);
+  load(now);
 }
 
 void Solver::calm(float most_density_offset, float most_speed) {
@@ -128,6 +130,11 @@ void Solver::retune(glm::dvec3 gravity, double kinematic_viscosity) {
     exchange();
     throw;
   }
+}
+
+void Solver::use_integrator(Integrator integrator) {
+  model_.scene = with_default_integrator(model_.scene, integrator);
+  model_.courant = model_.scene.courant;
 }
 
 // Thicker water needs a shorter step at once.

@@ -69,7 +69,7 @@ class Solver {
   // What else the coming steps' last bits depend on. Only the same back end can read it.
   [[nodiscard]] virtual std::string memory_of_the_run() const { return {}; }
 
-  // Throws Error if the state is not of this model.
+  // Throws Error if the state is not of this model. A time step that is too long is shortened.
   void load(const State& state);
   // The same, after which the run goes on to the same bits as the one that left `memory`.
   void resume(const State& state, std::string_view memory);
@@ -91,6 +91,8 @@ class Solver {
 
  protected:
   [[nodiscard]] Failure divergence() const;
+  // Unless the scene has chosen one. The caller must then shorten the time step.
+  void use_integrator(Integrator integrator);
 
  private:
   virtual void replace_state(const State& state) = 0;

@@ -1,5 +1,6 @@
 // A snapshot of the water: all that a solver needs to go on from here. Every back end reads and
-// writes this one form. Walls are not in it; their pressure is derived anew in each step.
+// writes this one form. Walls are not in it; their pressure is derived anew in each step. With the
+// leapfrog, the densities are those of the middle of the last step.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ struct Particle {
   float density_offset = 0;  // density - rest density
   glm::vec3 velocity{};
   bool removed = false;      // it left the tank; the other fields then mean nothing
-  glm::vec3 acceleration{};  // these two are the rates that the last step found, at its start
+  glm::vec3 acceleration{};  // these two are the rates that the last step found
   float density_rate = 0;
 
   bool operator==(const Particle&) const = default;

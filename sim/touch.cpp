@@ -8,9 +8,10 @@
 namespace spillway {
 namespace {
 
-constexpr std::int64_t kStretch = 16;  // steps; sound crosses three smoothing lengths in them
-constexpr std::int64_t kStretchInACrack =
-    4;  // a pinched particle can gain a third of its density in 16
+// The water is stirred, and then calmed, each time that sound has crossed this many smoothing
+// lengths. In a crack, a pinched particle can gain a third of its density in the longer time.
+constexpr double kStretch = 3.2;
+constexpr double kStretchInACrack = 0.8;
 
 // In sound speeds. The scene's own water falls at a tenth.
 constexpr double kHandSpeed = 0.08;
@@ -27,6 +28,11 @@ constexpr double kHardestSqueeze = 0.12;
 constexpr double kFastestJet = 0.3;
 
 double height_of(const Model& model) { return model.tank.max.z - model.tank.min.z; }
+
+std::int64_t steps_in(const Model& model, double stretch) {
+  const double courant = default_courant(model.scene.integrator);
+  return std::max<std::int64_t>(std::llround(stretch / courant), 1);
+}
 
 void stir_safely(Hand hand, Solver& solver, std::int64_t steps) {
   const Model& model = solver.model();
@@ -96,8 +102,8 @@ double compression_around(Solver& solver, const Box& box) {
 void drag_safely(const Grip& grip, std::size_t mover, Solver& solver) {
   const Model& model = solver.model();
   const double time = solver.progress().time;
-  const double rate =
-      std::min(2 * model.sound_speed / height_of(model), 0.03 / model.longest_step());
+  const double rate = std::min(2 * model.sound_speed / height_of(model),
+                               0.15 * model.signal_speed() / model.smoothing_length);
   // The other obstacles leave their scripts too, or they might run into this one.
   for (std::size_t k = 0; k < model.motions.size(); ++k) {
     if (model.motions[k].glide) continue;
@@ -142,15 +148,16 @@ Status advance_with(const Touch& touch, Solver& solver, std::int64_t last_step, 
   if (!touch.hand && !was_dragged) return solver.advance({.step = last_step}, timings);
   const auto mover = touch.grip ? mover_of(model, touch.grip->obstacle) : std::nullopt;
   while (solver.progress().step < last_step) {
-    const std::int64_t steps = std::min(kStretch, last_step - solver.progress().step);
+    const std::int64_t steps =
+        std::min(steps_in(model, kStretch), last_step - solver.progress().step);
     if (touch.hand) stir_safely(*touch.hand, solver, steps);
     if (touch.grip && mover) drag_safely(*touch.grip, *mover, solver);
     const std::int64_t end = solver.progress().step + steps;
     while (solver.progress().step < end) {
       solver.calm(static_cast<float>(kHardestSqueeze * model.density),
                   static_cast<float>(kFastestJet * model.sound_speed));
-      const std::int64_t next =
-          std::min(end, solver.progress().step + (was_dragged ? kStretchInACrack : kStretch));
+      const std::int64_t next = std::min(
+          end, solver.progress().step + steps_in(model, was_dragged ? kStretchInACrack : kStretch));
       if (Status failure = solver.advance({.step = next}, timings)) return failure;
     }
   }

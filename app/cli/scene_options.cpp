@@ -35,7 +35,9 @@ Scene scene_from(const SceneOptions& options) {
   if (options.resume && !particles) scene.spacing = spacing_of_checkpoint(*options.resume);
   if (spacing) scene.spacing = *spacing;
   if (particles) scene.spacing = spacing_for(scene, parse_particle_count(*particles));
-  return options.resume ? with_sites_of_checkpoint(scene, *options.resume) : scene;
+  if (!options.resume) return scene;
+  return with_default_integrator(with_sites_of_checkpoint(scene, *options.resume),
+                                 integrator_of_checkpoint(*options.resume));
 }
 
 }  // namespace spillway::app

@@ -1,8 +1,10 @@
 #include "app/cli/simulation_options.hpp"
 
 #include "base/files.hpp"
+#include "device/compile/kernel_files.hpp"
 #include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_control.hpp"
+#include "sim/gpu/rung_choice.hpp"
 #include "sim/measure/step_check.hpp"
 
 namespace spillway::app {
@@ -30,6 +32,12 @@ Settings settings_from(const SimulationOptions& options) {
   return settings;
 }
 
+Scene scene_from(const SimulationOptions& options) {
+  const Scene scene = scene_from(options.scene);
+  const std::optional<std::string>& folder = options.settings.kernels;
+  return folder ? gpu::scene_for_kernels(scene, read_kernel_files(*folder).get()) : scene;
+}
+
 std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Model& model,
                                      Report& report) {
   const Settings settings = settings_from(options);
@@ -50,7 +58,7 @@ std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Mod
 std::unique_ptr<Solver> develop_flow(const SimulationOptions& options,
                                      const GoalOptions& goal_options, Report& report,
                                      const std::optional<std::string>& result_file) {
-  const Model model = make_model(scene_from(options.scene));
+  const Model model = make_model(scene_from(options));
   const Backend selected = backend_from(options.backend);
   const bool is_virtual = selected == Backend::kVirtual;
   const Backend backend = is_virtual ? Backend::kCpu : Backend::kGpu;

@@ -22,6 +22,9 @@ void add_simulation_flags(CLI::App& app, SimulationOptions& options,
 // With the settings of the virtual GPU.
 Settings settings_from(const SimulationOptions& options);
 
+// With the integrator that the kernels of --kernels have.
+Scene scene_from(const SimulationOptions& options);
+
 // These make a solver, describe it in the report, and throw Error.
 
 std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Model& model,

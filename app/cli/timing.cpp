@@ -93,7 +93,7 @@ std::vector<SweepRow> measure_or_predict(const TimingOptions& options, const std
     const auto solver = solver_at_snapshot(options, report);
     return start_sweep(options, *solver, report).measure(points, "timing", report.progress());
   }
-  const Model model = make_model(scene_from(options.simulation.scene));
+  const Model model = make_model(scene_from(options.simulation));
   const gpu::Card& card = gpu::chosen_card(arch);
   report.stamp(model, settings_from(options.simulation.settings));
   report["arch"] = card.arch_name();

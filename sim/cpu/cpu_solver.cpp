@@ -8,6 +8,7 @@
 #include "base/assert.hpp"
 #include "sim/cpu/moves.hpp"
 #include "sim/host_memory.hpp"
+#include "sim/scene/step_limits.hpp"
 
 namespace spillway::cpu {
 namespace {
@@ -21,6 +22,12 @@ Grid grid_of(const CellLayout& layout, const std::vector<int>& start) {
           layout.count.y,       layout.count.z, start.data()};
 }
 
+// The leapfrog's second pass searches half a step after the sort.
+double longest_reach(const Model& model) {
+  return model.support() +
+         (model.is_leapfrog() ? 0.501 * kLongestMove * model.smoothing_length : 0);
+}
+
 // Waking threads costs more than a small scene's step.
 int most_threads_for(const Model& model) { return model.total_count() > 2000 ? thread_count() : 1; }
 
@@ -31,10 +38,10 @@ CpuSolver::CpuSolver(const Model& model, const PairLoops& loops)
       loops_(loops),
       ranges_(model.ranges()),
       tuner_(most_threads_for(model)),
-      layout_(fluid_cell_layout(model, model.support())) {
+      layout_(fluid_cell_layout(model, longest_reach(model))) {
   require_host_memory(model, 220.0 * static_cast<double>(model.fluid_count) +
                                  90.0 * static_cast<double>(model.wall_count));
-  walls_ = sorted_walls(model, model.support());
+  walls_ = sorted_walls(model, longest_reach(model));
   SPILLWAY_ASSERT(std::ssize(walls_.positions) == ranges_.walls().size());
   keys_.resize(model.fluid_count);
   rates_.resize(model.fluid_count);
@@ -64,10 +71,20 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   const std::clock_t cpu_start = std::clock();
   Status status;
   now_ = motion_at(model(), state_.progress.time);
+  margin_ = 0;
   move_walls();
   timed(timings, "sort", [&] { sort_fluid(); });
   timed(timings, "wall_pressure", [&] { extrapolate_walls(); });
-  timed(timings, "forces", [&] { find_rates(); });
+  if (model().is_leapfrog()) {
+    timed(timings, "forces", [&] {
+      find_rates(loops_.rates_without_pressure, false);
+      go_to_midstep();
+    });
+    timed(timings, "midstep_walls", [&] { extrapolate_walls(); });
+    timed(timings, "pressure_force", [&] { find_rates(loops_.pressure_rates, true); });
+  } else {
+    timed(timings, "forces", [&] { find_rates(loops_.fluid_rates, true); });
+  }
   timed(timings, "integrate", [&] { status = integrate(); });
   tuner_.add_step(stopwatch.seconds(),
                   static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
@@ -99,6 +116,7 @@ Neighborhood CpuSolver::neighborhood() const {
       .viscosity = static_cast<float>(2 * m.artificial_viscosity * m.sound_speed * h),
       .softening = static_cast<float>(0.01 * h * h),
       .diffusion = static_cast<float>(4 * m.density_diffusion * m.sound_speed * h),
+      .margin = margin_,
   };
 }
 
@@ -126,6 +144,7 @@ void CpuSolver::sort_fluid() {
       velocity_[axis][i] = particle.velocity[axis];
     }
     set_density(i, particle.density_offset);
+    rates_[table_.order[i]] = {};
   }
 }
 
@@ -194,7 +213,8 @@ void CpuSolver::extrapolate_walls() {
   }
 }
 
-void CpuSolver::find_rates() {
+// Adds one pass over the neighbours to the rates.
+void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force) {
   const Neighborhood around = neighborhood();
   const auto count = static_cast<int>(table_.order.size());
   const glm::dvec3 non_periodic = model().non_periodic_part(glm::dvec3(1));
@@ -204,24 +224,48 @@ void CpuSolver::find_rates() {
     const glm::dvec3 position = position_of(i);
     const glm::dvec3 force = body_force(position);
     const glm::dvec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
+    const Rates found =
+        pass(around, i, always_near_walls || touches_solid(model(), position, around.support),
+             plain(non_periodic * force));
+    const glm::vec3 own = with_body_force ? own_acceleration(force, velocity) : glm::dvec3();
     Rates& rates = rates_[table_.order[i]];
-    rates = loops_.fluid_rates(
-        around, i, always_near_walls || touches_solid(model(), position, around.support),
-        plain(non_periodic * force));
-    rates.acceleration =
-        plain(vector(rates.acceleration) + glm::vec3(own_acceleration(force, velocity)));
+    rates = {plain(vector(rates.acceleration) + (vector(found.acceleration) + own)),
+             rates.density_rate + found.density_rate, found.shift};
   }
+}
+
+float CpuSolver::density_dt() const {
+  const Progress& progress = state_.progress;
+  return model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt;
+}
+
+// Only the sorted copy moves. Its particles keep their cells, so the search must reach further.
+void CpuSolver::go_to_midstep() {
+  const double half_step = 0.5 * state_.progress.dt;
+  const float between_midsteps = density_dt();
+  float speed = 0;
+#pragma omp parallel for num_threads(tuner_.threads()) reduction(max : speed)
+  for (std::size_t i = 0; i < table_.order.size(); ++i) {
+    const glm::vec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
+    for (int axis = 0; axis < 3; ++axis)
+      position_[axis][i] = static_cast<float>(position_[axis][i] + half_step * velocity[axis]);
+    set_density(i, density_offset_[i] + between_midsteps * rates_[table_.order[i]].density_rate);
+    speed = std::max(speed, glm::length(velocity));
+  }
+  margin_ = static_cast<float>(half_step * speed);
+  now_ = motion_at(model(), state_.progress.time + half_step);
+  move_walls();
 }
 
 Status CpuSolver::integrate() {
   Progress& progress = state_.progress;
   const float extrapolation_factor =
-      progress.previous_dt > 0
+      progress.previous_dt > 0 && !model().is_leapfrog()
           ? static_cast<float>(model().extrapolation_factor()) * progress.dt / progress.previous_dt
           : 0;
-  const Step step{progress.dt, extrapolation_factor, now_,
-                  motion_at(model(), progress.time + progress.dt)};
-  float speed = 0;
+  const Step step{progress.dt, extrapolation_factor, motion_at(model(), progress.time),
+                  motion_at(model(), progress.time + progress.dt), density_dt()};
+  auto speed = static_cast<float>(extra_speed_of_walls(model(), progress.time + progress.dt));
   float acceleration = 0;
   int blocked = 0;
   int escaped = 0;
@@ -238,19 +282,17 @@ Status CpuSolver::integrate() {
       particle = {.removed = true};
       ++escaped;
     }
-    speed = std::max(speed, glm::length(particle.velocity));
+    speed = std::max(speed, extra_speed(model(), particle));
     acceleration = std::max(acceleration, glm::length(particle.acceleration));
   }
   progress.blocked_moves += blocked;
   progress.escaped += escaped;
   if (diverged > 0) return divergence();
 
-  const double h = model().smoothing_length;
   progress.step += 1;
   progress.time += progress.dt;
   progress.previous_dt = progress.dt;
-  progress.dt = static_cast<float>(model().courant * std::min(h / (model().signal_speed() + speed),
-                                                              std::sqrt(h / acceleration)));
+  progress.dt = next_time_step(model(), speed, acceleration);
   return {};
 }
 

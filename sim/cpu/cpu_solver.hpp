@@ -28,7 +28,8 @@ class CpuSolver final : public Solver {
   void sort_fluid();
   void move_walls();
   void extrapolate_walls();
-  void find_rates();
+  void find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force);
+  void go_to_midstep();
   [[nodiscard]] Status integrate();
 
   [[nodiscard]] glm::dvec3 position_of(int i) const {
@@ -39,6 +40,7 @@ class CpuSolver final : public Solver {
   void set_boundary_velocity(int wall);
   void set_density(std::size_t i, float density_offset);
   [[nodiscard]] Neighborhood neighborhood() const;
+  [[nodiscard]] float density_dt() const;
 
   PairLoops loops_;
   ParticleRanges ranges_;  // of the arrays behind Columns
@@ -56,7 +58,8 @@ class CpuSolver final : public Solver {
   std::vector<float> density_offset_;
   std::vector<float> pressure_term_;
 
-  MotionSample now_;
+  MotionSample now_;  // at the time of those arrays
+  float margin_ = 0;  // how far their particles have moved since the sort
   std::array<Float3, kMostMovers> mover_offsets_{};
   std::vector<WallState> wall_states_;
   std::vector<Rates> rates_;  // in the state's order

@@ -51,7 +51,7 @@ Fate move(const Model& model, const Step& step, const Rates& rates, Particle& pa
   const float rate = rates.density_rate;
   const glm::vec3 velocity = particle.velocity + dt * (a + factor * (a - particle.acceleration));
   const float offset =
-      particle.density_offset + dt * (rate + factor * (rate - particle.density_rate));
+      particle.density_offset + step.density_dt * (rate + factor * (rate - particle.density_rate));
   if (!(glm::length(velocity) < kSpeedLimit * model.sound_speed &&
         std::abs(offset) < 0.5 * model.density)) {
     return Fate::kDiverged;

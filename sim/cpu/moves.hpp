@@ -12,6 +12,7 @@ struct Step {
   float extrapolation_factor = 0;
   MotionSample start;
   MotionSample end;
+  float density_dt = dt;  // the leapfrog takes the density from one midstep to the next
 };
 
 enum class Fate : std::uint8_t { kMoved, kBlocked, kDiverged };

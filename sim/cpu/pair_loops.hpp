@@ -1,4 +1,4 @@
-// The CPU's two neighbour loops, compiled once for each instruction set (pair_loops_simd.cpp).
+// The CPU's neighbour loops, compiled once for each instruction set (pair_loops_simd.cpp).
 //
 // Only plain data crosses this boundary. An inline function that both sides used would be compiled
 // for AVX too, and the linker might pick that copy for a processor that has none.
@@ -61,9 +61,10 @@ struct Neighborhood {
   float rest_density;
   float support;
   float gradient_scale;
-  float viscosity;  // 2 alpha c h
-  float softening;  // (h / 10)^2
-  float diffusion;  // 4 delta c h
+  float viscosity;   // 2 alpha c h
+  float softening;   // (h / 10)^2
+  float diffusion;   // 4 delta c h
+  float margin = 0;  // how far the fluid may have moved since it was sorted
 };
 
 struct PairLoops {
@@ -72,6 +73,10 @@ struct PairLoops {
   // The acceleration that is returned comes from the neighbours alone.
   Rates (*fluid_rates)(const Neighborhood&, int i, bool near_wall, Float3 body_force);
   WallState (*wall_state)(const Neighborhood&, int i, Float3 body_force);
+  // The leapfrog's two passes, which add up to fluid_rates.
+  Rates (*rates_without_pressure)(const Neighborhood&, int i, bool near_wall,
+                                  Float3 body_force) = nullptr;
+  Rates (*pressure_rates)(const Neighborhood&, int i, bool near_wall, Float3 body_force) = nullptr;
 };
 
 extern const PairLoops kSse2Loops;

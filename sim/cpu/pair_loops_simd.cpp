@@ -48,6 +48,7 @@ void find_rows(const Neighborhood& around, const Grid& grid, Float3 point, Range
   const Floats home_z = cell_along(z, grid.side, grid.nz);
   const Floats top(static_cast<float>(grid.nz - 1));
   const Floats zero(0);
+  const float reach = around.support + around.margin;
 
   const int rows = around.dimension == 3 ? 25 : 5;
   int first_cell[kRowSlots];
@@ -60,7 +61,7 @@ void find_rows(const Neighborhood& around, const Grid& grid, Float3 point, Range
     const Floats gap_y = xsimd::max(xsimd::max(-above_y, above_y - grid.side), zero);
     const Floats gap_z = xsimd::max(xsimd::max(-above_z, zero),
                                     xsimd::select(row_z == top, zero, above_z - grid.side));
-    const Floats chord_squared = around.support * around.support - gap_y * gap_y - gap_z * gap_z;
+    const Floats chord_squared = reach * reach - gap_y * gap_y - gap_z * gap_z;
     const auto crossed = (chord_squared > zero) & (row_y >= zero) & (row_z >= zero) &
                          (row_y < Floats(static_cast<float>(grid.ny))) & (row_z <= top);
 
@@ -90,6 +91,8 @@ struct Pairs {
   Floats distance_squared;
   Floats
       one_minus_q;  // 1 - distance / support; zero beyond the support, and past the end of the row
+
+  [[nodiscard]] Floats weight() const { return one_minus_q * one_minus_q * one_minus_q; }
 };
 
 template <class Add>
@@ -127,7 +130,7 @@ template <class Add>
     bool is_near = (image & ~periodic) == 0;
     const auto shifted = [&](unsigned bit, float x, float length) {
       if ((image & bit) == 0) return x;
-      is_near = is_near && __builtin_fabsf(x) + around.support > 0.5F * length;
+      is_near = is_near && __builtin_fabsf(x) + around.support + around.margin > 0.5F * length;
       return x - __builtin_copysignf(length, x);
     };
     const Columns& c = around.columns;
@@ -166,47 +169,41 @@ struct VectorSum {
 // What the terms need to know about particle i and a vector of its neighbours. The symbols, and the
 // steps from each formula to the form below, are those of kernels/pair.cuh.
 struct PairValues {
-  Floats weight;         // w
   Floats dvx, dvy, dvz;  // v_ij
   Floats v_dot_r;
   Floats softened;            // |r_ij|^2 + 0.01 h^2
   Floats density_difference;  // rho_j - rho_i
-  Floats inverse;             // 1 / ((rho_i + rho_j) softened)
+  Floats factor;              // weight / ((rho_i + rho_j) softened)
 
   [[gnu::always_inline]] PairValues(const Neighborhood& around, int i, float twice_density,
                                     const Pairs& p)
-      : weight(p.one_minus_q * p.one_minus_q * p.one_minus_q),
-        dvx(around.columns.vx[i] - load(around.columns.vx + p.j)),
+      : dvx(around.columns.vx[i] - load(around.columns.vx + p.j)),
         dvy(around.columns.vy[i] - load(around.columns.vy + p.j)),
         dvz(around.columns.vz[i] - load(around.columns.vz + p.j)),
         v_dot_r(dvx * p.dx + dvy * p.dy + dvz * p.dz),
         softened(p.distance_squared + around.softening),
         density_difference(load(around.columns.density_offset + p.j) -
                            around.columns.density_offset[i]),
-        inverse(1 / ((twice_density + density_difference) * softened)) {}
+        factor(p.weight() / ((twice_density + density_difference) * softened)) {}
 };
 
-// The terms of dv_i/dt.
-struct Momentum {
-  VectorSum sum;
+// The terms of dv_i/dt that lie along r_ij (Monaghan 1992).
+[[gnu::always_inline]] inline Floats pressure_term(const Neighborhood& around, int i,
+                                                   const Pairs& p) {
+  const float* terms = around.columns.pressure_term;
+  return (terms[i] + load(terms + p.j)) * p.weight();
+}
 
-  // Pressure and artificial viscosity (Monaghan 1992).
-  [[gnu::always_inline]] void add_pressure(const Neighborhood& around, int i, const Pairs& p,
-                                           const PairValues& values) {
-    const float* pressure_term = around.columns.pressure_term;
-    const Floats approach = xsimd::min(values.v_dot_r, Floats(0)) * values.inverse;
-    const Floats stress =
-        pressure_term[i] + load(pressure_term + p.j) - around.viscosity * approach;
-    sum.add(stress * values.weight, p.dx, p.dy, p.dz);
-  }
+[[gnu::always_inline]] inline Floats artificial_viscosity(const Neighborhood& around,
+                                                          const PairValues& values) {
+  return -around.viscosity * xsimd::min(values.v_dot_r, Floats(0)) * values.factor;
+}
 
-  // Morris, Fox and Zhu 1997.
-  [[gnu::always_inline]] void add_laminar_viscosity(const Neighborhood& around,
-                                                    const PairValues& values) {
-    sum.add(-around.laminar * values.weight * values.softened * values.inverse, values.dvx,
-            values.dvy, values.dvz);
-  }
-};
+// This one lies along v_ij (Morris, Fox and Zhu 1997).
+[[gnu::always_inline]] inline Floats laminar_viscosity(const Neighborhood& around,
+                                                       const PairValues& values) {
+  return -around.laminar * values.softened * values.factor;
+}
 
 // The terms of drho_i/dt: continuity, and density diffusion (Molteni and Colagrossi 2009) without
 // its hydrostatic part (Fourtakas et al. 2019).
@@ -222,8 +219,7 @@ struct DensityRate {
         values.density_difference + still.x * p.dx + still.y * p.dy + still.z * p.dz;
     const Floats v_dot_r =
         is_fixed_wall ? c.vx[i] * p.dx + c.vy[i] * p.dy + c.vz[i] * p.dz : values.v_dot_r;
-    sum += values.weight *
-           (around.diffusion * values.softened * minus_excess * values.inverse - v_dot_r);
+    sum += around.diffusion * values.softened * minus_excess * values.factor - p.weight() * v_dot_r;
   }
 };
 
@@ -233,7 +229,8 @@ struct Shifting {
   VectorSum density_sum;
   Floats position_divergence{0};
 
-  [[gnu::always_inline]] void add(const Pairs& p, Floats weight, bool is_fixed_wall) {
+  [[gnu::always_inline]] void add(const Pairs& p, bool is_fixed_wall) {
+    const Floats weight = p.weight();
     concentration_sum.add(weight, p.dx, p.dy, p.dz);
     density_sum.add(is_fixed_wall ? weight : 2 * weight, p.dx, p.dy, p.dz);
     position_divergence += weight * p.distance_squared;
@@ -257,37 +254,48 @@ struct Shifting {
   }
 };
 
+enum class Terms : unsigned char { kAll, kAllButPressure, kPressure };
+
 // With kExtras, laminar viscosity and shifting are added, and a fixed wall may have a velocity.
-template <bool kExtras>
+template <Terms kTerms, bool kExtras>
 Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
+  constexpr bool kShifts = kExtras && kTerms != Terms::kAllButPressure;
   const float twice_density = 2 * (around.rest_density + around.columns.density_offset[i]);
   const float factor = around.density_per_body_force;
-  Momentum momentum;
+  VectorSum momentum;
   DensityRate density_rate{{factor * body_force.x, factor * body_force.y, factor * body_force.z}};
   Shifting shifting;
   for_neighbors(around, i, near_wall, [&](const Pairs& p) {
-    const PairValues values(around, i, twice_density, p);
     const bool is_fixed_wall =
         kExtras && p.j >= around.first_wall && p.j < around.first_moving_wall;
-    momentum.add_pressure(around, i, p, values);
-    density_rate.add(around, i, p, values, is_fixed_wall);
-    if constexpr (kExtras) {
-      momentum.add_laminar_viscosity(around, values);
-      shifting.add(p, values.weight, is_fixed_wall);
+    if constexpr (kShifts) shifting.add(p, is_fixed_wall);
+    if constexpr (kTerms == Terms::kPressure) {
+      momentum.add(pressure_term(around, i, p), p.dx, p.dy, p.dz);
+    } else {
+      const PairValues values(around, i, twice_density, p);
+      Floats along_r = artificial_viscosity(around, values);
+      if constexpr (kTerms == Terms::kAll) along_r += pressure_term(around, i, p);
+      momentum.add(along_r, p.dx, p.dy, p.dz);
+      if constexpr (kExtras)
+        momentum.add(laminar_viscosity(around, values), values.dvx, values.dvy, values.dvz);
+      density_rate.add(around, i, p, values, is_fixed_wall);
     }
   });
 
-  Rates rates{momentum.sum.times(around.gradient_scale),
+  Rates rates{momentum.times(around.gradient_scale),
               around.gradient_scale * xsimd::reduce_add(density_rate.sum),
               {}};
-  if (kExtras && around.shifting > 0) shifting.finish(around, i, rates);
+  if (kShifts && around.shifting > 0) shifting.finish(around, i, rates);
   return rates;
 }
 
+template <Terms kTerms>
 Rates fluid_rates(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
-  const bool has_extras = around.laminar > 0 || around.with_wall_velocity || around.shifting > 0;
-  return has_extras ? rates_with<true>(around, i, near_wall, body_force)
-                    : rates_with<false>(around, i, near_wall, body_force);
+  const bool has_extras =
+      (kTerms != Terms::kPressure && (around.laminar > 0 || around.with_wall_velocity)) ||
+      (kTerms != Terms::kAllButPressure && around.shifting > 0);
+  return has_extras ? rates_with<kTerms, true>(around, i, near_wall, body_force)
+                    : rates_with<kTerms, false>(around, i, near_wall, body_force);
 }
 
 // Adami, Hu and Adams 2012; kernels/wall_pressure.cuh explains it.
@@ -313,6 +321,8 @@ WallState wall_state(const Neighborhood& around, int i, Float3 body_force) {
 
 }  // namespace
 
-constexpr PairLoops SPILLWAY_LOOPS = {xsimd::default_arch::name(), fluid_rates, wall_state};
+constexpr PairLoops SPILLWAY_LOOPS = {xsimd::default_arch::name(), fluid_rates<Terms::kAll>,
+                                      wall_state, fluid_rates<Terms::kAllButPressure>,
+                                      fluid_rates<Terms::kPressure>};
 
 }  // namespace spillway::cpu

@@ -34,6 +34,7 @@ Program compile_variant(const Variant& variant) {
       recipe.more.push_back(fmt::format("-DSPILLWAY_{}={}", macro, *value));
   };
   define("DIMENSION", variant.dimension, 3);
+  define("LEAPFROG", variant.leapfrog, 1);
   define("NEIGHBOR_BATCH", variant.neighbor_batch, 1);
   define("TEXTURE", variant.texture, 0);
   define("TILTED_GRAVITY", variant.tilted_gravity, 0);

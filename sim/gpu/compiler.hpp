@@ -41,6 +41,7 @@ struct Variant {
   bool timeline = false;
   std::shared_ptr<const KernelFiles> kernels = {};
   Features features = {};
+  bool leapfrog = false;
 
   auto operator<=>(const Variant&) const = default;
 };

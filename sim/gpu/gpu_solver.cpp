@@ -91,6 +91,10 @@ void GpuSolver::configure(const Settings& settings) {
   module_ = std::move(module);
   plan_ = std::move(plan);
   describe_stores();
+  if (model().is_leapfrog() && !plan_.variant.leapfrog) {
+    use_integrator(Integrator::kAdamsBashforth);
+    if (scenery_) describe_physics();
+  }
   forget_lists();
 }
 
@@ -130,10 +134,13 @@ std::vector<vgpu::KernelCounts> GpuSolver::take_counts() {
   return virtual_gpu_ ? virtual_gpu_->take_counts() : std::vector<vgpu::KernelCounts>();
 }
 
-// The water is at rest before the first step; later, its speed is not known until a step has run.
+// The water's speed is not known until a step has run. The thickest skin suits any speed that the
+// time step allows, if the lists are built halfway between the start and the midstep.
 void GpuSolver::forget_lists() {
-  clock_.lists_stale = plan_.rung().has_lists() ? 1 : 0;
-  clock_.skin = clock_.step == 0 ? world_.lists.thinnest_skin : world_.lists.thickest_skin;
+  const RungRow& rung = plan_.rung();
+  clock_.lists_stale = rung.has_lists() ? 1 : 0;
+  clock_.skin = static_cast<float>(reach_of(model(), rung.rung) - model().support());
+  clock_.lookahead = plan_.variant.leapfrog ? 0.25F * clock_.dt : 0;
 }
 
 std::size_t GpuSolver::device_bytes() const {
@@ -190,7 +197,7 @@ Status GpuSolver::launch(const Launch& launch, Timings* timings) {
   Status status;
   if (timelines_ != nullptr) {
     status = recorded_launch(launch, timings);
-  } else if (plan_.rung().is_standalone && launch.kernel == plan_.force_launch().kernel) {
+  } else if (plan_.rung().is_standalone && launch.kernel.ends_with(plan_.rung().name)) {
     status = launch_standalone(launcher_, *module_, launch, model(), world_, timings);
   } else {
     status = launcher_.launch(*module_, launch, world_, timings);

@@ -73,6 +73,7 @@ class GpuSolver final : public GpuControl {
   [[nodiscard]] int unrefusable_block_size() const;
   void send_clock();
   void describe_stores();
+  void describe_physics();
   void name_arrays() const;
   void forget_lists();
   void pin_picture();

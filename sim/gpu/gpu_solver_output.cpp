@@ -1,5 +1,6 @@
 // The parts of GpuSolver that serve probes, output files and checkpoints.
 #include <algorithm>
+#include <cmath>
 
 #include "base/bytes.hpp"
 #include "sim/gpu/gpu_solver.hpp"
@@ -8,14 +9,15 @@ namespace spillway::gpu {
 namespace {
 
 // With lists, the order of each sum depends on when they were built. So a checkpoint has this, and
-// then, unless they are stale, where each particle was at that time.
+// then, unless they are stale, the position that the build used for each particle.
 constexpr std::string_view kMemoryTag = "gpulist1";
 
 struct ListMemory {
   double build_time;
   float skin;
   float wall_displacement;
-  std::int64_t stale;
+  std::int32_t stale;
+  float lookahead;  // zero in the files of release 0.1.0
 };
 
 }  // namespace
@@ -59,8 +61,8 @@ std::string GpuSolver::memory_of_the_run() const {
   const RuntimeScope scope(runtime_);
   if (!plan_.rung().has_lists()) return {};
   std::string bytes(kMemoryTag);
-  put(bytes,
-      ListMemory{clock_.build_time, clock_.skin, clock_.wall_displacement, clock_.lists_stale});
+  put(bytes, ListMemory{clock_.build_time, clock_.skin, clock_.wall_displacement,
+                        clock_.lists_stale, clock_.lookahead});
   if (clock_.lists_stale != 0) return bytes;
 
   const std::vector<int> ids = particles_->ids(launcher_.stream());
@@ -82,9 +84,11 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
     return;
   memory.remove_prefix(kMemoryTag.size());
   const auto lists = take<ListMemory>(memory);
-  if (!(lists.skin >= world_.lists.thinnest_skin && lists.skin <= world_.lists.thickest_skin))
+  if (!(lists.skin >= world_.lists.thinnest_skin && lists.skin <= world_.lists.thickest_skin) ||
+      !std::isfinite(lists.lookahead))
     return;
   clock_.skin = lists.skin;
+  clock_.lookahead = lists.lookahead;
   if (memory.size() != state.particles.size() * sizeof(glm::vec3)) return;
 
   kernels::Clock now = clock_;
@@ -97,6 +101,7 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
   replace_state(then);
   for (bool built = false; !built && plan_.rung().has_lists();) {
     clock_.skin = lists.skin;
+    clock_.lookahead = 0;  // these positions are the predicted ones
     clock_.halt = kernels::Halt::kNone;
     send_clock();
     Timings wait;

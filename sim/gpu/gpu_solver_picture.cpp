@@ -1,15 +1,17 @@
 // The parts of GpuSolver that serve the window: pictures, the hand, and physics that changes live.
 #include <algorithm>
+#include <glm/geometric.hpp>
 
 #include "device/inspect/occupancy.hpp"
 #include "sim/gpu/gpu_solver.hpp"
+#include "sim/scene/step_limits.hpp"
 
 namespace spillway::gpu {
 
 // The lists would then point at the wrong particles, so the next step builds them again.
 void GpuSolver::sort_now() {
   const RuntimeScope scope(runtime_);
-  forget_lists();
+  clock_.lookahead = 0;
   clock_.halt = kernels::Halt::kNone;
   send_clock();
   const int threads = unrefusable_block_size();
@@ -21,6 +23,7 @@ void GpuSolver::sort_now() {
   check(search_->scan_table(launcher_.stream()), "scan the cells");
   sort("fill_cells");
   sort("order_cells");
+  forget_lists();
 }
 
 // Launches the force kernel once more, with timers. That leaves the water as it is: the results go
@@ -92,6 +95,11 @@ void GpuSolver::stir(const Hand& hand, float grip) {
                          hand.pull,
                          grip};
   launch_per_particle("stir");
+  if (!model().is_leapfrog()) return;
+  // The next midstep is no longer where the last step expected it.
+  const double speed = glm::length(hand.velocity) + std::abs(hand.pull);
+  clock_.dt = std::min(clock_.dt, static_cast<float>(longest_step_at(model(), speed)));
+  forget_lists();
 }
 
 void GpuSolver::calm(float most_density_offset, float most_speed) {
@@ -107,9 +115,14 @@ void GpuSolver::follow_physics() {
   if (plan_for(plan_.asked).variant.features != plan_.variant.features ||
       model().has_tilted_gravity() != plan_.variant.tilted_gravity)
     configure(plan_.asked);
+  describe_physics();
+}
+
+void GpuSolver::describe_physics() {
   scenery_->describe_physics(model(), world_);
   graph_.reset();
   clock_.dt = std::min(clock_.dt, static_cast<float>(model().longest_step()));
+  forget_lists();
   send_clock();
 }
 

@@ -41,13 +41,14 @@ void read(std::vector<Element>& piece, const Buffer& buffer, std::size_t first, 
 
 ParticleStore::ParticleStore(const Model& model, Place place)
     : ranges_(model.ranges()), fluid_count_(ranges_.fluid.size()) {
-  const auto arrays = [&](std::size_t bodies) {
-    return Arrays{Buffer(bodies * sizeof(float4), place), Buffer(bodies * sizeof(float4), place),
-                  Buffer(fluid_count_ * sizeof(float4), place),
-                  Buffer(fluid_count_ * sizeof(int), place)};
+  const auto arrays = [&](std::size_t positions, std::size_t velocities) {
+    return Arrays{
+        Buffer(positions * sizeof(float4), place), Buffer(velocities * sizeof(float4), place),
+        Buffer(fluid_count_ * sizeof(float4), place), Buffer(fluid_count_ * sizeof(int), place)};
   };
-  state_ = arrays(ranges_.all().size() + 1);  // the last is the padding particle
-  spare_ = arrays(fluid_count_);
+  const std::size_t all = ranges_.all().size() + 1;  // the last is the padding particle
+  state_ = arrays(all, all);
+  spare_ = arrays(all, fluid_count_);  // the walls have a midstep too
 }
 
 std::size_t ParticleStore::device_bytes() const {
@@ -65,14 +66,13 @@ void ParticleStore::describe(kernels::World& world, bool with_textures) {
   };
   world.particles = pointers(state_);
   world.spare = pointers(spare_);
-  if (with_textures) {
-    world.position_texture =
-        (position_texture_ ? *position_texture_ : position_texture_.emplace(state_[kPosition]))
-            .get();
-    world.velocity_texture =
-        (velocity_texture_ ? *velocity_texture_ : velocity_texture_.emplace(state_[kVelocity]))
-            .get();
-  }
+  if (!with_textures) return;
+  const auto texture_of = [](const Buffer& buffer, std::optional<Texture>& texture) {
+    return (texture ? *texture : texture.emplace(buffer)).get();
+  };
+  world.position_texture = texture_of(state_[kPosition], position_texture_);
+  world.velocity_texture = texture_of(state_[kVelocity], velocity_texture_);
+  world.midstep_texture = texture_of(spare_[kPosition], midstep_texture_);
 }
 
 void ParticleStore::upload_walls(std::span<const glm::vec3> positions, cudaStream_t stream) const {
@@ -83,6 +83,14 @@ void ParticleStore::upload_walls(std::span<const glm::vec3> positions, cudaStrea
     return w < positions.size() ? pack(positions[w], 0) : kPaddingPosition;
   });
   fill(state_[kVelocity], first, with_padding, stream, [](std::size_t) { return float4{}; });
+  copy_walls_to_midstep(stream);
+}
+
+// No kernel writes the padding particle, nor a wall that is far from the water.
+void ParticleStore::copy_walls_to_midstep(cudaStream_t stream) const {
+  const std::size_t first = ranges_.walls().begin;
+  copy(spare_[kPosition].as<float4>() + first, state_[kPosition].as<float4>() + first,
+       (ranges_.walls().size() + 1) * sizeof(float4), stream);
 }
 
 void ParticleStore::upload(std::span<const Particle> particles, cudaStream_t stream) const {
@@ -158,6 +166,7 @@ void ParticleStore::copy_from(const ParticleStore& other, cudaStream_t stream) c
   for (std::size_t k = 0; k < state_.size(); ++k) {
     copy(state_[k].as<void>(), other.state_[k].as<void>(), state_[k].bytes(), stream);
   }
+  copy_walls_to_midstep(stream);
 }
 
 }  // namespace spillway::gpu

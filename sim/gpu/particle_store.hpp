@@ -38,12 +38,15 @@ class ParticleStore {
   enum Array : std::uint8_t { kPosition, kVelocity, kRates, kId };
   using Arrays = std::array<Buffer, 4>;
 
+  void copy_walls_to_midstep(cudaStream_t stream) const;
+
   ParticleRanges ranges_;
   std::size_t fluid_count_;
   Arrays state_;
   Arrays spare_;
   std::optional<Texture> position_texture_;
   std::optional<Texture> velocity_texture_;
+  std::optional<Texture> midstep_texture_;
 };
 
 }  // namespace spillway::gpu

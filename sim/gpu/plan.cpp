@@ -58,10 +58,16 @@ void lay_out_launches(const Model& model, Plan& plan) {
                            kernels::kSegmentsPerBlock * kWarpSize});
   }
   plan.step = {pair_launch(fmt::format("wall_pressure_{}", rung.wall_pressure_of), ranges.walls()),
-               pair_launch(fmt::format("forces_{}", rung.name), ranges.fluid),
-               per_particle("integrate"),
-               {"tick"}};
+               pair_launch(fmt::format("forces_{}", rung.name), ranges.fluid)};
   plan.step[1].shared_bytes += plan.asked.extra_shared_bytes;
+  if (rung.is_standalone) plan.step.push_back(per_particle("half_step"));
+  if (plan.variant.leapfrog) {
+    plan.step.push_back(
+        pair_launch(fmt::format("midstep_walls_{}", rung.wall_pressure_of), ranges.walls()));
+    plan.step.push_back(pair_launch(fmt::format("pressure_force_{}", rung.name), ranges.fluid));
+  }
+  if (rung.is_standalone || !plan.variant.leapfrog) plan.step.push_back(per_particle("integrate"));
+  plan.step.push_back({"tick"});
   if (!model.motions.empty())
     plan.step.push_back(
         {"move_walls", divide_up(ranges.walls().size(), std::max(threads, 1)), threads});
@@ -118,7 +124,8 @@ Plan make_plan(const Model& model, const Settings& settings, const Card& card,
                   .kernels = settings.kernels,
                   .features = {model.kinematic_viscosity > 0, model.shifting > 0,
                                model.is_periodic(), model.walls_have_velocity(),
-                               !model.bodies.empty(), model.tank_motion.has_value()}};
+                               !model.bodies.empty(), model.tank_motion.has_value()},
+                  .leapfrog = runs_leapfrog(model, settings)};
   lay_out_launches(model, plan);
   return plan;
 }

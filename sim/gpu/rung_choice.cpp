@@ -5,6 +5,7 @@
 
 #include "base/assert.hpp"
 #include "base/failure.hpp"
+#include "device/compile/kernel_files.hpp"
 #include "device/inspect/occupancy.hpp"
 #include "device/settings_text.hpp"
 #include "sim/gpu/sizes.hpp"
@@ -60,6 +61,8 @@ std::string objection(const RungRow& row, const Model& model, const Settings& ch
     return "it runs only plain scenes, which have fixed boxes with plain walls, and no laminar "
            "viscosity, shifting or periodic axis";
   }
+  if (row.is_standalone && !runs_leapfrog(model, chosen))
+    return "it has only the leapfrog, and this run uses Adams-Bashforth";
   if (row.is_one_block() && !fits_one_block(model, chosen.block_size.value_or(0))) {
     return "one block must have a thread for each fluid particle, and hold all particles in 48 KiB "
            "of shared memory";
@@ -129,6 +132,20 @@ RungChoice choose_rung(const Model& model, const Settings& asked, double availab
   return {
       asked.rung.empty() ? last_suitable_rung(model, chosen) : rung_by_name(model, asked, chosen),
       chosen};
+}
+
+Scene scene_for_kernels(const Scene& scene, const KernelFiles* kernels) {
+  if (kernels == nullptr || kernels->text.contains("leapfrog.cuh")) return scene;
+  Scene older = with_default_integrator(scene, Integrator::kAdamsBashforth);
+  if (older.integrator == Integrator::kAdamsBashforth) return older;
+  throw bad_input(
+      "The scene '{}' asks for the leapfrog, but the kernels in '{}' are from a release that had "
+      "none. Remove 'integrator' from the scene, or let --kernels fill a new folder.",
+      scene.name, kernels->folder.string());
+}
+
+bool runs_leapfrog(const Model& model, const Settings& settings) {
+  return scene_for_kernels(model.scene, settings.kernels.get()).integrator == Integrator::kLeapfrog;
 }
 
 Fix search_fix(std::string label, const Settings& settings, Neighbors neighbors) {

@@ -19,6 +19,11 @@ struct RungChoice {
 // where lists would need more than `available_bytes`.
 RungChoice choose_rung(const Model& model, const Settings& asked, double available_bytes);
 
+// The kernels of release 0.1.0 have only Adams-Bashforth, so a folder of those makes it the
+// default. Both throw Error if the scene insists on the leapfrog.
+Scene scene_for_kernels(const Scene& scene, const KernelFiles* kernels);
+bool runs_leapfrog(const Model& model, const Settings& settings);
+
 // The fix of a failure that takes this search, on whichever rung suits it.
 Fix search_fix(std::string label, const Settings& settings, Neighbors neighbors);
 

@@ -67,6 +67,8 @@ Scenery::Scenery(const Model& model, const ParticleStore& particles, kernels::Wo
 
 void Scenery::describe_physics(const Model& model, kernels::World& world) {
   world.physics = physics_of(model);
+  world.sound_speed = static_cast<float>(model.sound_speed);
+  world.longest_step = static_cast<float>(model.longest_step());
   world.motion = {motion_table_, 1 / model.longest_step(), to_float3(model.pivot())};
   forget_motion_samples();
 }
@@ -122,7 +124,7 @@ void Scenery::place_walls(const Model& model, const ParticleStore& particles, ke
 // The samples are at fixed times, counted from zero, so it does not matter when the table is
 // renewed. No step is longer than their interval.
 void Scenery::sample_motion_from(const Model& model, double time, cudaStream_t stream) {
-  constexpr int kSpare = kernels::kMotionSamples - 260;
+  constexpr int kSpare = kernels::kMotionSamples - 262;
   const double first = std::max(std::floor(time / model.longest_step()) - 1, 0.0);
   if (motion_table_ == nullptr ||
       (first_sample_ && first >= *first_sample_ && first < *first_sample_ + kSpare))

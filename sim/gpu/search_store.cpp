@@ -3,6 +3,7 @@
 #include "device/inspect/occupancy.hpp"
 #include "device/runtime/device.hpp"
 #include "device/runtime/runtime.hpp"
+#include "sim/scene/step_limits.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -10,11 +11,17 @@ namespace {
 // The single block's search costs as much as several steps, so a thick skin is worth its cost.
 constexpr double kSingleBlockSkin = 0.25;
 
+// At the midstep, a particle is at most half of the longest move from where it started. The
+// thickest skin is in units of the support, which is 2h.
+static_assert(static_cast<float>(kLongestMove) == kernels::kLongestMove &&
+              kLongestMove / 2 < 0.98 * 2 * kThickestSkin);
+
 }  // namespace
 
 double reach_of(const Model& model, Rung rung) {
   if (row_of(rung).is_one_block()) return (1 + kSingleBlockSkin) * model.support();
-  return row_of(rung).has_lists() ? list_reach(model) : model.support();
+  const bool has_skin = row_of(rung).has_lists() || (sorts(rung) && model.is_leapfrog());
+  return has_skin ? list_reach(model) : model.support();
 }
 
 kernels::Cells describe_cells(const CellLayout& layout, int* table) {
@@ -57,7 +64,8 @@ std::size_t SearchStore::device_bytes() const {
 
 void SearchStore::describe(kernels::World& world) const {
   world.fluid_cells = describe_cells(layout_, table_.as<int>());
-  const double skin = reach_ - support_;
+  const bool keeps_lists = row_of(rung_).has_lists() || row_of(rung_).is_one_block();
+  const double skin = keeps_lists ? reach_ - support_ : 0;
   world.lists = {.entries = entries_.as<int4>(),
                  .span = spans_.as<uint2>(),
                  .position_at_build = positions_at_build_.as<float4>(),

@@ -10,7 +10,8 @@
 
 namespace spillway::gpu {
 
-// How far the search of a rung looks: the support, plus a skin where it keeps what it found.
+// How far the search of a rung looks: the support, plus a skin if the particles move before the
+// search is used.
 double reach_of(const Model& model, Rung rung);
 kernels::Cells describe_cells(const CellLayout& layout, int* table);
 

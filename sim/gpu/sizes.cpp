@@ -28,9 +28,9 @@ ListSizes initial_list_sizes(const Model& model) {
 bool lists_are_addressable(const Model& model) { return initial_list_sizes(model).addressable(); }
 
 double particle_bytes(const Model& model) {
-  // Fluid has three float4s and an id, twice over for the sort. Walls have two float4s.
+  // Fluid has three float4s and an id, twice over for the sort. Walls have three float4s.
   return static_cast<double>(model.fluid_count * 2 * (3 * sizeof(float4) + sizeof(int)) +
-                             model.wall_count * 2 * sizeof(float4));
+                             model.wall_count * 3 * sizeof(float4));
 }
 
 double device_bytes_needed(const Model& model, Neighbors neighbors, Memory memory) {

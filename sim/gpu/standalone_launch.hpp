@@ -1,4 +1,4 @@
-// Launches a force kernel that has the arguments of kernels/first.cu.
+// Launches a kernel that has the arguments of one in kernels/first.cu.
 #pragma once
 
 #include "device/runtime/launcher.hpp"

@@ -77,9 +77,9 @@ std::optional<std::size_t> StepSample::particle_of(const vgpu::TracedAccess& acc
     return found != particle_at.end() ? std::optional(found->second) : std::nullopt;
   }
   // During the sort, the other spare arrays hold the particles in another order.
-  const bool has_entry_per_particle = access.array.starts_with("particles.") ||
-                                      access.array == "spare.rates" ||
-                                      access.array == "lists.position_at_build";
+  const bool has_entry_per_particle =
+      access.array.starts_with("particles.") || access.array == "spare.rates" ||
+      access.array == position_array || access.array == "lists.position_at_build";
   if (!has_entry_per_particle) return {};
   const std::size_t index =
       access.offsets.at(lane) / (access.array.ends_with(".id") ? sizeof(int) : sizeof(float4));
@@ -99,12 +99,14 @@ StepSample sample_step(const Model& model, const State& state, const Settings& s
                        const std::optional<WarpRequest>& warp, const std::stop_token& stop) {
   const auto device = make_background_gpu(settings.virtual_gpu, stop);
   GpuSolver solver(model, settings, device);
-  vgpu::Watch watch{warp ? warp->kernel : "", warp ? warp->choice : vgpu::WarpChoice{},
-                    "particles.position"};
+  StepSample sample;
+  const std::string kernel = warp ? warp->kernel : "";
+  if (kernel.starts_with("midstep_walls") || kernel.starts_with("pressure_force"))
+    sample.position_array = "spare.position";
+  vgpu::Watch watch{kernel, warp ? warp->choice : vgpu::WarpChoice{}, sample.position_array};
 
   // If the lists turn out too short, the solver enlarges them and launches its kernels again.
-  StepSample sample;
-  const auto is_repeated = [](const vgpu::KernelCounts& kernel) { return kernel.launches > 1; };
+  const auto is_repeated = [](const vgpu::KernelCounts& counts) { return counts.launches > 1; };
   for (int attempt = 0; attempt < 2; ++attempt) {
     sample.failure = count_one_step(solver, state, *device, &watch, sample.launches);
     if (sample.failure || std::ranges::none_of(sample.launches, is_repeated)) break;

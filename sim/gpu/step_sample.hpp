@@ -32,6 +32,7 @@ struct StepSample {
   vgpu::WarpTrace trace;
   // Where each particle was when the traced launch began, in the coordinates of Solver::picture().
   std::vector<glm::vec3> positions;
+  std::string position_array = "particles.position";        // from which the kernel reads them
   std::map<std::array<float, 3>, std::size_t> particle_at;  // the reverse
   // The particles that the warp works for: those whose entries it writes.
   std::vector<std::size_t> own_particles;

@@ -14,7 +14,7 @@ namespace spillway {
 namespace {
 
 constexpr std::array<char, 8> kMagic = {'S', 'P', 'I', 'L', 'L', 'W', 'A', 'Y'};
-constexpr std::uint32_t kVersion = 3;
+constexpr std::uint32_t kVersion = 4;
 
 // What a scene must still have for its checkpoint to mean the same.
 constexpr std::array kTraitNames = {"spacing",
@@ -45,7 +45,8 @@ Traits traits_of(const Model& model) {
 struct Header {
   std::array<char, 8> magic = kMagic;
   std::uint32_t version = kVersion;
-  std::uint32_t dimension = 0;
+  std::uint16_t dimension = 0;
+  std::uint16_t integrator = 0;  // zero, which is Adams-Bashforth, in all files before version 4
   Traits traits{};
   std::int64_t step = 0;
   double time = 0;
@@ -72,7 +73,8 @@ struct Record {
 struct HeaderOfVersion1 {
   std::array<char, 8> magic;
   std::uint32_t version;
-  std::uint32_t dimension;
+  std::uint16_t dimension;
+  std::uint16_t zero;
   std::int64_t fluid_count;
   std::int64_t wall_count;
   double spacing;
@@ -105,6 +107,7 @@ Header take_header(std::string_view& bytes, const std::string& name) {
         kMagic,
         1,
         old.dimension,
+        0,
         {old.spacing, static_cast<double>(old.fluid_count), static_cast<double>(old.wall_count)},
         old.step,
         old.time,
@@ -118,7 +121,10 @@ Header take_header(std::string_view& bytes, const std::string& name) {
                     name, old.version, kVersion);
   }
   require_bytes(sizeof(Header));
-  return take<Header>(bytes);
+  const auto header = take<Header>(bytes);
+  if (header.integrator >= kIntegratorNames.size())
+    throw bad_input("The checkpoint '{}' is damaged: it names no known integrator.", name);
+  return header;
 }
 
 Header read_header(const std::filesystem::path& path) {
@@ -204,10 +210,11 @@ void save_checkpoint(const std::filesystem::path& path, const Model& model,
     file.write(bytes);
     bytes.clear();
   };
-  put(bytes, Header{kMagic, kVersion, static_cast<std::uint32_t>(model.dimension), traits_of(model),
-                    at.step, at.time, at.dt, at.previous_dt, at.escaped, at.blocked_moves,
-                    schedule.goal.step, schedule.goal.time, schedule.every, schedule.probe_every,
-                    checkpoint.memory.size()});
+  put(bytes,
+      Header{kMagic, kVersion, static_cast<std::uint16_t>(model.dimension),
+             static_cast<std::uint16_t>(model.scene.integrator), traits_of(model), at.step, at.time,
+             at.dt, at.previous_dt, at.escaped, at.blocked_moves, schedule.goal.step,
+             schedule.goal.time, schedule.every, schedule.probe_every, checkpoint.memory.size()});
   for (const Particle& p : checkpoint.state.particles) {
     put(bytes, Record{p.position, p.density_offset, p.velocity, p.removed ? 1U : 0U, p.acceleration,
                       p.density_rate});
@@ -252,7 +259,9 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
     particle = {r.position,     r.density_offset, r.velocity,
                 r.removed != 0, r.acceleration,   r.density_rate};
   }
-  checkpoint.memory = bytes.substr(0, header.memory_bytes);
+  // Lists that served one integrator may miss neighbours of the other.
+  if (static_cast<Integrator>(header.integrator) == model.scene.integrator)
+    checkpoint.memory = bytes.substr(0, header.memory_bytes);
   if (!has_possible_values(checkpoint))
     throw bad_input("The checkpoint '{}' is damaged: it holds a number that no run can have.",
                     name);
@@ -290,6 +299,10 @@ Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& 
     for (Region& region : *regions) region.has_old_sites = true;
   }
   return !has_saved_counts(scene) && has_saved_counts(old) ? old : scene;
+}
+
+Integrator integrator_of_checkpoint(const std::filesystem::path& path) {
+  return static_cast<Integrator>(read_header(checkpoint_at(path)).integrator);
 }
 
 double spacing_of_checkpoint(const std::filesystem::path& path) {

@@ -43,7 +43,8 @@ State read_checkpoint(const std::filesystem::path& path, const Model& model);
 // The scene, with Region::has_old_sites set if only that gives the checkpoint's particle counts.
 Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& path);
 
-// Reads no more than the file's start.
+// These read no more than the file's start.
+Integrator integrator_of_checkpoint(const std::filesystem::path& path);
 double spacing_of_checkpoint(const std::filesystem::path& path);
 
 }  // namespace spillway

@@ -3,43 +3,32 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <limits>
+#include <numeric>
 #include <random>
+#include <unordered_set>
 
 #include "sim/reference/point_index.hpp"
+#include "sim/scene/step_limits.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
 
-// The seed is fixed, so that a failure can be repeated.
-std::vector<std::size_t> choose_particles(const State& state, std::size_t most_in_full) {
-  std::vector<std::size_t> ids;
-  const std::size_t count = state.particles.size();
-  if (count <= most_in_full) {
-    for (std::size_t id = 0; id < count; ++id) ids.push_back(id);
-  } else {
-    std::mt19937_64 random(count + state.progress.step);
-    for (std::size_t k = 0; k < kSampleSize; ++k) ids.push_back(random() % count);
-    std::ranges::sort(ids);
-    ids.erase(std::ranges::unique(ids).begin(), ids.end());
-  }
-  std::erase_if(ids, [&](std::size_t id) { return state.particles[id].removed; });
-  return ids;
-}
-
-// A set of cubes that may hold a few too many, which here only costs time.
+// A set of the cubes that space is divided into.
 class Surroundings {
  public:
-  explicit Surroundings(double cube_size)
-      : cube_size_(cube_size), marks_(std::size_t{1} << kBits) {}
+  explicit Surroundings(double cube_size) : cube_size_(cube_size) {}
 
   void add_around(glm::dvec3 point, int rings) {
-    reference::for_cubes_around(point, cube_size_, rings,
-                                [&](std::uint64_t key) { marks_[slot(key)] = true; });
+    reference::for_cubes_around(point, cube_size_, rings, [&](std::uint64_t key) {
+      keys_.insert(key);
+      may_hold_[slot(key)] = true;
+    });
   }
   [[nodiscard]] bool holds(glm::dvec3 point) const {
-    return marks_[slot(reference::cube_key(glm::floor(point / cube_size_)))];
+    const std::uint64_t key = reference::cube_key(glm::floor(point / cube_size_));
+    return may_hold_[slot(key)] && keys_.contains(key);
   }
 
  private:
@@ -47,8 +36,43 @@ class Surroundings {
   static std::size_t slot(std::uint64_t key) { return key * 0x9E3779B97F4A7C15U >> (64 - kBits); }
 
   double cube_size_;
-  std::vector<bool> marks_;
+  std::unordered_set<std::uint64_t> keys_;
+  // A fast first test, since nearly all of many millions of points are in none of the cubes.
+  std::vector<bool> may_hold_ = std::vector<bool>(std::size_t{1} << kBits);
 };
+
+// The seed is fixed, so that a failure can be repeated.
+std::vector<std::size_t> random_ids(const State& state, std::size_t count) {
+  std::mt19937_64 random(state.particles.size() + state.progress.step);
+  std::vector<std::size_t> ids(count);
+  for (std::size_t& id : ids) id = random() % state.particles.size();
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  return ids;
+}
+
+// A leapfrog step depends on the neighbours of the neighbours. So its sample consists of small
+// cubes of particles, which share most of those.
+std::vector<std::size_t> choose_particles(const Model& model, const State& state,
+                                          std::size_t most_in_full) {
+  std::vector<std::size_t> ids;
+  if (state.particles.size() <= most_in_full) {
+    ids.resize(state.particles.size());
+    std::iota(ids.begin(), ids.end(), 0);
+  } else if (model.is_leapfrog()) {
+    constexpr std::size_t kParticlesInACube = 8;
+    Surroundings cubes(model.spacing * std::pow(kParticlesInACube, 1.0 / model.dimension));
+    for (const std::size_t id : random_ids(state, kSampleSize / kParticlesInACube))
+      cubes.add_around(state.particles[id].position, 0);
+    for (std::size_t id = 0; id < state.particles.size(); ++id) {
+      if (cubes.holds(state.particles[id].position)) ids.push_back(id);
+    }
+  } else {
+    ids = random_ids(state, kSampleSize);
+  }
+  std::erase_if(ids, [&](std::size_t id) { return state.particles[id].removed; });
+  return ids;
+}
 
 // Sums squares, for an error relative to the size of the right answer.
 class RelativeError {
@@ -110,11 +134,12 @@ Scales scales_of(const Model& model, const Expectation& expected) {
 
 double time_step_error(const Model& model, const Expectation& expected, const State& after) {
   if (after.progress.step != expected.progress.step + 1) return kNotANumber;
-  float speed = 0;
+  double speed = reference::limiting_speed_of_walls(model, after.progress.time);
   float acceleration = 0;
   for (const Particle& particle : after.particles) {
     if (particle.removed) continue;
-    speed = std::max(speed, glm::length(particle.velocity));
+    speed = std::max(
+        speed, reference::limiting_speed(model, reference::to_fluid_particle(model, particle)));
     acceleration = std::max(acceleration, glm::length(particle.acceleration));
   }
   const double taken = after.progress.time - expected.progress.time;
@@ -125,23 +150,25 @@ double time_step_error(const Model& model, const Expectation& expected, const St
 }  // namespace
 
 Expectation expect_step(const Model& model, const State& before, std::size_t most_in_full) {
-  Expectation expected{before.progress, choose_particles(before, most_in_full), {}, {}};
+  Expectation expected{before.progress, choose_particles(model, before, most_in_full), {}, {}};
 
-  // A particle feels the walls within one support, and they the water within another. The reference
-  // gets only that much, so its work does not grow with the scene.
+  // In each pass, a particle depends on the walls within one support, and they depend on the water
+  // within another. The reference gets only that much, so its work does not grow with the scene.
   // Where water meets across a seam, or walls move, it simply gets all.
   const bool sampled =
       before.particles.size() > most_in_full && !model.is_periodic() && model.motions.empty();
-  Surroundings near(model.support());
-  Surroundings far(model.support());
+  const int passes = model.is_leapfrog() ? 2 : 1;
+  const double reach = model.support() + (passes - 1) * kLongestMove * model.smoothing_length;
+  Surroundings near(reach);
+  Surroundings far(reach);
   for (const std::size_t id : expected.ids) {
     expected.before.push_back(before.particles[id]);
     if (!sampled) continue;
     const glm::dvec3 position = before.particles[id].position;
-    const bool feels_wall = !model.bodies.empty() ||
-                            !(reference::distance_to_solids(model, position) > model.support());
-    near.add_around(position, 1);
-    far.add_around(position, feels_wall ? 2 : 1);
+    const bool feels_wall =
+        !model.bodies.empty() || !(reference::distance_to_solids(model, position) > passes * reach);
+    if (feels_wall) near.add_around(position, 2 * passes - 1);
+    far.add_around(position, feels_wall ? 2 * passes : passes);
   }
   std::vector<WallParticle> walls = wall_particles(model);
   if (sampled)
@@ -158,7 +185,8 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
     }
     fluid.push_back(reference::to_fluid_particle(model, particle));
   }
-  expected.rates = reference::rates_at(model, before.progress.time, fluid, walls, wanted);
+  expected.rates = reference::rates_of_step(model, before.progress, fluid, walls, wanted,
+                                            reference::Precision::kFloat);
   return expected;
 }
 

@@ -13,8 +13,8 @@ namespace spillway {
 
 constexpr double kStepTolerance = 1e-4;  // relative L2 error
 
-// Larger scenes are checked on a random sample. Each sampled particle is still checked exactly,
-// against all of its neighbours.
+// Larger scenes are checked on a random sample of about this size. Each sampled particle is still
+// checked exactly, against all of its neighbours.
 constexpr std::size_t kMostCheckedInFull = 50000;
 constexpr std::size_t kSampleSize = 4096;
 

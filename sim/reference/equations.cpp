@@ -107,20 +107,21 @@ struct Pair {
   glm::dvec3 gradient;  // of W
 };
 
-// Pi (Monaghan 1992).
-double artificial_viscosity(const Model& model, const Pair& pair) {
+// The term Pi of the momentum equation (Monaghan 1992).
+glm::dvec3 artificial_viscosity(const Model& model, const Pair& pair) {
   const double v_dot_r = glm::dot(pair.v, pair.r);
-  if (!(v_dot_r < 0)) return 0;
+  if (!(v_dot_r < 0)) return {};
   const double h = model.smoothing_length;
   const double mu = h * v_dot_r / (pair.distance * pair.distance + 0.01 * h * h);
-  return -model.artificial_viscosity * model.sound_speed * mu / pair.mean_density;
+  const double pi = -model.artificial_viscosity * model.sound_speed * mu / pair.mean_density;
+  return -model.mass * pi * pair.gradient;
 }
 
 // The momentum equation (Monaghan 1992).
 glm::dvec3 pressure_acceleration(const Model& model, const Pair& pair) {
   const double pressure = pair.i.pressure / (pair.i.density * pair.i.density) +
                           pair.j.pressure / (pair.j.density * pair.j.density);
-  return -model.mass * (pressure + artificial_viscosity(model, pair)) * pair.gradient;
+  return -model.mass * pressure * pair.gradient;
 }
 
 // Morris, Fox and Zhu 1997.
@@ -170,6 +171,7 @@ struct Shifting {
 struct Sums {
   Rates rates;
   Shifting shifting = {};
+  Terms terms = Terms::kAll;
 };
 
 void add_pair(const Model& model, const Neighbor& i, const Neighbor& j, glm::dvec3 gravity,
@@ -184,11 +186,16 @@ void add_pair(const Model& model, const Neighbor& i, const Neighbor& j, glm::dve
                   distance,
                   (i.density + j.density) / 2,
                   wendland_slope(model, distance) * r / distance};
-  sums.rates.acceleration += pressure_acceleration(model, pair);
-  sums.rates.acceleration += laminar_viscosity(model, pair);
-  sums.rates.density_rate += continuity(model, pair);
-  sums.rates.density_rate += density_diffusion(model, pair, gravity);
-  sums.shifting.add(model, pair);
+  if (sums.terms != Terms::kAllButPressure) {
+    sums.rates.acceleration += pressure_acceleration(model, pair);
+    sums.shifting.add(model, pair);
+  }
+  if (sums.terms != Terms::kPressure) {
+    sums.rates.acceleration += artificial_viscosity(model, pair);
+    sums.rates.acceleration += laminar_viscosity(model, pair);
+    sums.rates.density_rate += continuity(model, pair);
+    sums.rates.density_rate += density_diffusion(model, pair, gravity);
+  }
 }
 
 // The fluid and then the walls, each with an index.
@@ -231,6 +238,12 @@ std::vector<Rates> rates_of(const Model& model, std::span<const FluidParticle> f
 std::vector<Rates> rates_at(const Model& model, double time, std::span<const FluidParticle> fluid,
                             std::span<const WallParticle> walls,
                             std::span<const std::size_t> wanted) {
+  return terms_at(model, time, fluid, walls, wanted, Terms::kAll);
+}
+
+std::vector<Rates> terms_at(const Model& model, double time, std::span<const FluidParticle> fluid,
+                            std::span<const WallParticle> walls,
+                            std::span<const std::size_t> wanted, Terms terms) {
   const MotionSample now = motion_at(model, time);
   const AllParticles everything = all_particles_of(model, now, fluid, walls);
   std::vector<Rates> all(wanted.size());
@@ -239,14 +252,17 @@ std::vector<Rates> rates_at(const Model& model, double time, std::span<const Flu
     if (fluid[wanted[k]].removed) continue;
     const Neighbor& self = everything.particles[wanted[k]];
     const glm::dvec3 gravity = body_force(model, now, self.position);
-    Sums sums{{body_force(model, now, self.position, self.velocity), 0}};
+    Sums sums{.rates = {}, .terms = terms};
+    if (terms != Terms::kAllButPressure)
+      sums.rates.acceleration = body_force(model, now, self.position, self.velocity);
     const auto add = [&](std::size_t other) {
       add_pair(model, self, everything.particles[other], gravity, sums);
     };
     everything.fluid.for_images_near(self.position, model.period, add);
     everything.walls.for_images_near(self.position, model.period, add);
 
-    if (model.shifting > 0) sums.shifting.finish(model, self, sums.rates);
+    if (model.shifting > 0 && terms != Terms::kAllButPressure)
+      sums.shifting.finish(model, self, sums.rates);
     all[k] = sums.rates;
   }
   return all;

@@ -29,13 +29,29 @@ struct FluidParticle {
 FluidParticle to_fluid_particle(const Model& model, const Particle& stored);
 Particle to_particle(const Model& model, const FluidParticle& particle);
 
-// The rates of the particles listed in `wanted`.
+// The leapfrog takes the terms in two groups. Shifting and the body force go with the pressure.
+enum class Terms : std::uint8_t { kAll, kAllButPressure, kPressure };
+
+// What those terms add to the rates of the particles listed in `wanted`.
+std::vector<Rates> terms_at(const Model& model, double time, std::span<const FluidParticle> fluid,
+                            std::span<const WallParticle> walls,
+                            std::span<const std::size_t> wanted, Terms terms);
+// The same, with all terms.
 std::vector<Rates> rates_at(const Model& model, double time, std::span<const FluidParticle> fluid,
                             std::span<const WallParticle> walls,
                             std::span<const std::size_t> wanted);
 // The same at time zero, among walls that have only a position.
 std::vector<Rates> rates_of(const Model& model, std::span<const FluidParticle> fluid,
                             std::span<const glm::vec3> walls, std::span<const std::size_t> wanted);
+
+// How the leapfrog holds the positions of the middle of a step. The fast solvers use float32.
+enum class Precision : std::uint8_t { kDouble, kFloat };
+
+// The rates with which the model's integrator takes the next step.
+std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
+                                 std::span<const FluidParticle> fluid,
+                                 std::span<const WallParticle> walls,
+                                 std::span<const std::size_t> wanted, Precision precision);
 
 // What the fluid does to these walls, in newtons; in 2D, for each metre of depth.
 glm::dvec3 force_on(const Model& model, std::span<const FluidParticle> fluid,
@@ -58,6 +74,12 @@ Interval interval_of(const Model& model, const Progress& progress);
 Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
           const Progress& progress, const Interval& interval = {});
 
+// What limits the time step as a speed: the particle's own, and for the leapfrog also the rise of
+// its sound speed, and twice the speed of a moving obstacle at that time.
+double limiting_speed(const Model& model, const FluidParticle& particle);
+double limiting_speed_of_walls(const Model& model, double time);
+
+// `top_speed` is the largest of those.
 double time_step(const Model& model, double top_speed, double top_acceleration);
 
 // Zero inside a wall or a box at rest.

@@ -75,8 +75,9 @@ Status ReferenceSolver::take_steps(Goal /*goal*/, Timings* timings) {
   std::vector<std::size_t> everyone(fluid_.size());
   std::iota(everyone.begin(), everyone.end(), 0);
   std::vector<Rates> rates;
-  timed(timings, "rates",
-        [&] { rates = rates_at(model(), progress_.time, fluid_, walls_, everyone); });
+  timed(timings, "rates", [&] {
+    rates = rates_of_step(model(), progress_, fluid_, walls_, everyone, Precision::kDouble);
+  });
   Status status;
   timed(timings, "integrate", [&] { status = move_all(rates); });
   return status;
@@ -84,7 +85,7 @@ Status ReferenceSolver::take_steps(Goal /*goal*/, Timings* timings) {
 
 Status ReferenceSolver::move_all(std::span<const Rates> rates) {
   const Interval interval = interval_of(model(), progress_);
-  double top_speed = 0;
+  double top_speed = limiting_speed_of_walls(model(), progress_.time + progress_.dt);
   double top_acceleration = 0;
   for (std::size_t i = 0; i < fluid_.size(); ++i) {
     if (fluid_[i].removed) continue;
@@ -95,7 +96,7 @@ Status ReferenceSolver::move_all(std::span<const Rates> rates) {
     if (moved.particle.removed) {
       ++progress_.escaped;
     } else {
-      top_speed = std::max(top_speed, glm::length(moved.particle.velocity));
+      top_speed = std::max(top_speed, limiting_speed(model(), moved.particle));
       top_acceleration = std::max(top_acceleration, glm::length(rates[i].acceleration));
     }
   }

@@ -67,16 +67,20 @@ Interval interval_of(const Model& model, const Progress& progress) {
 
 Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
           const Progress& progress, const Interval& interval) {
-  // Adams-Bashforth's weights for unequal steps. The first step is Euler's.
   const double dt = progress.dt;
-  const double ratio = progress.previous_dt > 0 ? dt / progress.previous_dt : 0;
-  const double now = dt * (1 + ratio * model.extrapolation_factor());
-  const double before = -dt * ratio * model.extrapolation_factor();
-
   Move result{particle};
   FluidParticle& next = result.particle;
-  next.velocity += now * rates.acceleration + before * particle.last_rates.acceleration;
-  next.density += now * rates.density_rate + before * particle.last_rates.density_rate;
+  if (model.is_leapfrog()) {
+    next.velocity += dt * rates.acceleration;
+    next.density += (progress.previous_dt + dt) / 2 * rates.density_rate;
+  } else {
+    // Adams-Bashforth's weights for unequal steps. The first step is Euler's.
+    const double ratio = progress.previous_dt > 0 ? dt / progress.previous_dt : 0;
+    const double now = dt * (1 + ratio * model.extrapolation_factor());
+    const double before = -dt * ratio * model.extrapolation_factor();
+    next.velocity += now * rates.acceleration + before * particle.last_rates.acceleration;
+    next.density += now * rates.density_rate + before * particle.last_rates.density_rate;
+  }
   next.last_rates = rates;
   if (!(glm::length(next.velocity) < kSpeedLimit * model.sound_speed &&
         next.density > 0.5 * model.density && next.density < 1.5 * model.density)) {
@@ -104,8 +108,30 @@ Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
   return result;
 }
 
+double limiting_speed(const Model& model, const FluidParticle& particle) {
+  const double speed = glm::length(particle.velocity);
+  const double local_sound_speed =
+      model.sound_speed * std::pow(particle.density / model.density, 3);
+  return model.is_leapfrog() ? std::max(speed, local_sound_speed - model.sound_speed) : speed;
+}
+
+double limiting_speed_of_walls(const Model& model, double time) {
+  double speed = 0;
+  for (const Pose& pose : motion_at(model, time).movers)
+    speed = std::max(speed, 2 * glm::length(glm::dvec3(pose.velocity)));
+  return model.is_leapfrog() ? speed : 0;
+}
+
 double time_step(const Model& model, double top_speed, double top_acceleration) {
   const double h = model.smoothing_length;
+  if (model.is_leapfrog()) {
+    const double c = model.sound_speed;
+    const double damping =
+        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 1.5 * model.shifting) +
+        9 * model.kinematic_viscosity / h;
+    return std::min({model.courant * h / (std::max(c, 0.45 * c + damping) + top_speed),
+                     model.courant * 0.4 * std::sqrt(h / top_acceleration), 0.36 * h / top_speed});
+  }
   const double stiffest = std::max(1.0, model.artificial_viscosity + 4 * model.density_diffusion);
   const double acoustic =
       h / (stiffest * model.sound_speed + 4 * model.kinematic_viscosity / h + top_speed);

@@ -137,10 +137,17 @@ double Model::density_offset_at(double pressure) const {
   return density * (std::pow(1 + pressure / stiffness(), 1.0 / 7) - 1);
 }
 
-// The stiffest mode decays at about (7 delta + 1.5 alpha) c / h, and Adams-Bashforth is stable
-// while that times dt is under 1. This keeps it under twice the Courant number.
+// The shortest waves decay at about 7 delta c / h by diffusion, at 1.5 alpha c / h by artificial
+// viscosity, at up to 14 nu / h^2 by laminar viscosity, and at 3 s c / h by shifting.
 double Model::signal_speed() const {
-  // Viscosity's stiffest mode, beside a wall, decays at up to 14 nu / h^2.
+  if (is_leapfrog()) {
+    // It is stable while dt times the sum of a wave's frequency and its decay rate is under 2.
+    const double damping = 4.5 * density_diffusion + artificial_viscosity + 1.5 * shifting;
+    return std::max(sound_speed,
+                    (0.45 + damping) * sound_speed + 9 * kinematic_viscosity / smoothing_length);
+  }
+  // Adams-Bashforth is stable while dt times the decay rate is under 1. This keeps that under twice
+  // the Courant number.
   return sound_speed * std::max(1.0, 4 * density_diffusion + artificial_viscosity) +
          4 * kinematic_viscosity / smoothing_length;
 }

@@ -78,6 +78,7 @@ struct Model {
   // the same name, the solvers use that member.
   Scene scene = {};
 
+  [[nodiscard]] bool is_leapfrog() const { return scene.integrator == Integrator::kLeapfrog; }
   [[nodiscard]] bool is_periodic() const { return period != glm::dvec3(); }
   [[nodiscard]] bool has_motion() const { return tank_motion || !motions.empty(); }
   [[nodiscard]] bool has_tilted_gravity() const {
@@ -130,8 +131,8 @@ struct Model {
   [[nodiscard]] double density_offset_at(double pressure) const;
   // The sound speed, or more where strong viscosity or diffusion needs shorter steps than sound.
   [[nodiscard]] double signal_speed() const;
-  // How far into a step the last two rates are extrapolated: a half, or a little more where nothing
-  // else damps sound.
+  // How far into a step Adams-Bashforth extrapolates the last two rates: a half, or a little more
+  // where nothing else damps sound.
   [[nodiscard]] double extrapolation_factor() const;
   // The Wendland kernel's value at distance zero.
   [[nodiscard]] double kernel_sigma() const;

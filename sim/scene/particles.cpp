@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/failure.hpp"
+#include "sim/scene/step_limits.hpp"
 
 namespace spillway {
 namespace {
@@ -120,11 +121,6 @@ void for_each_site(const SiteSet& set, std::int64_t& first, Visit visit) {
 
 State initial_state(const Model& model) {
   State state;
-  const double h = model.smoothing_length;
-  state.progress.dt =
-      static_cast<float>(model.courant * std::min(h / model.signal_speed(),
-                                                  std::sqrt(h / glm::length(model.gravity))));
-
   const Upright upright(model);
   const int axis = model.vertical().axis;
   const double pressure_per_site =
@@ -143,6 +139,8 @@ State initial_state(const Model& model) {
     particle.density_offset = static_cast<float>(model.density_offset_at(pressure));
   });
   require_possible(model, state);
+  const double speed = model.is_leapfrog() ? largest_extra_speed(model, state) : 0;
+  state.progress.dt = next_time_step(model, speed, glm::length(model.gravity));
   return state;
 }
 

@@ -82,15 +82,28 @@ Probe read_probe(const TomlSection& section, const Scene& scene) {
   return probe;
 }
 
-void read_physics(const TomlSection& root, Scene& scene) {
+void read_integrator(const TomlSection* physics, int version, Scene& scene) {
+  const auto named =
+      physics != nullptr ? physics->choice("integrator", kIntegratorNames) : std::nullopt;
+  if (version == 1) {
+    if (named) physics->fail("integrator", "needs 'version = 2' at the top of the file");
+    return;
+  }
+  scene.integrator = named ? static_cast<Integrator>(*named) : Integrator::kLeapfrog;
+  scene.has_default_integrator = !named;
+  scene.courant = default_courant(scene.integrator);
+}
+
+void read_physics(const TomlSection& root, int version, Scene& scene) {
   if (root.has("gravity")) scene.gravity = root.vector("gravity", scene.dimension);
   if (glm::length(scene.gravity) > kStrongestGravity) {
     root.fail("gravity", fmt::format("must be at most {} m/s^2", kStrongestGravity));
   }
   TomlSection::Keys keys;
   for (const PhysicsKey& key : kPhysicsKeys) keys.push_back(key.name);
-  keys.insert(keys.end(), {"smoothing_ratio", "sound_speed", "walls"});
+  keys.insert(keys.end(), {"smoothing_ratio", "sound_speed", "walls", "integrator"});
   const auto physics = root.section("physics", keys);
+  read_integrator(physics ? &*physics : nullptr, version, scene);
   if (!physics) return;
   for (const PhysicsKey& key : kPhysicsKeys) {
     double& value = scene.*key.member;
@@ -115,12 +128,12 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
 // Comes before all else, so that a newer file is not blamed for keys that it may rightly have.
 void require_known_version(const toml::table& table, const std::string& name) {
   const toml::node* version = table.get("version");
-  if (version != nullptr && version->is_number() &&
-      version->value<double>() != double{kSceneVersion}) {
+  if (version == nullptr || !version->is_number()) return;
+  if (const auto number = version->value<double>(); number != 1.0 && number != 2.0) {
     throw bad_input(
-        "{}:{}: this Spillway reads scenes with 'version = {}' only. If the file is "
-        "from a newer Spillway, update.",
-        name, version->source().begin.line, kSceneVersion);
+        "{}:{}: this Spillway reads scenes with 'version = 1' or 'version = 2' only. If the file "
+        "is from a newer Spillway, update.",
+        name, version->source().begin.line);
   }
 }
 
@@ -140,7 +153,8 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
   const TomlSection root(
       table, name, "",
       {"version", "spacing", "gravity", "physics", "tank", "fluid", "obstacle", "probe"});
-  (void)root.number("version", {kSceneVersion, kSceneVersion});
+  const auto version =
+      static_cast<int>(root.number("version", {1, kSceneVersion}).value_or(kSceneVersion));
   Scene scene;
   scene.name = name;
   const auto spacing = root.number("spacing", {kSmallestSpacing, kLargestSpacing});
@@ -152,7 +166,7 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
   if (!tank) root.fail("tank", "is missing: add a [tank] with 'min' and 'max'");
   read_tank(*tank, scene);
 
-  read_physics(root, scene);
+  read_physics(root, version, scene);
   scene.tank_motion = read_tank_motion(*tank, scene);
   scene.fluid = read_fluid(root, scene);
   if (scene.fluid.empty()) root.fail("fluid", "is missing: add a [[fluid]] with 'min' and 'max'");
@@ -164,6 +178,14 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
                 fmt::format("appears more than {} times, which is the limit", kMostProbes));
     scene.probes.push_back(read_probe(probe, scene));
   }
+  return scene;
+}
+
+Scene with_default_integrator(Scene scene, Integrator integrator) {
+  if (!scene.has_default_integrator) return scene;
+  if (scene.courant == default_courant(scene.integrator))
+    scene.courant = default_courant(integrator);
+  scene.integrator = integrator;
   return scene;
 }
 

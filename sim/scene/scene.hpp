@@ -14,7 +14,7 @@
 
 namespace spillway {
 
-constexpr int kSceneVersion = 1;
+constexpr int kSceneVersion = 2;
 constexpr double kSmallestSpacing = 1e-6;  // m
 constexpr double kLargestSpacing = 1e3;
 
@@ -79,6 +79,14 @@ constexpr std::array<std::string_view, 3> kSlipNames = {"plain", "no-slip", "fre
 enum class Quantity : std::uint8_t { kHeight, kPressure, kForce };
 constexpr std::array<std::string_view, 3> kQuantityNames = {"height", "pressure", "force"};
 
+// How a step advances the water; docs/method.md explains both.
+enum class Integrator : std::uint8_t { kAdamsBashforth, kLeapfrog };
+constexpr std::array<std::string_view, 2> kIntegratorNames = {"adams-bashforth", "leapfrog"};
+
+constexpr double default_courant(Integrator integrator) {
+  return integrator == Integrator::kLeapfrog ? 1.1 : 0.2;
+}
+
 struct Probe {
   std::string name;
   Quantity quantity = Quantity::kHeight;
@@ -112,6 +120,10 @@ struct Scene {
   std::optional<Motion> tank_motion;
   std::vector<Probe> probes;
 
+  // A Scene that a program fills in starts with the defaults of format 1, as `courant` does.
+  Integrator integrator = Integrator::kAdamsBashforth;
+  bool has_default_integrator = false;  // the file left the choice open
+
   [[nodiscard]] Vertical vertical() const {
     return Vertical::against(gravity * (1.0 - glm::dvec3(periodic)));
   }
@@ -142,6 +154,10 @@ inline constexpr std::array kPhysicsKeys = {
 // These throw Error, naming the file, the line and the cause.
 Scene parse_scene(std::string_view toml_text, const std::string& name);
 Scene load_scene(const std::string& path_or_built_in_name);
+
+// The scene with this integrator, unless its file has chosen one. A Courant number that was the
+// default becomes the new integrator's default.
+Scene with_default_integrator(Scene scene, Integrator integrator);
 
 std::vector<std::string> built_in_scenes();
 

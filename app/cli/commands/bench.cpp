@@ -38,7 +38,7 @@ void run_bench(const BenchOptions& options, Report& report) {
     throw bad_input("There is nothing to time in no steps.");
   refuse_virtual_gpu(options.simulation.backend);
   const auto solver =
-      start_solver(options.simulation, make_model(scene_from(options.simulation.scene)), report);
+      start_solver(options.simulation, make_model(scene_from(options.simulation)), report);
   const auto* on_gpu = solver->gpu_control();
   const std::int64_t steps =
       on_gpu != nullptr

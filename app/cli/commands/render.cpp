@@ -72,7 +72,7 @@ void run_render(const RenderOptions& options, Report& report) {
   const glm::ivec2 canvas = size * options.supersample;
   if (std::max(canvas.x, canvas.y) > 8192)
     throw bad_input("--size times --supersample must stay within 8192.");
-  const Scene scene = scene_from(options.simulation.scene);
+  const Scene scene = scene_from(options.simulation);
   const Tuning tuning = tuning_from(options.view.tuning, scene);
   const Look look = look_from(options.view, backend_from(options.simulation.backend));
   Model model = make_model(scene);

@@ -66,7 +66,7 @@ void run_trial(const TryOptions& options, Report& report) {
   if (!settings.kernels)
     report.note("No kernel file has been edited, so this tries the built-in ones.");
 
-  const Trial trial = judge(options, scene_from(options.simulation.scene), settings, report);
+  const Trial trial = judge(options, scene_from(options.simulation), settings, report);
   report["verdict"] = name(trial.verdict);
   report["checks"] = json_of(trial.checks);
   report["compile_errors"] = Json::array();

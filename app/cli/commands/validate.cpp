@@ -21,7 +21,7 @@ void add_validate_flags(CLI::App& app, ValidateOptions& options) {
 void run_validate(const ValidateOptions& options, Report& report) {
   report["passed"] = false;  // until shown otherwise
   check_goal(options.goal);
-  const Scene scene = scene_from(options.simulation.scene);
+  const Scene scene = scene_from(options.simulation);
   const auto solver = start_solver(options.simulation, make_model(scene), report);
   const Model& model = solver->model();
   const Goal developed = goal_from(options.goal, developed_flow(model, solver->backend()));

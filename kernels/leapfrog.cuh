@@ -1,0 +1,56 @@
+// The staggered leapfrog. In a sound wave, velocity changes the density, and the pressure of that
+// density changes the velocity. If the two take turns, half a step apart, a step can be as long as
+// sound needs to cross h. So a step has two passes over the neighbours:
+//
+//     time          t - dt/2        t          t + dt/2       t + dt
+//     density          o------------+------------->o
+//     velocity                      o--------------+----------->o
+//                                 start         midstep
+//
+//   1. At the start, the force kernel finds the density rate and the viscous forces (pair.cuh).
+//      It advances the density, and writes the particles as they are at the midstep.
+//   2. At the midstep, the pressure kernel adds the pressure force, and moves the particles
+//      (pressure.cuh).
+//
+// Before each pass, a smaller kernel finds the state of the walls. No kernel writes an array in
+// which other threads read their neighbours, so the midstep is kept in the spare arrays.
+#pragma once
+
+#include "particle.cuh"
+
+namespace spillway::kernels {
+
+enum class Stage : unsigned char { kStart, kMidstep };
+
+__device__ inline double time_at(Stage stage, const Clock& clock) {
+  return stage == Stage::kStart ? clock.time : clock.time + 0.5F * clock.dt;
+}
+
+// The time from the last midstep to the next.
+__device__ inline float density_step(const Clock& clock) {
+  return 0.5F * (clock.previous_dt + clock.dt);
+}
+
+// The pressure force needs no velocity, so the result has none.
+__device__ inline Particle at_midstep(const Physics& physics, const Clock& clock,
+                                      const Particle& particle, float density_rate) {
+  const float density_offset = particle.density_offset + density_step(clock) * density_rate;
+  return {particle.position + (0.5F * clock.dt) * particle.velocity,
+          density_offset,
+          {},
+          pressure_term(physics, density_offset)};
+}
+
+// Here the pressure term stands beside the position, and the density in the other array. The
+// pressure kernel then gets a neighbour with one 16-byte load instead of two.
+__device__ inline void store_midstep(const World& world, int i, const Particle& particle) {
+  world.spare.position[i] = with_w(particle.position, particle.pressure_term);
+  if (i < world.fluid_particles().end)
+    world.spare.velocity[i] = with_w({}, particle.density_offset);
+}
+
+__device__ inline Particle unpack_midstep(float4 position) {
+  return {xyz(position), 0.0F, {}, position.w};
+}
+
+}  // namespace spillway::kernels

@@ -1,0 +1,53 @@
+// The leapfrog's second pass: the pressure force at the midstep. When a thread has that sum, it
+// knows all rates of its particle, so it also moves the particle. A separate kernel for the move
+// would have to write the rates to memory and read them again.
+#pragma once
+
+#include "leapfrog.cuh"
+#include "motion.cuh"
+#include "pair.cuh"
+
+namespace spillway::kernels {
+
+// The rungs use a PressureSum just as they use a ForceSum.
+struct PressureSum {
+  static constexpr Stage kStage = Stage::kMidstep;
+  static constexpr bool kIncludesWalls = true;
+  static constexpr int kBatch = 1;
+
+  Particle self;
+  float3 sum = {};  // the acceleration, without the factor m K
+  Shifting shifting;
+
+  PressureSum() = default;
+  __device__ PressureSum(const World& /*world*/, const Particle& particle, int /*index*/)
+      : self(particle) {}
+
+  __device__ void add(const World& world, const Particle& other) {
+    const Separation pair(world.physics, self, other);
+    sum = sum + pressure_factor(self, other, pair) * pair.r;
+    if constexpr (kShifting) shifting.add(world.physics, other, pair.r, pair.weight);
+  }
+
+  template <class Visit>
+  __device__ void for_each_accumulator(Visit visit) {
+    visit(sum);
+    if constexpr (kShifting) shifting.for_each_accumulator(visit);
+  }
+
+  // The rates of the first pass, with the pressure force added.
+  [[nodiscard]] __device__ float4 added_to(const World& world, float4 rates) const {
+    return with_w(xyz(rates) + world.physics.gradient_scale * sum, rates.w);
+  }
+
+  __device__ void finish(const World& world, int i) const {
+    const Particle before = load(world.particles, i);
+    float4 rates = added_to(world, world.spare.rates[i]);
+    if constexpr (kMovingTank)
+      add_tank_motion(world, time_at(kStage, *world.clock), self.position, before.velocity, rates);
+    const float3 shift = kShifting ? shifting.finish(world.physics, self, rates) : float3{};
+    move(world, i, before, rates, {}, shift, world.clock->extremes);
+  }
+};
+
+}  // namespace spillway::kernels
