@@ -38,12 +38,14 @@ CpuSolver::CpuSolver(const Model& model, const PairLoops& loops)
       loops_(loops),
       ranges_(model.ranges()),
       tuner_(most_threads_for(model)),
-      layout_(fluid_cell_layout(model, longest_reach(model))) {
+      layout_(fluid_cell_layout(model, longest_reach(model))),
+      near_water_(model, longest_reach(model)) {
   require_host_memory(model, 220.0 * static_cast<double>(model.fluid_count) +
                                  90.0 * static_cast<double>(model.wall_count));
   walls_ = sorted_walls(model, longest_reach(model));
   SPILLWAY_ASSERT(std::ssize(walls_.positions) == ranges_.walls().size());
   keys_.resize(model.fluid_count);
+  is_near_wall_.resize(model.fluid_count);
   rates_.resize(model.fluid_count);
   wall_states_.resize(model.wall_count);
 
@@ -136,6 +138,9 @@ void CpuSolver::sort_fluid() {
     keys_[i] = particle.removed ? -1 : layout_.index_of(particle.position);
   }
   sort_by_cell(layout_, keys_, table_);
+  near_water_.mark(state_.particles);
+  const bool always_near_walls = model().is_periodic() || !model().bodies.empty();
+  const double reach = longest_reach(model());
 #pragma omp parallel for num_threads(tuner_.threads())
   for (std::size_t i = 0; i < table_.order.size(); ++i) {
     const Particle& particle = state_.particles[table_.order[i]];
@@ -145,6 +150,8 @@ void CpuSolver::sort_fluid() {
     }
     set_density(i, particle.density_offset);
     rates_[table_.order[i]] = {};
+    is_near_wall_[i] =
+        always_near_walls || touches_solid(model(), particle.position, reach) ? 1 : 0;
   }
 }
 
@@ -198,6 +205,8 @@ void CpuSolver::extrapolate_walls() {
   {
 #pragma omp for schedule(dynamic, 256)
     for (int w = 0; w < count; ++w) {
+      wall_states_[w] = {};
+      if (!near_water_.holds(position_of(first + w))) continue;
       glm::dvec3 force = non_periodic * body_force(position_of(first + w));
       if (has_details && walls_.details[w].mover != kFixed)
         force -= glm::dvec3(now_.movers.at(walls_.details[w].mover).acceleration);
@@ -207,8 +216,11 @@ void CpuSolver::extrapolate_walls() {
     for (int w = 0; w < count; ++w) {
       if (has_details) set_boundary_velocity(w);
       const float pressure = wall_states_[w].pressure;
-      set_density(first + w,
-                  pressure > 0 ? static_cast<float>(model().density_offset_at(pressure)) : 0);
+      if (pressure > 0) {
+        set_density(first + w, static_cast<float>(model().density_offset_at(pressure)));
+      } else {
+        density_offset_[first + w] = pressure_term_[first + w] = 0;
+      }
     }
   }
 }
@@ -218,15 +230,12 @@ void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body
   const Neighborhood around = neighborhood();
   const auto count = static_cast<int>(table_.order.size());
   const glm::dvec3 non_periodic = model().non_periodic_part(glm::dvec3(1));
-  const bool always_near_walls = model().is_periodic() || !model().bodies.empty();
 #pragma omp parallel for schedule(dynamic, 128) num_threads(tuner_.threads())
   for (int i = 0; i < count; ++i) {
     const glm::dvec3 position = position_of(i);
     const glm::dvec3 force = body_force(position);
     const glm::dvec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
-    const Rates found =
-        pass(around, i, always_near_walls || touches_solid(model(), position, around.support),
-             plain(non_periodic * force));
+    const Rates found = pass(around, i, is_near_wall_[i] != 0, plain(non_periodic * force));
     const glm::vec3 own = with_body_force ? own_acceleration(force, velocity) : glm::dvec3();
     Rates& rates = rates_[table_.order[i]];
     rates = {plain(vector(rates.acceleration) + (vector(found.acceleration) + own)),

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "sim/cells.hpp"
+#include "sim/cpu/near_water.hpp"
 #include "sim/cpu/pair_loops.hpp"
 #include "sim/cpu/threads.hpp"
 #include "sim/solver.hpp"
@@ -51,6 +52,8 @@ class CpuSolver final : public Solver {
   std::vector<int> keys_;
   CellTable table_;
   SortedWalls walls_;
+  NearWater near_water_;
+  std::vector<char> is_near_wall_;  // for each particle of the sorted copy
 
   // The arrays behind Columns: a sorted copy of the state, made anew in each step.
   std::array<std::vector<float>, 3> position_;

@@ -75,13 +75,15 @@ void find_rows(const Neighborhood& around, const Grid& grid, Float3 point, Range
     (base + if_crossed(cell_along(x + chord, grid.width, grid.nx) + 1))
         .store_unaligned(end_cell + row);
   }
+  int count = ranges.count;  // a local copy stays in a register
   for (int row = 0; row < rows; ++row) {
     const int begin = grid.start[first_cell[row]];
     const int end = grid.start[end_cell[row]];
-    ranges.begin[ranges.count] = begin;
-    ranges.end[ranges.count] = end;
-    ranges.count += begin < end ? 1 : 0;
+    ranges.begin[count] = begin;
+    ranges.end[count] = end;
+    count += begin < end ? 1 : 0;
   }
+  ranges.count = count;
 }
 // NOLINTEND(modernize-avoid-c-arrays)
 
