@@ -9,7 +9,7 @@ export PATH=$scratch/prefix/bin:$PATH
 
 spillway validate dam-break-400 --steps 10
 # The virtual GPU finds its compiler even if the environment is not activated.
-echo '__global__ void k() { printf("from the device\n"); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >hello.cu
+printf '%s\n' '__global__ void k() { printf("from the device\n"); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >hello.cu
 env -i PATH=/usr/bin:/bin prefix/bin/spillway exec hello.cu --backend virtual | grep 'from the device'
 env -i PATH=/usr/bin:/bin prefix/bin/spillway validate dam-break-400 --steps 10 --backend virtual
 spillway lesson 5 --copy lesson5

@@ -115,7 +115,8 @@ SPILLWAY_AVX2 void find_windows(const Context& context, AccessPattern& pattern) 
     pattern.window_starts[k] = start;
     outside |= (eight(pattern.distances, k) - start) / kWindowBytes & active;
   }
-  pattern.windows = is_zero(outside) ? AccessPattern::Windows::kFit : AccessPattern::Windows::kDoNotFit;
+  pattern.windows =
+      is_zero(outside) ? AccessPattern::Windows::kFit : AccessPattern::Windows::kDoNotFit;
 }
 
 SPILLWAY_AVX2 unsigned count_transactions(const AccessPattern& pattern, std::uint32_t skew,

@@ -145,7 +145,8 @@ T quotient_or_remainder(T a, T b, bool wants_quotient) {
 template <class T>
 [[gnu::always_inline]] inline auto wide_product(T a, T b) {
   if constexpr (sizeof(T) == 4) {
-    return Halves{static_cast<U32>(a) * static_cast<U32>(b), static_cast<U32>(Doubled<T>{a} * b >> 32U)};
+    return Halves{static_cast<U32>(a) * static_cast<U32>(b),
+                  static_cast<U32>(Doubled<T>{a} * b >> 32U)};
   } else {
     return Doubled<T>{a} * b;
   }

@@ -16,8 +16,7 @@ bool is_ordered_by_fence(const Context& context, const AccessRecord& earlier) {
 
 bool is_ordered_by_some_lanes(const WarpOrder& warp, const AccessRecord& earlier,
                               const AccessRecord& now) {
-  if (earlier.block != now.block || earlier.warp() != now.warp())
-    return false;
+  if (earlier.block != now.block || earlier.warp() != now.warp()) return false;
   const unsigned pair = (earlier.thread() % kLanes * kLanes) + (now.thread() % kLanes);
   return !warp.pair_syncs.empty() && earlier.time < warp.pair_syncs[pair];
 }
