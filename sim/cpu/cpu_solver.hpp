@@ -7,8 +7,8 @@
 
 #include "sim/cells.hpp"
 #include "sim/cpu/pair_loops.hpp"
-#include "sim/cpu/threads.hpp"
 #include "sim/solver.hpp"
+#include "sim/threads.hpp"
 
 namespace spillway::cpu {
 

@@ -1,6 +1,6 @@
 #include "sim/gpu/virtual_gpu.hpp"
 
-#include <omp.h>
+#include "sim/threads.hpp"
 
 namespace spillway::gpu {
 
@@ -8,7 +8,7 @@ std::shared_ptr<vgpu::VirtualRuntime> make_virtual_gpu(const VirtualGpuSettings&
                                                        const std::stop_token& stop) {
   return std::make_shared<vgpu::VirtualRuntime>(
       chosen_card(settings.arch),
-      vgpu::RunOptions{settings.checks, settings.seed, omp_get_max_threads()}, stop);
+      vgpu::RunOptions{settings.checks, settings.seed, cpu::thread_count()}, stop);
 }
 
 }  // namespace spillway::gpu

@@ -9,7 +9,7 @@
 #include "app/cli/counter_table.hpp"
 #include "device/runtime/device.hpp"
 #include "device/virtual/tools/execute.hpp"
-#include "sim/cpu/threads.hpp"
+#include "sim/threads.hpp"
 
 namespace spillway::app {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/cpu/threads.hpp"
+#include "sim/threads.hpp"
 
 #include <pthread.h>
 
