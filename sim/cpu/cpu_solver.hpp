@@ -8,8 +8,8 @@
 #include "sim/cells.hpp"
 #include "sim/cpu/near_water.hpp"
 #include "sim/cpu/pair_loops.hpp"
-#include "sim/cpu/threads.hpp"
 #include "sim/solver.hpp"
+#include "sim/threads.hpp"
 
 namespace spillway::cpu {
 
