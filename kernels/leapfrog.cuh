@@ -26,15 +26,12 @@ __device__ inline double time_at(Stage stage, const Clock& clock) {
   return stage == Stage::kStart ? clock.time : clock.time + 0.5F * clock.dt;
 }
 
-// The time from the last midstep to the next.
-__device__ inline float density_step(const Clock& clock) {
-  return 0.5F * (clock.previous_dt + clock.dt);
-}
-
-// The pressure force needs no velocity, so the result has none.
+// The pressure force needs no velocity, so the result has none. The extrapolation factor is 0.5,
+// or a little more in a scene where nothing else damps sound.
 __device__ inline Particle at_midstep(const Physics& physics, const Clock& clock,
                                       const Particle& particle, float density_rate) {
-  const float density_offset = particle.density_offset + density_step(clock) * density_rate;
+  const float seconds = 0.5F * clock.previous_dt + physics.extrapolation_factor * clock.dt;
+  const float density_offset = particle.density_offset + seconds * density_rate;
   return {particle.position + (0.5F * clock.dt) * particle.velocity,
           density_offset,
           {},

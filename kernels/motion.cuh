@@ -2,7 +2,7 @@
 #pragma once
 
 #include "images.cuh"
-#include "leapfrog.cuh"
+#include "particle.cuh"
 #include "solids.cuh"
 #include "time_step.cuh"
 
@@ -79,8 +79,8 @@ __device__ inline Particle advanced(const World& world, Clock& clock, Particle p
   const float dt = clock.dt;
   if constexpr (!kLeapfrog) rates = extrapolated(physics, clock, rates, previous_rates);
   const float3 velocity = particle.velocity + dt * xyz(rates);
-  const float density_offset =
-      particle.density_offset + (kLeapfrog ? density_step(clock) : dt) * rates.w;
+  const float density_dt = kLeapfrog ? 0.5F * (clock.previous_dt + dt) : dt;  // between midsteps
+  const float density_offset = particle.density_offset + density_dt * rates.w;
 
   // Written so that NaN, which fails every comparison, counts as diverged.
   if (!(length_squared(velocity) < physics.speed_limit * physics.speed_limit &&

@@ -73,9 +73,8 @@ __device__ inline float pressure_factor(const Particle& i, const Particle& j,
 
 // And this is the part of the artificial viscosity (Monaghan 1992).
 //     Pi_ij        = -alpha c h min(v_ij . r_ij, 0) / (rho_mean (|r_ij|^2 + 0.01 h^2))
-//     Pi_ij weight = -(2 alpha c h) min(v_ij . r_ij, 0) quotient,   as rho_mean = (rho_i + rho_j) /
-//     2
-// physics.viscosity is 2 alpha c h.
+//     Pi_ij weight = -(2 alpha c h) min(v_ij . r_ij, 0) quotient
+// Here rho_mean = (rho_i + rho_j) / 2, and physics.viscosity is 2 alpha c h.
 __device__ inline float artificial_viscosity(const Physics& physics, const Pair& pair) {
   return -(physics.viscosity * (fminf(pair.v_dot_r, 0.0F) * pair.quotient));
 }

@@ -43,8 +43,12 @@ struct PressureSum {
   __device__ void finish(const World& world, int i) const {
     const Particle before = load(world.particles, i);
     float4 rates = added_to(world, world.spare.rates[i]);
-    if constexpr (kMovingTank)
-      add_tank_motion(world, time_at(kStage, *world.clock), self.position, before.velocity, rates);
+    if constexpr (kMovingTank) {
+      // The Coriolis force needs the midstep's velocity, which the last step's rates predict.
+      const Clock& clock = *world.clock;
+      const float3 velocity = before.velocity + (0.5F * clock.dt) * xyz(world.particles.rates[i]);
+      add_tank_motion(world, time_at(kStage, clock), self.position, velocity, rates);
+    }
     const float3 shift = kShifting ? shifting.finish(world.physics, self, rates) : float3{};
     move(world, i, before, rates, {}, shift, world.clock->extremes);
   }

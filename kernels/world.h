@@ -60,7 +60,7 @@ struct Physics {
   float diffusion;       // 4 * delta * c * h
   float signal_speed;    // the highest speed that a time step must resolve in still water
   float courant;
-  float extrapolation_factor;  // the rates are extrapolated this far into a step: 0.5 or just over
+  float extrapolation_factor;  // the share of a step to extrapolate by: 0.5 or just over
   float speed_limit;           // a particle faster than this has diverged
   float laminar;               // 4 * kinematic viscosity
   float shifting;              // its strength, times h c

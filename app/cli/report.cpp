@@ -78,6 +78,7 @@ void Report::stamp(const Model& model, const Settings& settings) {
   json_["wall_particles"] = model.wall_count;
   json_["sound_speed"] = model.sound_speed;
   json_["smoothing_length"] = model.smoothing_length;
+  json_["integrator"] = name(model.scene.integrator);
   for (const std::string& warning : model.warnings) warn(warning);
 }
 
@@ -105,8 +106,8 @@ void Report::say_what_runs(const Solver& solver) {
   const Model& model = solver.model();
   say("{}: {} fluid and {} wall particles in {}D, spacing {:.4g} m", model.name, model.fluid_count,
       model.wall_count, model.dimension, model.spacing);
-  say("Sound speed {:.4g} m/s, smoothing length {:.4g} m", model.sound_speed,
-      model.smoothing_length);
+  say("Sound speed {:.4g} m/s, smoothing length {:.4g} m, integrator {}", model.sound_speed,
+      model.smoothing_length, name(model.scene.integrator));
   if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Launch& launch = on_gpu->plan().force_launch();
     say("On the {} {}, in {}: {}<<<{}, {}>>> ({})",

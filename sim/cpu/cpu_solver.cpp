@@ -243,23 +243,24 @@ void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body
   }
 }
 
-float CpuSolver::density_dt() const {
-  const Progress& progress = state_.progress;
-  return model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt;
-}
-
 // Only the sorted copy moves. Its particles keep their cells, so the search must reach further.
 void CpuSolver::go_to_midstep() {
-  const double half_step = 0.5 * state_.progress.dt;
-  const float between_midsteps = density_dt();
+  const Progress& progress = state_.progress;
+  const double half_step = 0.5 * progress.dt;
+  const auto density_seconds =
+      static_cast<float>(0.5 * progress.previous_dt + model().extrapolation_factor() * progress.dt);
   float speed = 0;
 #pragma omp parallel for num_threads(tuner_.threads()) reduction(max : speed)
   for (std::size_t i = 0; i < table_.order.size(); ++i) {
-    const glm::vec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
-    for (int axis = 0; axis < 3; ++axis)
-      position_[axis][i] = static_cast<float>(position_[axis][i] + half_step * velocity[axis]);
-    set_density(i, density_offset_[i] + between_midsteps * rates_[table_.order[i]].density_rate);
-    speed = std::max(speed, glm::length(velocity));
+    const Particle& particle = state_.particles[table_.order[i]];
+    const float own_speed = glm::length(particle.velocity);
+    if (!std::isfinite(own_speed)) continue;  // it has no cell to go to, and the step will diverge
+    for (int axis = 0; axis < 3; ++axis) {
+      position_[axis][i] = static_cast<float>(position_[axis][i] + half_step * velocity_[axis][i]);
+      velocity_[axis][i] += 0.5F * progress.dt * particle.acceleration[axis];  // for Coriolis
+    }
+    set_density(i, density_offset_[i] + density_seconds * rates_[table_.order[i]].density_rate);
+    speed = std::max(speed, own_speed);
   }
   margin_ = static_cast<float>(half_step * speed);
   now_ = motion_at(model(), state_.progress.time + half_step);
@@ -272,8 +273,10 @@ Status CpuSolver::integrate() {
       progress.previous_dt > 0 && !model().is_leapfrog()
           ? static_cast<float>(model().extrapolation_factor()) * progress.dt / progress.previous_dt
           : 0;
-  const Step step{progress.dt, extrapolation_factor, motion_at(model(), progress.time),
-                  motion_at(model(), progress.time + progress.dt), density_dt()};
+  const Step step{
+      progress.dt, extrapolation_factor, motion_at(model(), progress.time),
+      motion_at(model(), progress.time + progress.dt),
+      model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt};
   auto speed = static_cast<float>(extra_speed_of_walls(model(), progress.time + progress.dt));
   float acceleration = 0;
   int blocked = 0;

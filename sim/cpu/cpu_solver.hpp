@@ -41,7 +41,6 @@ class CpuSolver final : public Solver {
   void set_boundary_velocity(int wall);
   void set_density(std::size_t i, float density_offset);
   [[nodiscard]] Neighborhood neighborhood() const;
-  [[nodiscard]] float density_dt() const;
 
   PairLoops loops_;
   ParticleRanges ranges_;  // of the arrays behind Columns

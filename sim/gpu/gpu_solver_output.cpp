@@ -10,7 +10,10 @@ namespace {
 
 // With lists, the order of each sum depends on when they were built. So a checkpoint has this, and
 // then, unless they are stale, the position that the build used for each particle.
-constexpr std::string_view kMemoryTag = "gpulist1";
+// Lists that served one integrator may miss neighbours of the other, so each has its own tag.
+std::string_view memory_tag(const Model& model) {
+  return model.is_leapfrog() ? "gpulist2" : "gpulist1";
+}
 
 struct ListMemory {
   double build_time;
@@ -60,7 +63,7 @@ std::function<State()> GpuSolver::state_later() {
 std::string GpuSolver::memory_of_the_run() const {
   const RuntimeScope scope(runtime_);
   if (!plan_.rung().has_lists()) return {};
-  std::string bytes(kMemoryTag);
+  std::string bytes(memory_tag(model()));
   put(bytes, ListMemory{clock_.build_time, clock_.skin, clock_.wall_displacement,
                         clock_.lists_stale, clock_.lookahead});
   if (clock_.lists_stale != 0) return bytes;
@@ -79,10 +82,11 @@ std::string GpuSolver::memory_of_the_run() const {
 // Builds the same lists again, from the water as it was then, and puts today's water in its places.
 void GpuSolver::recall(const State& state, std::string_view memory) {
   const RuntimeScope scope(runtime_);
-  if (!plan_.rung().has_lists() || !memory.starts_with(kMemoryTag) ||
-      memory.size() < kMemoryTag.size() + sizeof(ListMemory))
+  const std::string_view tag = memory_tag(model());
+  if (!plan_.rung().has_lists() || !memory.starts_with(tag) ||
+      memory.size() < tag.size() + sizeof(ListMemory))
     return;
-  memory.remove_prefix(kMemoryTag.size());
+  memory.remove_prefix(tag.size());
   const auto lists = take<ListMemory>(memory);
   if (!(lists.skin >= world_.lists.thinnest_skin && lists.skin <= world_.lists.thickest_skin) ||
       !std::isfinite(lists.lookahead))

@@ -259,9 +259,7 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
     particle = {r.position,     r.density_offset, r.velocity,
                 r.removed != 0, r.acceleration,   r.density_rate};
   }
-  // Lists that served one integrator may miss neighbours of the other.
-  if (static_cast<Integrator>(header.integrator) == model.scene.integrator)
-    checkpoint.memory = bytes.substr(0, header.memory_bytes);
+  checkpoint.memory = bytes.substr(0, header.memory_bytes);
   if (!has_possible_values(checkpoint))
     throw bad_input("The checkpoint '{}' is damaged: it holds a number that no run can have.",
                     name);

@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::int64_t kMostForReferenceRun = 2000;  // fluid particles
 constexpr std::int64_t kFewestRunSteps = 10;
-// Beyond this, chaos alone parts the totals of a lightly damped scene.
-constexpr std::int64_t kMostRunSteps = 1000;
+// Once sound has crossed this many smoothing lengths, chaos alone parts the totals of a lightly
+// damped scene.
+constexpr double kLongestRun = 200;
 constexpr double kRunTolerance = 1e-3;
 // Wall pressure is extrapolated, not derived from an energy, so the walls can do a little work.
 constexpr double kEnergyGainTolerance = 1e-2;
@@ -60,7 +61,8 @@ ReferenceRun run_reference(const Scene& scene, std::int64_t most_steps, const Ob
   const Model model = coarse_model(scene);
   const std::unique_ptr<Solver> solver = make_solver(model, Backend::kReference, {});
   Goal goal = developed_flow(model, Backend::kReference);
-  goal.step = std::min({goal.step, std::clamp(most_steps, kFewestRunSteps, kMostRunSteps),
+  const std::int64_t longest = std::llround(kLongestRun / default_courant(scene.integrator));
+  goal.step = std::min({goal.step, std::clamp(most_steps, kFewestRunSteps, longest),
                         affordable_steps(model, Backend::kReference, 8)});
   drive(*solver, goal, "running the reference", observer);
   return {model, solver->progress().step, totals_of(model, solver->state())};

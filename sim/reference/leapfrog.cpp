@@ -50,6 +50,7 @@ std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
     const glm::dvec3 position = particle.position + dt / 2 * particle.velocity;
     particle.position =
         model.wrapped(precision == Precision::kFloat ? glm::dvec3(glm::vec3(position)) : position);
+    particle.velocity += dt / 2 * particle.last_rates.acceleration;  // for the Coriolis force
   }
 
   // The first pass takes the densities from the middle of the last step to the middle of this one.
@@ -57,8 +58,9 @@ std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
       sources_of_pressure(model, midstep_time, midstep, walls, wanted);
   const std::vector<Rates> first =
       terms_at(model, progress.time, fluid, walls, sources, Terms::kAllButPressure);
+  const double seconds = progress.previous_dt / 2 + model.extrapolation_factor() * dt;
   for (std::size_t k = 0; k < sources.size(); ++k) {
-    midstep[sources[k]].density += (progress.previous_dt + dt) / 2 * first[k].density_rate;
+    midstep[sources[k]].density += seconds * first[k].density_rate;
     midstep[sources[k]].last_rates = first[k];
   }
 

@@ -155,7 +155,12 @@ double Model::signal_speed() const {
 // A sound wave that turns z radians in a step grows by z^4 / 4 a step under Adams-Bashforth, and
 // shrinks by z^2 for each unit that this factor is over a half. Both the fastest wave's z and its
 // damping by viscosity and diffusion are taken on the safe side.
+//
+// The leapfrog neither amplifies nor damps sound, but the walls do a little work on it. Taking the
+// pressure from 0.012 h / c after the midstep damps it about as much as the factor above does.
 double Model::extrapolation_factor() const {
+  if (is_leapfrog())
+    return 0.5 + std::max(0.0, 0.012 - artificial_viscosity - density_diffusion) / courant;
   const double z_squared = std::pow(1.5 * courant, 2);
   const double damping = courant * (0.1 * artificial_viscosity + 0.5 * density_diffusion);
   return 0.5 + std::max(0.0, z_squared / 4 - damping / z_squared);

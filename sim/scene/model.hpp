@@ -131,8 +131,8 @@ struct Model {
   [[nodiscard]] double density_offset_at(double pressure) const;
   // The sound speed, or more where strong viscosity or diffusion needs shorter steps than sound.
   [[nodiscard]] double signal_speed() const;
-  // How far into a step Adams-Bashforth extrapolates the last two rates: a half, or a little more
-  // where nothing else damps sound.
+  // How far into a step Adams-Bashforth extrapolates the rates, and the leapfrog the density that
+  // gives the pressure: a half, or a little more where nothing else damps sound.
   [[nodiscard]] double extrapolation_factor() const;
   // The Wendland kernel's value at distance zero.
   [[nodiscard]] double kernel_sigma() const;

@@ -83,6 +83,10 @@ constexpr std::array<std::string_view, 3> kQuantityNames = {"height", "pressure"
 enum class Integrator : std::uint8_t { kAdamsBashforth, kLeapfrog };
 constexpr std::array<std::string_view, 2> kIntegratorNames = {"adams-bashforth", "leapfrog"};
 
+constexpr std::string_view name(Integrator integrator) {
+  return kIntegratorNames.at(static_cast<std::size_t>(integrator));
+}
+
 constexpr double default_courant(Integrator integrator) {
   return integrator == Integrator::kLeapfrog ? 1.1 : 0.2;
 }

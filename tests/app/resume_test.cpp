@@ -91,12 +91,37 @@ TEST_F(Resume, TakesChangesThatLeaveTheWaterRight) {
   }
 }
 
+TEST(ResumeWithIntegrators, TheCheckpointDecidesUnlessTheSceneDoes) {
+  const Scratch folder;
+  const std::string water =
+      "spacing = 0.05\ntank = {min = [0, 0], max = [1, 1]}\nfluid = [{min = [0, 0], max = [0.4, "
+      "0.5]}]\n";
+  const auto run_with = [&](const std::string& first_lines, const std::string& flags) {
+    return run(
+        fmt::format("run {} --backend cpu {}", folder.write("s.toml", first_lines + water), flags),
+        0);
+  };
+  const std::string resume =
+      "--steps 40 --force --resume " + folder.path("old") + " --output " + folder.path("new");
+  (void)run_with("version = 1\n", "--steps 20 --output " + folder.path("old"));
+  const Json unbroken = run_with("version = 1\n", "--steps 40");
+  EXPECT_EQ(unbroken["integrator"], "adams-bashforth");
+  EXPECT_EQ(run_with("", "--steps 40")["integrator"], "leapfrog");
+  for (const char* open : {"", "version = 2\n"})
+    EXPECT_EQ(run_with(open, resume)["state_hash"], unbroken["state_hash"]);
+
+  const Json switched = run_with("physics.integrator = 'leapfrog'\n", resume);
+  EXPECT_EQ(switched["integrator"], "leapfrog");
+  EXPECT_GT(switched["simulated_seconds"], 2 * unbroken["simulated_seconds"].get<double>());
+  EXPECT_NEAR(switched["energy"], unbroken["energy"], 0.01 * unbroken["energy"].get<double>());
+}
+
 TEST_F(Resume, TheTimeStepFollowsNewPhysics) {
   const std::string elsewhere = " --force --output " + scenes.path("b");
   const Json start = resume_with("", "", "--steps 0" + elsewhere, 0);
   const double h = 0.025 * std::numbers::sqrt2;
   for (const auto& [from, to, step] : std::vector<std::tuple<std::string, std::string, double>>{
-           {"1e-6", "10", 0.2 * h / (25 + 40 / h)},
+           {"1e-6", "10", 0.2 * h / (25 + 90 / h)},
            {"courant = 0.2", "courant = 0.01", 0.01 * h / 25}}) {
     const Json next = resume_with(
         from, to, fmt::format("--steps {}{}", start["steps"].get<int>() + 1, elsewhere), 0);

@@ -40,21 +40,22 @@ TEST(VirtualCommands, RunCountsEachKernelAndLineAndGivesNoTime) {
   EXPECT_EQ(answer["findings"], Json::array());
   EXPECT_TRUE(answer["ms_per_step"].is_null());
 
-  // In each step, 400 threads in 13 warps write one float4 each.
+  // In each step, 400 threads in 13 warps write three float4s each: the rates and the midstep.
   const Json forces = kernel_named(answer, "forces_all_pairs");
   EXPECT_EQ(forces["launches"], 2);
-  EXPECT_EQ(forces["global_store_requests"], 2 * 13);
-  EXPECT_EQ(forces["global_store_sectors"], 2 * 400 * 16 / 32);
+  EXPECT_EQ(forces["global_store_requests"], 2 * 3 * 13);
+  EXPECT_EQ(forces["global_store_sectors"], 2 * 3 * 400 * 16 / 32);
   std::uint64_t instructions = 0;
   for (const Json& line : forces["lines"])
     instructions += line["warp_instructions"].get<std::uint64_t>();
   EXPECT_EQ(forces["warp_instructions"], instructions);
 
   // This load stays on its line, although its value is used only after a barrier.
-  const Json lines = kernel_named(answer, "integrate")["lines"];
+  const Json lines = kernel_named(run_virtually("run dam-break-400 --rung first --steps 2", 0),
+                                  "integrate")["lines"];
   const auto load = std::ranges::find_if(lines, [](const Json& line) {
     return line["file"] == "kernels/integrate.cu" &&
-           line["line"] == line_in("integrate.cu", "world.spare.rates[i]");
+           line["line"] == line_in("integrate.cu", "rates = world.spare.rates[i]");
   });
   ASSERT_NE(load, lines.end());
   EXPECT_GE((*load)["global_load_sectors"], 2 * 400 * 16 / 32);

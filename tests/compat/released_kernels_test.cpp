@@ -7,6 +7,8 @@
 #include "device/compile/kernel_files.hpp"
 #include "device/compile/ptx.hpp"
 #include "sim/gpu/plan.hpp"
+#include "sim/gpu/rung_choice.hpp"
+#include "sim/measure/step_check.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/every_device.hpp"
 #include "tests/support/folders.hpp"
@@ -65,16 +67,13 @@ TEST(ReleasedKernels, EveryRungCompilesFromAnEditedFolder) {
     EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
     for (const gpu::Launch& launch : plan.launches())
       EXPECT_GT(program->kernel(launch.kernel).registers, 0);
-    // That is 12.5. The first kernel is today's, and does not use pair.cuh.
     const std::string_view forces =
         gpu::ptx_function(program->ptx, program->kernel(plan.force_launch().kernel).symbol);
-    EXPECT_EQ(forces.find("0f41480000") != std::string::npos,
-              plan.variant.rung != gpu::Rung::kFirst);
+    EXPECT_TRUE(has(std::string(forces), "0f41480000"));  // that is 12.5
     rungs.insert(plan.variant.rung);
   };
   for (const char* flags : kEveryReleasedRung) compile(model_of("dam-break-400"), flags);
   EXPECT_EQ(rungs.size(), 6U);
-  compile(model_of("dam-break-400"), "--rung first");
   compile(model_of("wave-tank", 3000), "--neighbors list");  // moving walls have more kernels
 }
 
@@ -92,13 +91,7 @@ TEST(ReleasedKernels, AnyOneEditedFileGetsTheHeadersOfItsOwnVersion) {
       expected[name] += "// I changed this.\n";
       (void)folder.write(name, expected[name]);
 
-      compat::TextByName got = read_kernel_files(folder.path())->text;
-      // A kernel that includes nothing may be added, since it is the same with any headers.
-      std::erase_if(got, [&](const auto& file) {
-        return !expected.contains(file.first) && file.first.ends_with(".cu") &&
-               file.second.find("\n#include") == std::string::npos;
-      });
-      EXPECT_TRUE(got == expected);
+      EXPECT_TRUE(read_kernel_files(folder.path())->text == expected);
     }
   }
 }
@@ -111,14 +104,19 @@ TEST(ReleasedKernels, AFileWrittenAnewIsKnownByTheNamesThatItUses) {
   EXPECT_FALSE(originals("int mine() { return kClusterSize; }").contains("teams.cuh"));
 }
 
-TEST(ReleasedKernels, GainOnlyTheNewKernelsThatIncludeNothing) {
-  const compat::TextByName today = {{"alone.cu", "// A kernel.\nvoid alone() {}\n"},
-                                    {"needy.cu", "// A kernel.\n#include \"new.cuh\"\n"},
-                                    {"new.cuh", "// A header.\n"},
-                                    {"pair.cuh", "// Another header.\n"}};
-  compat::TextByName expected = released_files();
-  expected["alone.cu"] = today.at("alone.cu");
-  EXPECT_TRUE(compat::originals_of(released_files(), today) == expected);
+TEST(ReleasedKernels, RefuseOnlyASceneThatAsksForTheLeapfrog) {
+  const Scratch folder;
+  fill_as_released(folder);
+  Scene scene = scene_of("dam-break-400");
+  const Scene older = gpu::scene_for_kernels(scene, settings_for(folder).kernels.get());
+  EXPECT_EQ(older.integrator, Integrator::kAdamsBashforth);
+  EXPECT_EQ(older.courant, 0.2);
+  scene.has_default_integrator = false;
+  EXPECT_TRUE(contains(failure_of([&] {
+                         (void)gpu::make_plan(make_model(scene), settings_for(folder),
+                                              gpu::card_named("90"));
+                       }).message,
+                       "Remove 'integrator' from the scene"));
 }
 
 // The window hands the files to a child process in this way.
@@ -148,19 +146,22 @@ TEST_P(EveryDevice, AnEditOfTheReleasedKernelsHasItsEffect) {
   const Scratch folder;
   fill_as_released(folder);
   add_wind(folder);
-  const Model model = model_of("dam-break-400");
-  const auto first_step = [&](Settings settings) {
+  const auto first_step = [&](const Model& model, Settings settings) {
     // The released list.cu lacks a __syncwarp(). No card shows that, but the virtual GPU reports
     // it.
     settings.virtual_gpu.checks = settings.neighbors != Neighbors::kList;
     const auto solver = solver_for(model, settings);
     require(solver->advance({.step = 1}));
-    return solver->state().particles;
+    const State first = solver->state();
+    EXPECT_EQ(passed(check_next_step(*solver).checks), !settings.kernels);
+    return first.particles;
   };
   for (const char* flags : kEveryReleasedRung) {
     SCOPED_TRACE(flags);
-    const auto calm = first_step(with_flags({}, flags));
-    const auto windy = first_step(with_flags(settings_for(folder), flags));
+    const auto calm = first_step(with_adams_bashforth("dam-break-400"), with_flags({}, flags));
+    // The solver itself must go back to the integrator of these kernels.
+    const auto windy =
+        first_step(model_of("dam-break-400"), with_flags(settings_for(folder), flags));
     ASSERT_EQ(windy.size(), 400U);
     for (std::size_t i = 0; i < windy.size(); ++i) {
       ASSERT_NEAR(windy[i].acceleration.x - calm[i].acceleration.x, 12.5, 0.01);
@@ -180,7 +181,6 @@ TEST(GpuReleasedKernels, AnUneditedFolderValidates) {
   };
   for (const char* flags : kEveryReleasedRung)
     expect_valid(fmt::format("validate dam-break-400 {}", flags));
-  expect_valid("validate dam-break-400 --rung first");
   // These read the other parts of World.
   for (const char* scene : {"dam-break-3d", "wave-tank", "sloshing-tank", "taylor-green"})
     expect_valid(fmt::format("run {} --validate --particles 3000 --neighbors list", scene));

@@ -40,27 +40,40 @@ fluid = [{min = [0, 0, 0], max = [0.8, 0.5, 0.3]}, {shape = "sphere", centre = [
 obstacle = [{shape = "sphere", centre = [0.2, 0.2, 0.1], radius = 0.13, motion.offset = ["0.2*sin(5*t)", "0.1*sin(9*t)", 0]},
             {min = [0.6, 0.1, 0], max = [0.7, 0.3, 0.4], motion.offset = [0, "0.1*sin(9*t)", 0]}])toml"};
 
+void expect_agreement_at(Solver& solver, const std::vector<int>& steps) {
+  for (const std::int64_t step : steps) {
+    ASSERT_TRUE(succeeded(solver.advance({.step = step})));
+    EXPECT_TRUE(passed(check_next_step(solver).checks)) << "in step " << step;
+  }
+  const Totals totals = totals_of(solver.model(), solver.state());
+  EXPECT_EQ(totals.particles, solver.model().fluid_count);
+  EXPECT_EQ(totals.trespassers, 0);
+}
+
 TEST_P(EveryBackend, EveryFeatureAgreesWithTheReference) {
-  const std::vector<int> steps =
-      is_virtual() ? std::vector{1, 8} : std::vector{1, 30, is_slow() ? 40 : 400};
   for (const char* text : kBusyScenes) {
     SCOPED_TRACE(text);
-    const Model model = model_from(text);
-    const auto solver = solver_for(model);
-    for (const std::int64_t step : steps) {
-      ASSERT_TRUE(succeeded(solver->advance({.step = step})));
-      EXPECT_TRUE(passed(check_next_step(*solver).checks)) << "in step " << step;
-    }
-    const Totals totals = totals_of(model, solver->state());
-    EXPECT_EQ(totals.particles, model.fluid_count);
-    EXPECT_EQ(totals.trespassers, 0);
+    expect_agreement_at(
+        *solver_for(model_from(text)),
+        is_virtual() ? std::vector{1, 4} : std::vector{1, 12, is_slow() ? 20 : 100});
+  }
+}
+
+TEST_P(EveryBackend, EveryFeatureAgreesWithTheReferenceInFormatOne) {
+  for (const char* text : std::span(kBusyScenes).first(is_virtual() ? 1 : kBusyScenes.size())) {
+    SCOPED_TRACE(text);
+    const Model model = model_from(std::string("version = 1\n") + text);
+    ASSERT_FALSE(model.is_leapfrog());
+    expect_agreement_at(*solver_for(model), is_virtual()
+                                                ? std::vector{1, 8}
+                                                : std::vector{1, 30, is_slow() ? 40 : 400});
   }
 }
 
 TEST_P(EveryBackend, ResumesToTheSameBitsFromAnyStep) {
   const Scratch folder;
   const std::vector<int> steps =
-      is_virtual() ? std::vector{0, 1, 3, 4} : std::vector{0, 1, 47, 48, 101, 102, 103, 230, 300};
+      is_virtual() ? std::vector{0, 1, 3, 4} : std::vector{0, 1, 17, 18, 41, 42, 43, 80, 100};
   for (const Model& model :
        {model_of("dam-break-400"), model_from(kBusyScenes[0]), model_from(kBusyScenes[1])}) {
     const auto unbroken = solver_for(model);
@@ -184,14 +197,14 @@ TEST_P(EveryBackend, NoParticleLeavesARandomScene) {
   SKIP_ON_VIRTUAL_GPU();
   for (unsigned seed = 0; seed < (is_slow() ? 2U : 12U); ++seed) {
     SCOPED_TRACE(random_scene(seed));
-    expect_none_leaves(*solver_for(model_from(random_scene(seed))), is_slow() ? 100 : 1000);
+    expect_none_leaves(*solver_for(model_from(random_scene(seed))), is_slow() ? 100 : 200);
   }
 }
 
 TEST(Containment, AFilmThatSlidesFreelyKeepsItsVolume) {
   const auto solver = make_solver(model_from(random_scene(8)), Backend::kCpu, {});
   ASSERT_EQ(solver->model().slip, Slip::kFree);
-  ASSERT_TRUE(succeeded(solver->advance({.step = 20'000})));
+  ASSERT_TRUE(succeeded(solver->advance({.step = 4000})));
   const std::vector<Particle> water = solver->state().particles;
   const auto merged = std::ranges::count_if(water, [&](const Particle& one) {
     return std::ranges::count_if(water, [&](const Particle& other) {

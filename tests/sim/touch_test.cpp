@@ -150,6 +150,7 @@ TEST_P(EveryBackend, CalmingTakesOnlyTheExcess) {
   state.particles[5].velocity = {30, 0, 40};
   state.particles[6].density_offset = -300;
   solver->load(state);
+  state.progress = solver->progress();  // such fast water has a shorter time step
   solver->calm(100, 5);
   const State after = solver->state();
   EXPECT_LT(glm::distance(after.particles[5].velocity, {3, 0, 4}), 1e-5);

@@ -15,17 +15,17 @@ struct Edit {
 };
 
 constexpr const char* kContinuity = "divergence += pair.weight * v_dot_r;";
-constexpr const char* kWriteRates = "world.spare.rates[index] = rates(world);";
+constexpr const char* kWriteRates = "world.spare.rates[index] = found;";
 
 constexpr Edit kHarmless = {"pair.cuh", "one_minus_q * one_minus_q * one_minus_q;",
                             "one_minus_q * (one_minus_q * one_minus_q);"};
 constexpr Edit kWrongSign = {"pair.cuh", kContinuity, "divergence -= pair.weight * v_dot_r;"};
 constexpr Edit kTypo = {"pair.cuh", kContinuity, "divergence += pair.weight * v_dot_rr;"};
 constexpr Edit kFarOutOfBounds = {"pair.cuh", kWriteRates,
-                                  "world.spare.rates[index + 2'000'000'000L] = rates(world);"};
+                                  "world.spare.rates[index + 2'000'000'000L] = found;"};
 // The results stay right, and the hardware would see nothing.
 constexpr Edit kJustOutOfBounds = {
     "pair.cuh", kWriteRates,
-    "world.spare.rates[world.fluid_count] = world.spare.rates[index] = rates(world);"};
+    "world.spare.rates[world.fluid_count] = world.spare.rates[index] = found;"};
 
 }  // namespace spillway::test

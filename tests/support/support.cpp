@@ -22,6 +22,10 @@ Model model_of(const std::string& name, std::int64_t particles) {
   return make_model(scene_of(name, particles));
 }
 
+Model with_adams_bashforth(const std::string& name) {
+  return make_model(with_default_integrator(scene_of(name), Integrator::kAdamsBashforth));
+}
+
 State stirred_state(const Model& model) {
   State state = initial_state(model);
   std::mt19937 random(state.particles.size());

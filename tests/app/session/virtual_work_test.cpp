@@ -159,9 +159,8 @@ TEST_F(SessionTrial, NamesTheLineOfARaceAndOfAStrayIndex) {
       contains(source_at(racy, race.place) + source_at(racy, race.other), "store(particles, k"));
   EXPECT_TRUE(contains(notice(), fmt::format("neighbors.cuh, line {}", race.place.line)));
 
-  const Settings stray =
-      with_edit(all_pairs(), "all_pairs.cu", "ForceSum sum(world, load(world.particles, i)",
-                "ForceSum sum(world, load(world.particles, i - 1)");
+  const Settings stray = with_edit(all_pairs(), "all_pairs.cu", "= start_sum<Sum>(world, i)",
+                                   "(world, load(world.particles, i - 1), i)");
   const vgpu::Finding outside = finding_with(stray);
   EXPECT_EQ(session.trial().value_or(Trial{}).verdict, Verdict::kOutOfBounds);
   EXPECT_TRUE(contains(source_at(stray, outside.place), "i - 1"));
@@ -169,7 +168,7 @@ TEST_F(SessionTrial, NamesTheLineOfARaceAndOfAStrayIndex) {
 
 TEST_F(SessionTrial, EndsAtItsTimeLimit) {
   session.trial_seconds = 3;
-  session.change(with_edit(all_pairs(), "pair.cuh", "world.spare.rates[index] = rates(world);",
+  session.change(with_edit(all_pairs(), "pair.cuh", "world.spare.rates[index] = found;",
                            "for (unsigned long k = 1; k != 0; ++k) "
                            "((volatile float*)&world.spare.rates[index])[0] = k;"));
   finish_work();

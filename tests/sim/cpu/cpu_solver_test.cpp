@@ -36,16 +36,17 @@ TEST(CpuSolver, TiltedGravityAndWideSupportsAgreeWithTheReference) {
   }
 }
 
-// Guards Model::extrapolation_factor(): with plain Adams-Bashforth, this flow gains energy until it
-// diverges.
+// Guards Model::extrapolation_factor(): with a factor of a half, this flow gains energy.
 TEST(CpuSolver, ADamBreakWithNoDampingStaysStable) {
-  Scene scene = scene_of("dam-break-400");
-  scene.artificial_viscosity = scene.density_diffusion = 0;
-  const Model model = make_model(scene);
-  const auto solver = make_solver(model, Backend::kCpu, {});
-  const double energy = totals_of(model, solver->state()).energy;
-  ASSERT_TRUE(succeeded(solver->advance({.time = 5})));
-  EXPECT_LT(totals_of(model, solver->state()).energy, energy);
+  for (const Integrator integrator : {Integrator::kLeapfrog, Integrator::kAdamsBashforth}) {
+    Scene scene = with_default_integrator(scene_of("dam-break-400"), integrator);
+    scene.artificial_viscosity = scene.density_diffusion = 0;
+    const Model model = make_model(scene);
+    const auto solver = make_solver(model, Backend::kCpu, {});
+    const double energy = totals_of(model, solver->state()).energy;
+    ASSERT_TRUE(succeeded(solver->advance({.time = 5})));
+    EXPECT_LT(totals_of(model, solver->state()).energy, energy);
+  }
 }
 
 TEST(CpuSolver, AnyNumberOfThreadsGivesTheSameBits) {

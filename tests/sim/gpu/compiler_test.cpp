@@ -70,11 +70,11 @@ TEST(Compiler, EveryRungOfTheTableHasTheKernelsThatItsPlanLaunches) {
   }
 }
 
-TEST(Compiler, TheFirstKernelNeedsNoOtherFile) {
+TEST(Compiler, TheFirstKernelsNeedNoOtherFile) {
   const std::string& text = built_in_kernel_files().text.at("first.cu");
-  EXPECT_EQ(gpu::compile_with_nvrtc(text, "alone.cu", {90}).kernels.size(), 1U);
+  EXPECT_EQ(gpu::compile_with_nvrtc(text, "alone.cu", {90}).kernels.size(), 2U);
   for (const char* absent : {"#", "template", "asm"}) EXPECT_FALSE(has(text, absent)) << absent;
-  EXPECT_LE(lines_of(text).size(), 110U);
+  EXPECT_LE(lines_of(text).size(), 125U);
 }
 
 TEST(Compiler, TiltedGravityCompilesOnEveryRung) {
@@ -108,8 +108,9 @@ TEST(Compiler, EveryArchitectureOfTheCompilerHasACard) {
 }
 
 TEST(Compiler, TimersAttributesAndDebugCompileOnEveryRung) {
-  for (int rung = 0; rung <= static_cast<int>(gpu::Rung::kList); ++rung) {
-    std::vector<gpu::Variant> variants(4, {.rung = static_cast<gpu::Rung>(rung)});
+  for (const gpu::RungRow& row : gpu::kRungs) {
+    if (row.is_standalone) continue;
+    std::vector<gpu::Variant> variants(4, {.rung = row.rung, .leapfrog = true});
     variants[0].timeline = true;
     variants[1].attribute = {.maxnreg = 40};
     variants[2].attribute = {.threads = 128, .blocks = 12};

@@ -48,7 +48,7 @@ TEST(StepSample, CountsEachLineOfOneStepAndFollowsAWarpThroughItsTiles) {
   EXPECT_EQ(forces.launches, 1);
 
   // 13 warps have particles, and each writes a float4 for each of them.
-  const vgpu::Counters& result = forces.lines.at(line_with("pair.cuh", "rates[index] = rates("));
+  const vgpu::Counters& result = forces.lines.at(line_with("pair.cuh", "rates[index] = found"));
   EXPECT_EQ(result.global_store_requests, 13U);
   EXPECT_EQ(result.global_store_sectors, 400U * 16 / 32);
 

@@ -25,22 +25,23 @@ TEST(Checkpoint, KeepsEveryBitAndRefusesWhatIsNotWhole) {
   };
   EXPECT_TRUE(contains(refusal(whole.substr(0, whole.size() / 2), model), "cut short"));
   EXPECT_TRUE(contains(refusal(with_byte_changed(whole.size() / 2), model), "damaged"));
-  EXPECT_TRUE(contains(refusal(with_byte_changed(8), model), "version 4"));
+  EXPECT_TRUE(contains(refusal(with_byte_changed(8), model), "version 5"));
   EXPECT_TRUE(contains(refusal("", model), "not a Spillway checkpoint"));
   EXPECT_TRUE(contains(refusal(whole, model_of("dam-break-400", 1600)), "its spacing is 0.02"));
 }
 
-// Each sample was written by the first code that had its version, and must never be made again.
+// Each sample holds the same state in one version's format, and must never be made again.
 TEST(Checkpoint, EveryVersionOpensWhole) {
   const Scratch folder;
   copy_samples(folder);
   const Model model = make_model(load_scene(folder.path("one_drop.toml")));
   const State saved{{7, 0.25, 0.5F, 2, 0, 3},
                     {{{0.25F, 0, -0.25F}, 5, {1, 0, 2}, false, {3, 0, 4}, 6}}};
-  for (const char* name :
-       {"version-1.checkpoint", "version-2.checkpoint", "version-3.checkpoint"}) {
+  for (const char* name : {"version-1.checkpoint", "version-2.checkpoint", "version-3.checkpoint",
+                           "version-4.checkpoint"}) {
     EXPECT_TRUE(read_checkpoint(folder.path(name), model) == saved) << name;
     EXPECT_EQ(spacing_of_checkpoint(folder.path(name)), 0.1);
+    EXPECT_EQ(integrator_of_checkpoint(folder.path(name)) == Integrator::kLeapfrog, has(name, "4"));
   }
   const Checkpoint second = load_checkpoint(folder.path("version-2.checkpoint"), model);
   EXPECT_EQ(second.memory, "memory");

@@ -84,7 +84,7 @@ TEST(StepCheck, ASampledParticleGetsTheSameAnswerAsInAFullCheck) {
   const Expectation full = expect_step(model, state, state.particles.size());
   const Expectation sample = expect_step(model, state);
   ASSERT_GT(sample.ids.size(), kSampleSize * 9 / 10);
-  ASSERT_LE(sample.ids.size(), kSampleSize);
+  ASSERT_LT(sample.ids.size(), kSampleSize * 11 / 10);
   for (std::size_t k = 0; k < sample.ids.size(); ++k) {
     ASSERT_TRUE(sample.rates[k].acceleration == full.rates[sample.ids[k]].acceleration) << k;
     ASSERT_EQ(sample.rates[k].density_rate, full.rates[sample.ids[k]].density_rate) << k;

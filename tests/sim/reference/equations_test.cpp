@@ -94,12 +94,12 @@ TEST_P(ReferenceBlock, PairForcesConserveMomentumAndAngularMomentum) {
 INSTANTIATE_TEST_SUITE_P(, ReferenceBlock, testing::Values(2, 3),
                          testing::PrintToStringParamName());
 
-TEST(ReferenceStep, IsExactForARateThatChangesLinearlyEvenWithUnequalSteps) {
+TEST(ReferenceStep, AdamsBashforthIsExactForARateThatChangesLinearlyEvenWithUnequalSteps) {
   FluidParticle drop{{}, {}, 1000, {{1, 0, 0}, 10}};
   // The rates were 1 and 10 at t = -0.002, and are 2 and 20 at t = 0.
-  const FluidParticle next =
-      reference::move(model_of("dam-break-400"), drop, {{2, 0, 0}, 20}, {1, 0, 0.001F, 0.002F})
-          .particle;
+  const FluidParticle next = reference::move(with_adams_bashforth("dam-break-400"), drop,
+                                             {{2, 0, 0}, 20}, {1, 0, 0.001F, 0.002F})
+                                 .particle;
   EXPECT_NEAR(next.velocity.x, 0.00225, 1e-9);
   EXPECT_NEAR(next.density, 1000.0225, 1e-8);
 }

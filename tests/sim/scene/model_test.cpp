@@ -18,6 +18,7 @@ TEST(Model, TheTwoNamedScenesHaveTheirSizes) {
   EXPECT_DOUBLE_EQ(model.smoothing_length, 1.732 * 0.0045);
   EXPECT_EQ(model.sound_speed, 34.1);
   EXPECT_EQ(model.extrapolation_factor(), 0.5);
+  EXPECT_EQ(with_adams_bashforth("dam-break-3d").extrapolation_factor(), 0.5);
   EXPECT_NEAR(model.mass * static_cast<double>(model.fluid_count), 1000 * 0.4 * 0.67 * 0.3, 0.5);
 }
 
