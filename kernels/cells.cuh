@@ -39,15 +39,14 @@ __device__ inline float gap(float low, float high, float other_low, float other_
   return fmaxf(fmaxf(other_low - high, low - other_high), 0.0F);
 }
 
-// The particles of one of the kRows rows that may be within `reach` of a box. The box, often a
-// single point, must lie in one row.
-__device__ inline ParticleRange row_range(const Cells& cells, const Box& box, float reach,
-                                          int row) {
-  const int3 home = cell_of(cells, box.min);
-  const int y = kIs3d ? home.y + row % 5 - 2 : 0;
-  const int z = home.z + (kIs3d ? row / 5 : row) - 2;
-  if (y < 0 || y >= cells.count.y || z < 0 || z >= cells.count.z) return {};
+__device__ inline Box with_point(const Box& box, float3 p) {
+  return {{fminf(box.min.x, p.x), fminf(box.min.y, p.y), fminf(box.min.z, p.z)},
+          {fmaxf(box.max.x, p.x), fmaxf(box.max.y, p.y), fmaxf(box.max.z, p.z)}};
+}
 
+// The particles of the row at (y, z) that may be within `reach` of a box.
+__device__ inline ParticleRange range_in_row(const Cells& cells, const Box& box, float reach, int y,
+                                             int z) {
   const float3 low = box.min - cells.origin;
   const float3 high = box.max - cells.origin;
   const float row_y = static_cast<float>(y) * cells.side;
@@ -63,6 +62,17 @@ __device__ inline ParticleRange row_range(const Cells& cells, const Box& box, fl
   const int last = clamped_cell((high.x + half_chord) * cells.inverse_width, cells.count.x);
   const int* start = cells.start + cell_index(cells, {0, y, z});
   return {__ldg(start + first), __ldg(start + last + 1)};
+}
+
+// The same for one of the kRows rows around the box, which must lie in one row. Often it is a
+// point.
+__device__ inline ParticleRange row_range(const Cells& cells, const Box& box, float reach,
+                                          int row) {
+  const int3 home = cell_of(cells, box.min);
+  const int y = kIs3d ? home.y + row % 5 - 2 : 0;
+  const int z = home.z + (kIs3d ? row / 5 : row) - 2;
+  if (y < 0 || y >= cells.count.y || z < 0 || z >= cells.count.z) return {};
+  return range_in_row(cells, box, reach, y, z);
 }
 
 // The positions by which the particles of this table were sorted for the lists.

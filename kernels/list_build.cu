@@ -20,10 +20,7 @@ struct Cluster {
   [[nodiscard]] __device__ Box bounds() const {
     Box box = {member[0], member[0]};
 #pragma unroll
-    for (const float3& p : member) {
-      box.min = {fminf(box.min.x, p.x), fminf(box.min.y, p.y), fminf(box.min.z, p.z)};
-      box.max = {fmaxf(box.max.x, p.x), fmaxf(box.max.y, p.y), fmaxf(box.max.z, p.z)};
-    }
+    for (const float3& p : member) box = with_point(box, p);
     return box;
   }
 
@@ -128,16 +125,17 @@ extern "C" __global__ void build_lists(const World world) {
   const int segment = static_cast<int>(blockIdx.x) * kSegmentsPerBlock + warp;
   const int fluid_segments = segments_for(world.fluid_particles().size());
   const bool is_fluid = segment < fluid_segments;
-  const Clusters clusters = is_fluid ? fluid_clusters(world) : wall_clusters(world);
+  const ParticleRange particles = is_fluid ? world.fluid_particles() : world.wall_particles();
+  const int first_cluster = is_fluid ? 0 : fluid_segments * kListsPerSegment;
   const auto cluster_number = [&](int round) {
     return (static_cast<int>(blockIdx.x) * kListsPerSegment + round) * kSegmentsPerBlock + warp;
   };
 
   // The first lanes each fetch one of the segment's particles.
   static_assert(kClusterSize * kListsPerSegment <= kWarpSize);
-  const int i = clusters.particles.begin + lane % kClusterSize +
-                (cluster_number(lane / kClusterSize) - clusters.first) * kClusterSize;
-  const bool has_particle = lane < kClusterSize * kListsPerSegment && i < clusters.particles.end;
+  const int i = particles.begin + lane % kClusterSize +
+                (cluster_number(lane / kClusterSize) - first_cluster) * kClusterSize;
+  const bool has_particle = lane < kClusterSize * kListsPerSegment && i < particles.end;
   const float4* positions = is_fluid ? lists.position_at_build : world.particles.position;
   const float3 mine = has_particle ? xyz(positions[i]) : padding_particle().position;
   const unsigned near_wall = __ballot_sync(

@@ -2,9 +2,13 @@
 // stores. Storing each entry where it is found would cost several times the search.
 #pragma once
 
-#include "clusters.cuh"
+#include "options.cuh"
+#include "world.h"
 
 namespace spillway::kernels {
+
+// The entries that a cluster loads at once, an int4 a lane.
+constexpr int kChunk = 4 * kClusterLanes;
 
 // All 32 lanes call every method together, and hold the same counts.
 class ListWriter {

@@ -26,15 +26,13 @@ __device__ ParticleRange neighbors_of(const World& world) {
   return Sum::kIncludesWalls ? world.all_particles() : world.fluid_particles();
 }
 
-// The empty sum of particle i. An index past the end gets the padding particle.
+// The empty sum of particle i. An index past the end gets the padding particle. A particle that has
+// left the tank is far away in the spare arrays too: the force kernel or the sort has put it there.
 template <class Sum>
 __device__ Sum start_sum(const World& world, int i) {
   if (i >= particles_of<Sum>(world).end) return Sum(world, padding_particle(), i);
   if constexpr (Sum::kIncludesWalls && Sum::kStage == Stage::kMidstep) {
-    // The force kernel may skip a particle that has left the tank, and then writes no midstep.
-    if (!is_removed(xyz(world.particles.position[i])))
-      return Sum(world, unpack_midstep(world.spare.position[i]), i);
-    return Sum(world, padding_particle(), i);
+    return Sum(world, unpack_midstep(world.spare.position[i]), i);
   } else {
     return Sum(world, load(world.particles, i), i);
   }

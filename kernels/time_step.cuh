@@ -71,7 +71,7 @@ __device__ inline void plan_lists(const World& world, Clock& clock, float speed)
   constexpr float kMargin = 1.1F;  // the water may get faster
   const Lists& lists = world.lists;
   const float step_distance = kMargin * speed * clock.dt;
-  const float best = 0.55F * sqrtf(world.physics.support / step_distance);
+  const float best = 0.5F * sqrtf(world.physics.support / step_distance);
   const float most = lists.thickest_skin / step_distance;
   const float steps = fmaxf(floorf(fminf(fminf(best, most), 64.0F) + 0.5F), 1.0F);
   const float life = steps - 0.5F;  // from the start of the first step to the middle of the last
@@ -89,6 +89,7 @@ __device__ inline void end_step(const World& world, Clock& clock) {
     clock.list_builds += 1;
     clock.build_time = clock.time;
     clock.wall_displacement = 0.0F;
+    clock.fluid_capacity_needed = 0;
   }
   clock.wall_displacement += longest_wall_move(world, clock.time, clock.dt);
   clock.time += clock.dt;

@@ -28,6 +28,17 @@ __host__ __device__ constexpr int segments_for(int particles) {
   return (particles + kParticlesPerBuildBlock - 1) / kParticlesPerBuildBlock * kSegmentsPerBlock;
 }
 
+// The shape of a packed list; packed.cu explains it.
+constexpr int kPackedClusterSize = 4;
+constexpr int kPackedClusterLanes = 4;
+constexpr int kWordsPerChunk = 2 * kPackedClusterLanes;  // what a cluster loads at once
+constexpr int kOffsetBits = 4;
+
+// The fluid's clusters are numbered first, and then the walls'.
+__host__ __device__ constexpr int packed_clusters_for(int particles) {
+  return (particles + kPackedClusterSize - 1) / kPackedClusterSize;
+}
+
 // In a leapfrog step, nothing moves further than this many smoothing lengths.
 constexpr float kLongestMove = 0.36F;
 
@@ -149,7 +160,8 @@ struct Cells {
   int* start;  // cell c holds particles start[c] to start[c + 1] - 1
 };
 
-// The neighbour lists; list.cu and list_build.cu explain them.
+// The neighbour lists; list.cu and list_build.cu explain them. Packed lists have no segments. They
+// count in chunks instead of int4s, and `fluid_capacity` is the room for all of them together.
 struct Lists {
   int4* entries;
   uint2* span;                // per cluster, in int4s: x is where its list starts, y is its length

@@ -66,7 +66,7 @@ void require_short_kernels(const Model& model, const Plan& plan, const Device& d
 }
 
 void require_room(const Model& model, const Plan& plan, double available_bytes) {
-  const double needed = device_bytes_needed(model, plan.chosen.neighbors, plan.chosen.memory);
+  const double needed = device_bytes_for(model, plan.variant.rung, plan.chosen.memory);
   if (needed <= available_bytes) return;
   Failure failure{Cause::kBadInput, too_large_message(model, needed, available_bytes, "GPU")};
   if (device_bytes_needed(model, Neighbors::kGrid, plan.chosen.memory) <= available_bytes) {

@@ -23,7 +23,7 @@ Program compile_variant(const Variant& variant) {
   for (const char* file : {"transfer", "paint", "hand"}) include(file);
   if (!rung.is_one_block()) include("integrate");
   if (sorts(variant.rung)) include("sort");
-  if (rung.has_lists()) include("list_build");
+  if (rung.has_lists()) include(fmt::format("{}_build", rung.name));
   if (variant.features.bodies) include("walls");
 
   // Only what differs from the defaults in options.cuh is named, to keep the nvcc command short.

@@ -302,6 +302,7 @@ Status GpuSolver::take_steps(Goal goal, Timings* timings) {
   const double count = std::min({to_time, static_cast<double>(goal.step - clock_.step),
                                  static_cast<double>(kMostQueuedSteps)});
   clock_.halt = Halt::kNone;
+  clock_.fluid_capacity_needed = 0;
   clock_.stop_time = goal.time;
   scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
   copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());

@@ -107,6 +107,7 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
     clock_.skin = lists.skin;
     clock_.lookahead = 0;  // these positions are the predicted ones
     clock_.halt = kernels::Halt::kNone;
+    clock_.fluid_capacity_needed = 0;
     send_clock();
     Timings wait;
     require(search(&wait));

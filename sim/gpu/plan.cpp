@@ -52,7 +52,11 @@ void lay_out_launches(const Model& model, Plan& plan) {
     plan.search = {per_particle("count_cells"), per_particle("fill_cells"),
                    per_particle("order_cells")};
   }
-  if (rung.has_lists()) {
+  if (rung.rung == Rung::kPacked) {
+    constexpr int kThreads = 128;
+    plan.search.push_back(
+        {"build_packed_lists", divide_up(packed_clusters(model), kThreads), kThreads});
+  } else if (rung.has_lists()) {
     plan.search.push_back({"build_lists",
                            initial_list_sizes(model).segments() / kernels::kSegmentsPerBlock,
                            kernels::kSegmentsPerBlock * kWarpSize});

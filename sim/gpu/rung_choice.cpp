@@ -13,6 +13,8 @@
 namespace spillway::gpu {
 namespace {
 
+static_assert(kernels::kPackedClusterLanes == kernels::kClusterLanes);  // both need as many threads
+
 constexpr int kDefaultBlockSize = 128;
 constexpr int kLargestDefaultSingleBlock = 512;
 constexpr std::int64_t kMostForAllPairs = 8192;  // walls included
@@ -23,6 +25,21 @@ bool fits_one_block(const Model& model, int block_size) {
          bytes + 2 * std::int64_t{sizeof(kernels::Clock)} <= kSharedBytesWithoutOptIn;
 }
 
+// A folder of an earlier release lacks the newer rungs.
+bool has_file(const Settings& settings, const RungRow& row) {
+  return !settings.kernels || settings.kernels->text.contains(fmt::format("{}.cu", row.name));
+}
+
+Rung rung_with_lists(const Settings& settings) {
+  if (!settings.rung.empty()) return rung_named(settings.rung).rung;
+  return has_file(settings, row_of(Rung::kPacked)) ? Rung::kPacked : Rung::kList;
+}
+
+bool can_address_lists(const Model& model, Rung rung) {
+  return rung == Rung::kPacked ? model.total_count() <= kMostForPackedLists
+                               : lists_are_addressable(model);
+}
+
 Neighbors choose_neighbors(const Model& model, const Settings& settings, double available_bytes) {
   if (settings.neighbors != Neighbors::kAuto) return settings.neighbors;
   if (!settings.rung.empty()) return rung_named(settings.rung).neighbors;
@@ -31,9 +48,9 @@ Neighbors choose_neighbors(const Model& model, const Settings& settings, double 
   if (model.fluid_count <= kLargestDefaultSingleBlock && model.total_count() <= kMostForAllPairs)
     return Neighbors::kAllPairs;
   // Lists get longer when the water is compressed or mixed, so they need spare memory.
-  const bool lists_fit =
-      lists_are_addressable(model) &&
-      1.2 * device_bytes_needed(model, Neighbors::kList, settings.memory) <= available_bytes;
+  const Rung rung = rung_with_lists(settings);
+  const bool lists_fit = can_address_lists(model, rung) &&
+                         1.2 * device_bytes_for(model, rung, settings.memory) <= available_bytes;
   const bool lists_can_run =
       settings.memory != Memory::kShared &&
       settings.block_size.value_or(kDefaultBlockSize) >= kernels::kClusterLanes;
@@ -49,6 +66,7 @@ Memory choose_memory(const Settings& settings, Neighbors neighbors) {
 
 // Why the rung cannot run the model with these settings. Empty if it can.
 std::string objection(const RungRow& row, const Model& model, const Settings& chosen) {
+  if (!has_file(chosen, row)) return "the folder of kernels is from a release that did not have it";
   if (chosen.neighbors != row.neighbors)
     return fmt::format("it uses --neighbors {}", name(row.neighbors));
   if (row.uses_shared_memory() != (chosen.memory == Memory::kShared))
@@ -112,10 +130,16 @@ void require_lists_can_run(const Model& model, const Settings& asked, const Sett
     refuse_lists(asked, fmt::format("{} threads share each list, so a block of {} has too few.",
                                     kernels::kClusterLanes, threads));
   }
-  if (!lists_are_addressable(model)) {
-    refuse_lists(asked, fmt::format("The lists of {} particles would not fit in the 64 GiB of "
-                                    "memory that they can address.",
-                                    model.fluid_count));
+  if (const Rung rung = rung_with_lists(asked); !can_address_lists(model, rung)) {
+    refuse_lists(
+        asked,
+        rung == Rung::kPacked
+            ? fmt::format(
+                  "Packed lists can index {} particles, and this scene has {} with its walls.",
+                  kMostForPackedLists, model.total_count())
+            : fmt::format("The lists of {} particles would not fit in the 64 GiB of "
+                          "memory that they can address.",
+                          model.fluid_count));
   }
 }
 

@@ -1,7 +1,7 @@
 // The ladder: every version of the force kernel, and what the host must know to run it.
 //
-// A rung called NAME is the file kernels/NAME.cu, which has the kernels forces_NAME and
-// wall_pressure_NAME. To add one, write that file, and add an enumerator and a row here.
+// A rung called NAME is the file kernels/NAME.cu, which has the four kernels that
+// kernels/sums.cuh lists. To add one, write that file, and add an enumerator and a row here.
 #pragma once
 
 #include <array>
@@ -21,6 +21,7 @@ enum class Rung : std::uint8_t {
   kGridTiles,
   kList,
   kFirst,
+  kPacked,
 };
 
 // The particles that a block holds in shared memory.
@@ -38,8 +39,8 @@ struct RungRow {
   Tiling tiling = Tiling::kNone;
   int cluster_size = 1;                      // this many particles are computed together,
   int cluster_lanes = 1;                     // by this many threads
-  std::string_view wall_pressure_of = name;  // a rung may use that kernel of another rung
-  // Its force kernel takes arrays and numbers instead of a World, and has no compile-time options.
+  std::string_view wall_pressure_of = name;  // it may use the wall kernels of another rung
+  // Its own kernels take arrays and numbers instead of a World, and have no compile-time options.
   bool is_standalone = false;
   // Only --rung selects it. Otherwise --neighbors and --memory select the last row that suits them.
   bool only_by_name = false;
@@ -67,6 +68,11 @@ inline constexpr std::array kRungs = {
             .wall_pressure_of = "all_pairs",
             .is_standalone = true,
             .only_by_name = true},
+    RungRow{.rung = Rung::kPacked,
+            .name = "packed",
+            .neighbors = Neighbors::kList,
+            .cluster_size = kernels::kPackedClusterSize,
+            .cluster_lanes = kernels::kPackedClusterLanes},
 };
 
 constexpr const RungRow& row_of(Rung rung) { return kRungs.at(static_cast<std::size_t>(rung)); }

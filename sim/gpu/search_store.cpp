@@ -46,15 +46,24 @@ SearchStore::SearchStore(const Model& model, Rung rung)
     scan_workspace_ = Buffer(bytes, Place::kDevice);
   }
   if (row_of(rung).has_lists()) {
-    sizes_ = initial_list_sizes(model);
-    entries_ = Buffer(sizes_.int4s() * sizeof(int4), Place::kDevice);
-    spans_ = Buffer(sizes_.segments() * kernels::kListsPerSegment * sizeof(uint2), Place::kDevice);
+    const bool is_packed = rung == Rung::kPacked;
+    sizes_ = is_packed ? ListSizes{.fluid_capacity = initial_packed_chunks(model)}
+                       : initial_list_sizes(model);
+    const std::int64_t clusters =
+        is_packed ? packed_clusters(model) : sizes_.segments() * kernels::kListsPerSegment;
+    entries_ = Buffer(list_bytes(), Place::kDevice);
+    spans_ = Buffer(clusters * sizeof(uint2), Place::kDevice);
     positions_at_build_ = Buffer(model.fluid_count * sizeof(float4), Place::kDevice);
   }
   if (row_of(rung).is_one_block()) {
     const std::int64_t columns = model.total_count();
     entries_ = Buffer(columns * (columns + 1) * sizeof(unsigned short), Place::kDevice);
   }
+}
+
+std::size_t SearchStore::list_bytes() const {
+  return rung_ == Rung::kPacked ? sizes_.fluid_capacity * kBytesPerChunk
+                                : sizes_.int4s() * sizeof(int4);
 }
 
 std::size_t SearchStore::device_bytes() const {
@@ -88,15 +97,17 @@ cudaError_t SearchStore::scan_table(cudaStream_t stream) const {
 }
 
 bool SearchStore::grow_lists(std::int64_t fluid_capacity, std::int64_t wall_capacity) {
-  const auto grow = [](std::int64_t& capacity, std::int64_t needed) {
-    if (needed > capacity) capacity = round_up(needed + needed / 32, 8);
+  // The total of packed lists rises slowly and often, as more of the walls get wet.
+  const int spare_share = rung_ == Rung::kPacked ? 12 : 32;
+  const auto grow = [&](std::int64_t& capacity, std::int64_t needed) {
+    if (needed > capacity) capacity = round_up(needed + needed / spare_share, 8);
   };
   grow(sizes_.fluid_capacity, fluid_capacity);
   grow(sizes_.wall_capacity, wall_capacity);
   entries_ = {};  // first, so that the old lists and the new need not fit together
-  if (!sizes_.addressable() || sizes_.int4s() * sizeof(int4) > free_device_bytes()) return false;
+  if (!sizes_.addressable() || list_bytes() > free_device_bytes()) return false;
   try {
-    entries_ = Buffer(sizes_.int4s() * sizeof(int4), Place::kDevice);
+    entries_ = Buffer(list_bytes(), Place::kDevice);
   } catch (const Error& error) {
     if (error.failure().cause != Cause::kBadInput) throw;
     return false;

@@ -27,12 +27,14 @@ class SearchStore {
   cudaError_t clear_table(cudaStream_t stream) const;
   cudaError_t scan_table(cudaStream_t stream) const;
 
-  // Gives each segment at least this many int4s. The lists must then be built again. Returns false
-  // if they no longer fit, after which the store is of no use.
+  // Gives each segment at least this many int4s, or packed lists `fluid_capacity` chunks. The lists
+  // must then be built again. Returns false if they no longer fit, after which the store is of no
+  // use.
   [[nodiscard]] bool grow_lists(std::int64_t fluid_capacity, std::int64_t wall_capacity);
 
  private:
   [[nodiscard]] std::int64_t table_size() const { return layout_.size() + 1; }
+  [[nodiscard]] std::size_t list_bytes() const;
 
   Rung rung_;
   double support_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <numeric>
+#include <ranges>
 
 #include "device/inspect/occupancy.hpp"
 #include "kernels/world.h"
@@ -79,9 +80,9 @@ Search search_of(const Model& model, const Plan& plan, const State& state, std::
   const std::vector<int> order = memory_order(model, rung, state);
   Search search{state.particles.at(particle).position,
                 std::ranges::find(order, static_cast<int>(particle)) - order.begin()};
-  static_assert(kernels::kClusterSize == 2);
-  const glm::vec3 partner =
-      state.particles[order[std::min(search.place ^ 1, std::ssize(order) - 1)]].position;
+  const int cluster_size = plan.rung().cluster_size;
+  const auto cluster = order | std::views::drop(search.place / cluster_size * cluster_size) |
+                       std::views::take(cluster_size);
   const auto support = static_cast<float>(model.support());
   const auto offset = [&](glm::vec3 from, glm::vec3 to) {
     return glm::vec3(model.wrapped(to - from));
@@ -96,8 +97,10 @@ Search search_of(const Model& model, const Plan& plan, const State& state, std::
       return;
     }
     if (plan.rung().has_lists()) {
-      if (std::min(glm::length(away), glm::length(offset(partner, other))) >= list_reach(model))
-        return;
+      const auto reaches = [&](int member) {
+        return glm::length(offset(state.particles[member].position, other)) < list_reach(model);
+      };
+      if (std::ranges::none_of(cluster, reaches)) return;
     } else if (sorts(rung) && !is_in_rows(layout, sorted_at - away, sorted_at, support)) {
       return;
     }

@@ -5,6 +5,7 @@
 #include "device/inspect/occupancy.hpp"
 #include "kernels/world.h"
 #include "sim/cells.hpp"
+#include "sim/gpu/search_store.hpp"
 
 namespace spillway::gpu {
 
@@ -27,6 +28,24 @@ ListSizes initial_list_sizes(const Model& model) {
 
 bool lists_are_addressable(const Model& model) { return initial_list_sizes(model).addressable(); }
 
+std::int64_t packed_clusters(const Model& model) {
+  return kernels::packed_clusters_for(static_cast<int>(model.fluid_count)) +
+         kernels::packed_clusters_for(static_cast<int>(model.wall_count));
+}
+
+std::int64_t initial_packed_chunks(const Model& model) {
+  const double reach = list_reach(model);
+  const double entries = model.particles_within(reach) *
+                         (1 + 0.7 * (kernels::kPackedClusterSize - 1) * model.spacing / reach);
+  // On average, each row ends with half a word unused, and each list with half a chunk.
+  const double rows = model.dimension == 3 ? 25 : 5;
+  const double chunks = (entries + rows / 2) / (2 * kernels::kWordsPerChunk) + 0.5;
+  // A wall has water on one side only, and most walls have none.
+  const double particles =
+      static_cast<double>(model.fluid_count) + 0.1 * static_cast<double>(model.wall_count);
+  return std::llround(chunks * (particles / kernels::kPackedClusterSize + 1));
+}
+
 double particle_bytes(const Model& model) {
   // Fluid has three float4s and an id, twice over for the sort. Walls have three float4s.
   return static_cast<double>(model.fluid_count * 2 * (3 * sizeof(float4) + sizeof(int)) +
@@ -34,17 +53,23 @@ double particle_bytes(const Model& model) {
 }
 
 double device_bytes_needed(const Model& model, Neighbors neighbors, Memory memory) {
+  Rung rung = Rung::kAllPairs;
+  for (const RungRow& row : kRungs) rung = row.neighbors == neighbors ? row.rung : rung;
+  return device_bytes_for(model, rung, memory);
+}
+
+double device_bytes_for(const Model& model, Rung rung, Memory memory) {
   std::size_t bytes =
       wall_cell_layout(model, list_reach(model)).size() * sizeof(int) * (1 + model.motions.size());
   if (model.walls_have_velocity()) bytes += model.wall_count * sizeof(kernels::Wall);
-  if (neighbors == Neighbors::kGrid) {
-    bytes += fluid_cell_layout(model, model.support()).size() * sizeof(int);
-  } else if (neighbors == Neighbors::kList) {
+  if (sorts(rung)) bytes += fluid_cell_layout(model, reach_of(model, rung)).size() * sizeof(int);
+  if (row_of(rung).has_lists()) bytes += model.fluid_count * sizeof(float4);
+  if (rung == Rung::kPacked) {
+    bytes += initial_packed_chunks(model) * kBytesPerChunk + packed_clusters(model) * sizeof(uint2);
+  } else if (row_of(rung).has_lists()) {
     const ListSizes lists = initial_list_sizes(model);
-    bytes += fluid_cell_layout(model, list_reach(model)).size() * sizeof(int) +
-             lists.int4s() * sizeof(int4) +
-             lists.segments() * kernels::kListsPerSegment * sizeof(uint2) +
-             model.fluid_count * sizeof(float4);
+    bytes +=
+        lists.int4s() * sizeof(int4) + lists.segments() * kernels::kListsPerSegment * sizeof(uint2);
   }
   return static_cast<double>(bytes) + (memory == Memory::kZeroCopy ? 0 : particle_bytes(model));
 }

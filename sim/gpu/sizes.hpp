@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "device/settings_text.hpp"
+#include "sim/gpu/rungs.hpp"
 #include "sim/scene/model.hpp"
 
 namespace spillway::gpu {
@@ -30,11 +31,20 @@ struct ListSizes {
 ListSizes initial_list_sizes(const Model& model);
 bool lists_are_addressable(const Model& model);
 
+// Packed lists: the clusters of the fluid and the walls together, and their chunks at the start.
+constexpr std::int64_t kBytesPerChunk = kernels::kWordsPerChunk * sizeof(unsigned);
+std::int64_t packed_clusters(const Model& model);
+std::int64_t initial_packed_chunks(const Model& model);
+// A packed word has 28 bits for an index, and the last index is the padding particle's.
+constexpr std::int64_t kMostForPackedLists = (std::int64_t{1} << (32 - kernels::kOffsetBits)) - 1;
+
 double list_reach(const Model& model);  // with the thickest skin
 
 // The particle arrays, wherever they live.
 double particle_bytes(const Model& model);
 
+double device_bytes_for(const Model& model, Rung rung, Memory memory);
+// The same, on the last rung that has this search.
 double device_bytes_needed(const Model& model, Neighbors neighbors, Memory memory);
 
 }  // namespace spillway::gpu

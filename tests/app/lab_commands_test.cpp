@@ -85,8 +85,9 @@ TEST(LabCommands, AnEditThatDoesNotCompileGetsItsLine) {
   EXPECT_EQ(json["verdict"], "does_not_compile");
   EXPECT_EQ(json["compile_errors"][0]["file"], "kernels/pair.cuh");
   EXPECT_EQ(json["compile_errors"][0]["line"], line_of(kContinuity));
-  EXPECT_TRUE(contains(try_edit({"list.cu", "forces_list(", "my_forces("}, 3)["error"]["message"],
-                       "no kernel 'forces_list'"));
+  EXPECT_TRUE(
+      contains(try_edit({"packed.cu", "forces_packed(", "my_forces("}, 3)["error"]["message"],
+               "no kernel 'forces_packed'"));
 }
 
 TEST(GpuLabCommands, EachKindOfEditGetsItsVerdict) {

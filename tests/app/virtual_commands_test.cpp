@@ -99,10 +99,10 @@ TEST(VirtualCommands, EachKindOfEditGetsItsVerdict) {
 
 // The results can stay right, so only the check shows this.
 TEST(VirtualCommands, AMissingBarrierFailsARunUnlessTheChecksAreOff) {
-  const Edit no_barrier = {"list.cu", "  __syncwarp();", ""};
+  const Edit no_barrier = {"clusters.cuh", "  __syncwarp();", ""};
   const std::string command = "run dam-break-400 --neighbors list --steps 2";
   const Json answer = run_with_edit(no_barrier, command, 1);
-  EXPECT_EQ(answer["error"]["kernel"], "wall_pressure_list");
+  EXPECT_EQ(answer["error"]["kernel"], "wall_pressure_packed");
   EXPECT_EQ(answer["findings"][0]["kind"], "race");
   EXPECT_TRUE(contains(answer["findings"][0]["message"], "particles.position"));
   EXPECT_EQ(run_with_edit(no_barrier, command + " --no-checks --validate", 0)["passed"], true);

@@ -241,7 +241,7 @@ TEST(GpuWindow, ShowsAMillionParticles) {
     const double builds = now.value("/times/build_lists/calls_per_step"_json_pointer, 0.0);
     return builds > 0 && builds < 0.5;
   })["times"];
-  EXPECT_EQ(times["forces_list"]["calls_per_step"], 1);
+  EXPECT_EQ(times["forces_packed"]["calls_per_step"], 1);
   expect_tidy(window.status());
 
   window.pick("Memory", "zero-copy-output");

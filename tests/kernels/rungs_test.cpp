@@ -251,11 +251,28 @@ TEST_P(EveryDevice, ListsGrowWhenTheyAreFull) {
   for (Particle& particle : state.particles)
     particle.position = corner + 0.6F * (particle.position - corner);
 
-  const auto solver = solver_for(model, {{}, {}, Memory::kGlobal, Neighbors::kList});
-  const std::size_t before = solver->device_bytes();
+  for (const char* rung : {"list", "packed"}) {
+    const auto solver = solver_for(model, {.rung = rung});
+    const std::size_t before = solver->device_bytes();
+    solver->load(state);
+    EXPECT_TRUE(passed(check_next_step(*solver).checks)) << rung;
+    EXPECT_GT(solver->device_bytes(), before) << rung;
+  }
+}
+
+// Each of the 3,375 particles has all others on its list. That takes over 105 hit masks, which is
+// more than a thread can keep at once.
+TEST_P(EveryDevice, APackedListCanTakeSeveralRounds) {
+  const Model model = make_model(parse_scene(R"toml(spacing = 0.1
+physics.smoothing_ratio = 3
+tank = {min = [0, 0, 0], max = [1.5, 1.5, 1.5]}
+fluid = [{min = [0, 0, 0], max = [1.5, 1.5, 1.5], velocity = ["0.01 * z", "0.01 * y", 0]}])toml",
+                                             "test"));
+  State state = initial_state(model);
+  for (Particle& particle : state.particles) particle.position *= 0.2F;
+  const auto solver = solver_for(model, {.rung = "packed"});
   solver->load(state);
   EXPECT_TRUE(passed(check_next_step(*solver).checks));
-  EXPECT_GT(solver->device_bytes(), before);
 }
 
 TEST(GpuRungsAtScale, ValidateOnASampleOfFourMillion) {

@@ -161,6 +161,7 @@ INSTANTIATE_TEST_SUITE_P(
         Subject{"GpuGrid", Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kGrid}},
         Subject{"GpuGridTiles", Backend::kGpu, {{}, {}, Memory::kShared, Neighbors::kGrid}},
         Subject{"GpuList", Backend::kGpu, {{}, {}, Memory::kGlobal, Neighbors::kList}},
+        Subject{"GpuIndexList", Backend::kGpu, {.rung = "list"}},
         Subject{
             "VirtualAllPairs", Backend::kVirtual, {{}, {}, Memory::kAuto, Neighbors::kAllPairs}},
         Subject{"VirtualGrid", Backend::kVirtual, {{}, {}, Memory::kGlobal, Neighbors::kGrid}},

@@ -5,6 +5,7 @@
 #include <deque>
 #include <iterator>
 #include <mutex>
+#include <regex>
 
 #include "base/assert.hpp"
 #include "base/failure.hpp"
@@ -60,11 +61,20 @@ KernelFiles without_lines_in_wrappers(KernelFiles files) {
   return files;
 }
 
+// NVRTC reads a kernel's World from constant memory. Without this attribute, clang sometimes makes
+// each thread copy all of it first, which would be most of a short kernel's instructions.
+KernelFiles with_constant_worlds(KernelFiles files) {
+  const std::regex kernel(R"((__global__[^(;]*\(\s*)(const World ))");
+  for (auto& [name, text] : files.text)
+    text = std::regex_replace(text, kernel, "$1__grid_constant__ $2");
+  return files;
+}
+
 std::string compile_kernels(const ClangInput& input, const KernelFiles& files,
                             const std::stop_token& stop) {
   const TemporaryFolder folder;
   const std::string root = (folder / "").string();
-  write_kernel_files(without_lines_in_wrappers(files), folder / "kernels");
+  write_kernel_files(with_constant_worlds(without_lines_in_wrappers(files)), folder / "kernels");
   write_file(folder / "spillway.cu", input.source);
   std::vector<std::string> options = input.macros;
   // With NVRTC's macro, the kernels include no header of the toolkit.

@@ -43,6 +43,15 @@ void write_headers(const std::filesystem::path& folder) {
   for (const char* name : kEmptyHeaders) write(name, "");
 }
 
+// Otherwise clang may copy a call of printf into two branches, and the lanes of a warp would print
+// in another order than on a card.
+std::string with_convergent_printf(std::string llvm_ir) {
+  constexpr std::string_view kDeclaration = "declare i32 @vprintf(ptr, ptr)";
+  if (const auto at = llvm_ir.find(kDeclaration); at != std::string::npos)
+    llvm_ir.insert(at + kDeclaration.size(), " convergent");
+  return llvm_ir;
+}
+
 }  // namespace
 
 ClangBuild::ClangBuild(std::filesystem::path file, int arch,
@@ -104,7 +113,7 @@ std::string ClangBuild::compile_device_code() const {
   const std::filesystem::path llvm_ir = folder_ / "device.ll";
   run_clang({"--cuda-device-only", "-S", "-emit-llvm", "-O3", "-Xclang", "-disable-llvm-passes",
              "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", arch_), "-o", llvm_ir});
-  write_file(llvm_ir, with_wide_copies(read_bytes(llvm_ir, kMostBytes)));
+  write_file(llvm_ir, with_convergent_printf(with_wide_copies(read_bytes(llvm_ir, kMostBytes))));
   // The pass vector-combine would split the wide loads again, and machine-sink would move loads
   // away from their source lines.
   run_or_throw({words_.front(),

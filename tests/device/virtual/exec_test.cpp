@@ -77,6 +77,18 @@ int main() {
                                                   {"out_of_bounds", 10}}));
 }
 
+TEST(Exec, TheLanesOfAWarpPrintInTheOrderOfTheSource) {
+  const Json json = exec_source(R"(#include <cstdio>
+__global__ void row() {
+  if (threadIdx.x == 0) printf("[");
+  printf("%d", threadIdx.x);
+  if (threadIdx.x == 0) printf("]");
+}
+int main() { row<<<1, 4>>>(); cudaDeviceSynchronize(); })",
+                                "", 0);
+  EXPECT_EQ(json["stdout"], "[0123]");
+}
+
 TEST(Exec, CountsWhatNsightComputeCountsOnAnH100) {
   // For each launch: the sectors loaded, the sectors stored, and the shared wavefronts.
   const Json measured = {

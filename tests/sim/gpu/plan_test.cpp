@@ -28,12 +28,14 @@ TEST(Plan, FourHundredParticlesAreOneBlockUntilTheyDoNotFit) {
 
 TEST(Plan, AutoTakesListsUnlessTheyCannotRunOrFit) {
   const Model model = model_of("dam-break-3d");
-  EXPECT_TRUE(force_launch(model, {}).starts_with("forces_list "));
-  EXPECT_TRUE(force_launch(model, {}, 500e6).starts_with("forces_grid "));
+  EXPECT_TRUE(force_launch(model, {}).starts_with("forces_packed "));
+  EXPECT_TRUE(force_launch(model, {}, 300e6).starts_with("forces_grid "));
   EXPECT_TRUE(force_launch(model, {1, {}}).starts_with("forces_grid "));
   EXPECT_TRUE(force_launch(model, {{}, {}, Memory::kShared}).starts_with("forces_grid_tiles "));
   EXPECT_TRUE(
-      force_launch(model_of("dam-break-3d", 200'000'000), {}, 1e12).starts_with("forces_grid "));
+      force_launch(model_of("dam-break-3d", 150'000'000), {}, 80e9).starts_with("forces_packed "));
+  EXPECT_TRUE(
+      force_launch(model_of("dam-break-3d", 260'000'000), {}, 1e12).starts_with("forces_grid "));
 }
 
 TEST(Plan, ARungByNameDecidesTheSearchAndTheMemory) {
@@ -42,6 +44,7 @@ TEST(Plan, ARungByNameDecidesTheSearchAndTheMemory) {
   EXPECT_EQ(force_launch(model, {.rung = "tiles"}), "forces_tiles 1x400");
   EXPECT_EQ(force_launch(model, {.rung = "grid_tiles"}), "forces_grid_tiles 4x128");
   EXPECT_EQ(force_launch(model, {.rung = "list"}), "forces_list 7x128");
+  EXPECT_EQ(force_launch(model, {.rung = "packed"}), "forces_packed 4x128");
   for (const gpu::RungRow& row : gpu::kRungs) {
     const Settings chosen = gpu::make_plan(model, {.rung = std::string(row.name)}, h100()).chosen;
     EXPECT_EQ(gpu::make_plan(model, with_flags({}, flags(chosen)), h100()).variant.rung, row.rung);
@@ -75,7 +78,7 @@ TEST(Plan, MemoryStaysWithinItsBudget) {
     const Model model = model_of("dam-break-3d", count);
     const auto particles = static_cast<double>(model.total_count());
     EXPECT_LE(gpu::device_bytes_needed(model, Neighbors::kGrid, Memory::kGlobal), 160 * particles);
-    EXPECT_LE(gpu::device_bytes_needed(model, Neighbors::kList, Memory::kGlobal), 1200 * particles);
+    EXPECT_LE(gpu::device_bytes_needed(model, Neighbors::kList, Memory::kGlobal), 450 * particles);
   }
 }
 

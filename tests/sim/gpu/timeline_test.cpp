@@ -61,7 +61,7 @@ TEST(GpuTimeline, ALargeGridFillsEverySmToTheCalculatedLimit) {
   gpu::GpuSolver solver(model, {});
   solver.load(initial_state(model));
   const gpu::Timeline forces = solver.record_timelines().at(5);
-  ASSERT_EQ(forces.kernel.launch.kernel, "forces_list");
+  ASSERT_EQ(forces.kernel.launch.kernel, "forces_packed");
   EXPECT_EQ(forces.sms_used, gpu::default_card().sm_count);
   const double places = forces.kernel.occupancy.blocks_per_sm * forces.sms_used;
   EXPECT_NEAR(std::ranges::max(forces.blocks_running(200)) / places, 1, 0.1);

@@ -1,0 +1,25 @@
+// The format of a packed list: two neighbours in each 32-bit word.
+//
+//     | index of the first neighbour, 28 bits | offset of the second, 4 bits |
+//
+// An offset of zero means that the word has no second neighbour.
+#pragma once
+
+#include "world.h"
+
+namespace spillway::kernels {
+
+constexpr unsigned kLargestOffset = (1U << kOffsetBits) - 1;
+
+__device__ inline unsigned packed_word(int first, unsigned offset) {
+  return static_cast<unsigned>(first) << kOffsetBits | offset;
+}
+
+__device__ inline int first_of(unsigned word) { return static_cast<int>(word >> kOffsetBits); }
+
+__device__ inline int second_of(unsigned word, int padding) {
+  const auto offset = static_cast<int>(word & kLargestOffset);
+  return offset != 0 ? first_of(word) + offset : padding;
+}
+
+}  // namespace spillway::kernels
