@@ -65,7 +65,7 @@ host=("${headers[@]}" -std=c++20 -I. -Isim -isystem "$CONDA_PREFIX/include" -isy
   -DNDEBUG -DFMT_SHARED '-DSPILLWAY_VERSION=""' '-DSPILLWAY_MESA_VENDOR_DIR=""'
   -DSPILLWAY_LOOPS=kSse2Loops -Wall -Wextra -Wpedantic -Wshadow -Werror)
 printf '#include <%s>\n' algorithm chrono filesystem future map ranges regex thread fmt/ranges.h \
-  glm/glm.hpp gtest/gtest.h nlohmann/json.hpp >build/lint/common.hpp
+  CLI/CLI.hpp glm/glm.hpp gtest/gtest.h nlohmann/json.hpp >build/lint/common.hpp
 clang-22 "${host[@]}" -fpch-instantiate-templates -x c++-header build/lint/common.hpp -o build/lint/common.pch
 host+=(-include-pch build/lint/common.pch)
 

@@ -1,6 +1,7 @@
 // The parts of a step that need no neighbours. The particles are moved last, so a launch that is
 // refused earlier in the step leaves the water as it was.
 #include "cap.cuh"
+#include "leapfrog.cuh"
 #include "motion.cuh"
 #include "timeline.cuh"
 

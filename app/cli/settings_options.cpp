@@ -71,6 +71,12 @@ Settings settings_from(const SettingsOptions& options) {
           rung_from(options)};
 }
 
+Settings with_rung_of_kernel(Settings settings, const std::optional<std::string>& kernel) {
+  if (settings.rung.empty() && kernel && (kernel->ends_with("_list") || kernel == "build_lists"))
+    settings.rung = "list";
+  return settings;
+}
+
 SweepLists sweep_lists_from(const SettingsOptions& options) {
   return {parse_list("--neighbors", options.neighbors, parse_neighbors),
           parse_list("--memory", options.memory, parse_memory),

@@ -36,6 +36,10 @@ CLI::Option* add_against_flag(CLI::App& app, std::optional<std::string>& flags, 
 
 // Both throw Error.
 Settings settings_from(const SettingsOptions& options);
+
+// A kernel of the rung `list` selects that rung, although --neighbors list alone selects a later
+// one.
+Settings with_rung_of_kernel(Settings settings, const std::optional<std::string>& kernel);
 SweepLists sweep_lists_from(const SettingsOptions& options);
 
 }  // namespace spillway::app

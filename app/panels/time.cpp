@@ -74,7 +74,8 @@ void plot_history(const Pace& pace, float pixels) {
   ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(2, 6));
   ImPlot::PushStyleColor(ImPlotCol_FrameBg, ImVec4());
   if (ImPlot::BeginPlot("##frames", {-1, pixels}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) {
-    ImPlot::SetupAxes(nullptr, "ms a frame", ImPlotAxisFlags_NoDecorations);
+    ImPlot::SetupAxes(nullptr, pixels > 5 * ImGui::GetFontSize() ? "ms a frame" : "ms",
+                      ImPlotAxisFlags_NoDecorations);
     ImPlot::SetupAxesLimits(now - Pace::kHistory, now, 0, height, ImPlotCond_Always);
 
     std::vector<double> frames(history.size());

@@ -78,7 +78,7 @@ void draw_validation_panel(Desk& desk) {
 
 std::optional<Place> place_validation_panel(const Desk& /*desk*/, Arrangement arrangement) {
   if (arrangement != Arrangement::kNormal) return std::nullopt;
-  return Place{Area::kRight, 262};
+  return Place{Area::kRight, 246};
 }
 
 }  // namespace

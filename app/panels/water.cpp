@@ -136,7 +136,7 @@ void draw_water_panel(Desk& desk) {
        session.opening()
            ? "Opening the scene..."
            : fmt::format("t = {:.3f} s, step {}", progress.time, grouped(progress.step)),
-       "Simulated time. A step lasts as long as sound takes to cross a part of one particle.");
+       "Simulated time. A step lasts about as long as sound takes to cross a particle.");
   const Model& model = session.model();
   const std::string help = fmt::format(
       "Walls are made of particles too, which are not drawn. Water that goes over an open tank's "
@@ -151,7 +151,7 @@ void draw_water_panel(Desk& desk) {
 
 std::optional<Place> place_water_panel(const Desk& /*desk*/, Arrangement arrangement) {
   if (arrangement == Arrangement::kWaterAlone) return std::nullopt;
-  return Place{Area::kLeft, 224};
+  return Place{Area::kLeft, 220};
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ TEST(GpuLabCommands, EachKindOfEditGetsItsVerdict) {
 
 TEST(GpuLabCommands, TheChecksRaiseNoFalseAlarm) {
   NEED_GPU();
-  const Edit with_a_variable = {"pair.cuh", "// What several terms need",
+  const Edit with_a_variable = {"pair.cuh", "// Where particle j is",
                                 "__device__ int counts[8];\n//"};
   const Scratch folder;
   write_kernel_files(built_in_kernel_files(), folder.path());

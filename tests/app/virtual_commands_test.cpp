@@ -143,6 +143,12 @@ TEST(VirtualCommands, ASweepCountsWhatEachMemoryChanges) {
   EXPECT_TRUE(contains(folder.read("rows.csv"), "global_load_sectors"));
 }
 
+TEST(VirtualCommands, AKernelOfTheReleasedListRungCanStillBeNamed) {
+  const std::string flags = " --neighbors list --kernel forces_list";
+  EXPECT_EQ(run_virtually("timeline dam-break-400 --steps 5" + flags, 0)["rung"], "list");
+  EXPECT_TRUE(contains(run("disassemble" + flags, 0).dump(), "forces_list"));
+}
+
 TEST(VirtualCommands, ATimelineIsInInstructions) {
   const Json answer = run_virtually(
       "timeline dam-break-400 --steps 100 --neighbors grid --block-size 4 --arch sm_75", 0);

@@ -64,7 +64,7 @@ TEST(Warnings, EachKindIsGivenBeforeTheRun) {
 TEST(Warnings, EnergyThatNothingSuppliedIsReported) {
   const Scratch folder;
   for (const char* physics :
-       {"physics.shifting = 2", "physics = {shifting = 2, density_diffusion = 0}"})
+       {"physics.shifting = 2", "version = 1\nphysics = {shifting = 2, density_diffusion = 0}"})
     EXPECT_TRUE(contains(run_pool(folder, physics, "--until 3")["warnings"].back(), "energy rose"));
   for (const char* more :
        {"", "gravity = [0, 0]", "tank.motion.offset = ['0.02 * sin(8 * t)^2', 0]"})

@@ -19,7 +19,7 @@ void work_the_switches(WindowDriver& window) {
   window.pick("Register cap", "none");
   for (const char* neighbors : {"grid", "list"}) {
     window.pick("Neighbours", neighbors);
-    window.expect("/rung", neighbors);
+    window.expect("/rung", std::string(neighbors) == "list" ? "packed" : neighbors);
     expect_tidy(window.wait_for_motion());
   }
 
@@ -224,7 +224,7 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   };
   window.click("Skip the tour");
   window.click("Turn");
-  window.type("Steps a frame", "24");
+  window.type("Steps a frame", "6");
   run_until(0.2);
   window.pick("Neighbours", "grid");
   run_until(0.24);
@@ -238,7 +238,7 @@ TEST(GpuWindow, ShowsAMillionParticles) {
   window.screenshot("gpu-million");
   // A frame may hold any number of steps, so wait for one in which lists were built and used again.
   const Json times = window.wait_for("lists that last several steps", [](const Json& now) {
-    const double builds = now.value("/times/build_lists/calls_per_step"_json_pointer, 0.0);
+    const double builds = now.value("/times/build_packed_lists/calls_per_step"_json_pointer, 0.0);
     return builds > 0 && builds < 0.5;
   })["times"];
   EXPECT_EQ(times["forces_packed"]["calls_per_step"], 1);

@@ -27,7 +27,7 @@ TEST(Listing, TiesPtxAndSassToTheirLineAndToEveryCallAboveIt) {
           std::ranges::find_if(*lines, [&](const auto& line) { return has(line.text, operation); });
       ASSERT_NE(root, lines->end()) << operation;
       EXPECT_TRUE(contains(source_of(listing, root->origin.at(1)), "clamped_one_minus_q(physics"));
-      EXPECT_TRUE(contains(source_of(listing, root->origin.back()), "sum_over_list<ForceSum>"));
+      EXPECT_TRUE(contains(source_of(listing, root->origin.back()), "sum_over_list<ForceSum,"));
     }
     EXPECT_LE(listing.total.live_registers, listing.kernel.registers);
     EXPECT_GT(listing.total.live_registers, listing.kernel.registers * 3 / 4);

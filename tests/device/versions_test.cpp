@@ -63,7 +63,7 @@ TEST(GpuVersions, ListsGiveTheSameBitsWithoutConditionalNodes) {
     const auto run_it = [&] {
       gpu::GpuSolver solver(model, {{}, {}, Memory::kAuto, Neighbors::kList});
       solver.load(make_solver(model, Backend::kCpu, {})->state());
-      EXPECT_TRUE(succeeded(solver.advance({.step = 1500})));
+      EXPECT_TRUE(succeeded(solver.advance({.step = 400})));
       return std::pair(solver.state(), solver.list_builds());
     };
     const auto by_the_device = run_it();

@@ -68,8 +68,8 @@ Compiled compile(const DisassembleOptions& options, const Settings& settings, Re
     program = inspection.program;
     usual = program->kernels.back().symbol;  // ptxas goes through a file backwards
   } else {
-    const gpu::Plan plan =
-        gpu::make_plan(make_model(scene_from(options.compile.scene)), settings, card);
+    const gpu::Plan plan = gpu::make_plan(make_model(scene_from(options.compile.scene)),
+                                          with_rung_of_kernel(settings, options.kernel), card);
     program = gpu::request_program(plan.variant).get();
     usual = plan.force_launch().kernel;
   }

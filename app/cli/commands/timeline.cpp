@@ -71,7 +71,7 @@ void report_timer(const gpu::Timeline& timeline, Report& report) {
 }
 
 void run_timeline(const TimelineOptions& options, Report& report) {
-  const Settings settings = settings_from(options.simulation);
+  const Settings settings = with_rung_of_kernel(settings_from(options.simulation), options.kernel);
   const auto developed = developed_solver(options.simulation, options.goal, report);
   auto& solver = gpu::control_of(*developed);
   solver.configure(settings);

@@ -160,10 +160,10 @@ TEST_F(SessionTrial, NamesTheLineOfARaceAndOfAStrayIndex) {
   EXPECT_TRUE(contains(notice(), fmt::format("neighbors.cuh, line {}", race.place.line)));
 
   const Settings stray = with_edit(all_pairs(), "all_pairs.cu", "= start_sum<Sum>(world, i)",
-                                   "(world, load(world.particles, i - 1), i)");
+                                   "(world, load(world.particles, i - 100000), i)");
   const vgpu::Finding outside = finding_with(stray);
   EXPECT_EQ(session.trial().value_or(Trial{}).verdict, Verdict::kOutOfBounds);
-  EXPECT_TRUE(contains(source_at(stray, outside.place), "i - 1"));
+  EXPECT_TRUE(contains(source_at(stray, outside.place), "i - 100000"));
 }
 
 TEST_F(SessionTrial, EndsAtItsTimeLimit) {

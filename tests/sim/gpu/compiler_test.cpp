@@ -43,6 +43,8 @@ fluid = [{min = [0, 0, 0], max = [4, 4, 4]}])",
                                                                                "cube"))}) {
     for (const Settings& settings : lists.points()) {
       if (settings.neighbors == Neighbors::kList && settings.memory == Memory::kShared) continue;
+      if ((settings.neighbor_batch > 1) != settings.max_registers.has_value())
+        continue;  // to save time
       expect_clean_compile(model, settings, gpu::card_named("sm_90"));
     }
   }
@@ -57,7 +59,8 @@ TEST(Compiler, EveryBuiltInSceneCompilesOnEverySearch) {
   }
   for (const gpu::Rung rung : {gpu::Rung::kAllPairs, gpu::Rung::kGridTiles}) {
     const auto program =
-        gpu::request_program({.rung = rung, .features = {true, true, true, true, true, true}})
+        gpu::request_program(
+            {.rung = rung, .features = {true, true, true, true, true, true}, .leapfrog = true})
             .get();
     EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
   }

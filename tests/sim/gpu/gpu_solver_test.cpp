@@ -98,7 +98,7 @@ TEST(GpuAlone, TheGridTakesOverFromListsThatOutgrowTheMemory) {
     std::size_t free = 0;
     std::size_t total = 0;
     ASSERT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
-    const gpu::Buffer hog(free - std::min<std::size_t>(free, 400 << 20), gpu::Place::kDevice);
+    const gpu::Buffer hog(free - std::min<std::size_t>(free, 300 << 20), gpu::Place::kDevice);
 
     if (neighbors == Neighbors::kList) {
       EXPECT_TRUE(
