@@ -16,7 +16,7 @@ from pathlib import Path
 # The first step of each of these is counted. A kernel's row is from the first run that launches it.
 RUNS = [
     f"dam-break-3d --particles 2000 --rung {rung}"
-    for rung in ("first", "all_pairs", "tiles", "grid", "grid_tiles", "list")
+    for rung in ("first", "all_pairs", "tiles", "grid", "grid_tiles", "list", "packed")
 ] + ["dam-break-400 --rung single_block"]
 
 METRICS = {

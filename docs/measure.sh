@@ -3,6 +3,7 @@
 #   docs/measure.sh [PROGRAM]
 set -euo pipefail
 program=${1:-build/spillway}
+released=$(dirname "${BASH_SOURCE[0]}")/../compat/kernels
 
 show() {
   echo "\$ spillway $*"
@@ -12,35 +13,41 @@ show() {
 
 echo "## Against the peer"
 show run dam-break-3d --until 1.0 --validate
+
+echo "## Size"
 for spacing in 0.0085 0.0045 0.0028 0.00175; do
-  show bench dam-break-3d --spacing "$spacing"
+  show bench dam-break-3d --spacing "$spacing" --until 0.1
+  show run dam-break-3d --spacing "$spacing" --steps 500 --kernels "$released"
 done
 
 echo "## The ladder"
-for memory in global shared; do
-  show bench dam-break-3d --neighbors all-pairs --memory "$memory" --allow-long-kernels --steps 1
-  show bench dam-break-3d --neighbors grid --memory "$memory"
+for rung in all_pairs tiles; do
+  show run dam-break-3d --rung "$rung" --allow-long-kernels --steps 1
+done
+for rung in grid grid_tiles list packed; do
+  show bench dam-break-3d --rung "$rung" --until 0.3
 done
 
-show tune dam-break-3d --repeats 3 --timed-steps 40
+echo "## Occupancy"
+show sweep dam-break-3d --max-registers 32,48,64,80,none --repeats 3 --timed-steps 20
 
 echo "## 400 particles"
-show bench dam-break-400 --steps 10000
+show bench dam-break-400 --until 2
+show bench dam-break-400 --until 2 --kernels "$released"
 show sweep dam-break-400 --neighbors all-pairs,grid,list --memory global,shared
 
 echo "## Where the data lives"
 for scene in dam-break-400 dam-break-3d; do
-  show sweep "$scene" --memory global,texture,zero-copy,zero-copy-output --repeats 3 --timed-steps 20
+  show sweep "$scene" --memory global,texture,zero-copy,zero-copy-output --repeats 3 --timed-steps 10
 done
+
+echo "## Memory"
+show run dam-break-3d --particles 150M --steps 10 --validate
 
 echo "## Drawing"
 frames=$(mktemp -d)
 trap 'rm -r "$frames"' EXIT
 for view in speed water; do
-  show render drop --particles 4M --size 1920x1080 --camera 26,26,1.3 --steps 200 --speed 0.008 \
+  show render drop --particles 4M --size 1920x1080 --camera 26,26,1.3 --steps 40 --speed 0.008 \
     --view "$view" --output "$frames/$view"
 done
-
-echo "## Size"
-show bench dam-break-3d --particles 16M --steps 200
-show validate dam-break-3d --particles 200M --neighbors grid --steps 20

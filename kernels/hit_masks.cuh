@@ -28,7 +28,7 @@ class HitMasks {
     // only if it has enough misses between its first and its last hit.
     const int misses =
         33 - __clz(static_cast<int>(hits)) - __ffs(static_cast<int>(hits)) - __popc(hits);
-    most_words_ += (__popc(hits) + (misses >= static_cast<int>(kLargestOffset) ? 2 : 1)) / 2;
+    most_words_ += (__popc(hits) + (misses >= kLargestOffset ? 2 : 1)) / 2;
   }
 
   [[nodiscard]] __device__ int rounds() const { return (count_ + kCapacity - 1) / kCapacity; }
@@ -47,7 +47,7 @@ class HitMasks {
     const int first = highest_bit();
     current_.hits ^= 1U << first;
     const int offset = first - highest_bit();
-    const bool has_second = current_.hits != 0 && offset <= static_cast<int>(kLargestOffset);
+    const bool has_second = current_.hits != 0 && offset <= kLargestOffset;
     if (has_second) current_.hits ^= 1U << (first - offset);
     return packed_word(current_.last - first, has_second ? offset : 0);
   }

@@ -9,16 +9,16 @@
 
 namespace spillway::kernels {
 
-constexpr unsigned kLargestOffset = (1U << kOffsetBits) - 1;
+constexpr int kLargestOffset = (1 << kOffsetBits) - 1;
 
-__device__ inline unsigned packed_word(int first, unsigned offset) {
-  return static_cast<unsigned>(first) << kOffsetBits | offset;
+__device__ inline unsigned packed_word(int first, int offset) {
+  return static_cast<unsigned>(first) << kOffsetBits | static_cast<unsigned>(offset);
 }
 
 __device__ inline int first_of(unsigned word) { return static_cast<int>(word >> kOffsetBits); }
 
 __device__ inline int second_of(unsigned word, int padding) {
-  const auto offset = static_cast<int>(word & kLargestOffset);
+  const auto offset = static_cast<int>(word % (kLargestOffset + 1U));
   return offset != 0 ? first_of(word) + offset : padding;
 }
 

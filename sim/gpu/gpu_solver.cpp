@@ -140,6 +140,8 @@ void GpuSolver::forget_lists() {
   const RungRow& rung = plan_.rung();
   clock_.lists_stale = rung.has_lists() ? 1 : 0;
   clock_.skin = static_cast<float>(reach_of(model(), rung.rung) - model().support());
+  // Adams-Bashforth has no midstep, and most water starts at rest.
+  if (!plan_.variant.leapfrog && clock_.step == 0) clock_.skin = world_.lists.thinnest_skin;
   clock_.lookahead = plan_.variant.leapfrog ? 0.25F * clock_.dt : 0;
 }
 
