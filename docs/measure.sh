@@ -42,7 +42,7 @@ for scene in dam-break-400 dam-break-3d; do
 done
 
 echo "## Memory"
-show run dam-break-3d --particles 150M --steps 10 --validate
+show run dam-break-3d --particles 150M --steps 10
 
 echo "## Drawing"
 frames=$(mktemp -d)

@@ -8,7 +8,7 @@ namespace spillway::kernels {
 
 class HitMasks {
  public:
-  struct Mask {
+  struct alignas(8) Mask {
     int last;       // the particle of the lowest bit. Bit b stands for particle last - b.
     unsigned hits;  // never zero
   };
@@ -22,20 +22,23 @@ class HitMasks {
 
   __device__ void add(int last, unsigned hits) {
     if (hits == 0) return;
-    if (count_ >= first_ && kept_ < kCapacity) storage_[kept_++] = {last, hits};
+    if (count_ >= first_ && kept_ < kCapacity) {
+      storage_[kept_++] = {last, hits};
+    } else {
+      words_not_kept_ += most_words_for(hits);
+    }
     ++count_;
-    // Two hits share a word, unless they are too far apart. That can happen once in a mask, and
-    // only if it has enough misses between its first and its last hit.
-    const int misses =
-        33 - __clz(static_cast<int>(hits)) - __ffs(static_cast<int>(hits)) - __popc(hits);
-    most_words_ += (__popc(hits) + (misses >= kLargestOffset ? 2 : 1)) / 2;
   }
 
   [[nodiscard]] __device__ int rounds() const { return (count_ + kCapacity - 1) / kCapacity; }
 
-  // Each round may end with a chunk that is not full.
+  // For all rounds, each of which may end with a chunk that is not full. The loads of this loop
+  // wait for memory together, and bring the masks back into the L1 cache for take_word().
   [[nodiscard]] __device__ unsigned most_chunks() const {
-    return (most_words_ + rounds() * (kWordsPerChunk - 1)) / kWordsPerChunk;
+    int words = words_not_kept_;
+#pragma unroll 8
+    for (int k = 0; k < kept_; ++k) words += most_words_for(storage_[k].hits);
+    return (words + rounds() * (kWordsPerChunk - 1)) / kWordsPerChunk;
   }
 
   [[nodiscard]] __device__ bool has_words() const { return current_.hits != 0 || next_ < kept_; }
@@ -53,6 +56,14 @@ class HitMasks {
   }
 
  private:
+  // Two hits share a word, unless they are too far apart. That can happen once in a mask, and only
+  // if it has enough misses between its first and its last hit.
+  __device__ static int most_words_for(unsigned hits) {
+    const int misses =
+        33 - __clz(static_cast<int>(hits)) - __ffs(static_cast<int>(hits)) - __popc(hits);
+    return (__popc(hits) + (misses >= kLargestOffset ? 2 : 1)) / 2;
+  }
+
   [[nodiscard]] __device__ int highest_bit() const {
     return 31 - __clz(static_cast<int>(current_.hits));
   }
@@ -61,7 +72,7 @@ class HitMasks {
   int first_;
   int count_ = 0;
   int kept_ = 0;
-  int most_words_ = 0;
+  int words_not_kept_ = 0;
   int next_ = 0;
   Mask current_ = {};
 };

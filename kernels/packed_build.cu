@@ -11,6 +11,10 @@
 
 namespace spillway::kernels {
 
+// So many candidates are loaded together, to wait for memory once instead of for each. It
+// divides 32.
+constexpr int kCandidateBatch = 8;
+
 // The members from `first` to `end` - 1 are close together, and share one search. That is nearly
 // always the whole cluster, but not at the end of a row.
 struct MemberGroup {
@@ -35,15 +39,19 @@ struct MemberGroup {
   [[nodiscard]] __device__ unsigned hits_among(const Physics& physics, const float4* positions,
                                                ParticleRange candidates, float reach) const {
     unsigned hits[kPackedClusterSize] = {};
-#pragma unroll 2
-    for (int j = candidates.begin; j < candidates.end; ++j) {
-      const float3 candidate = xyz(__ldg(&positions[j]));
+    int j = candidates.begin;
+#pragma unroll 1
+    for (; j < candidates.end; j += kCandidateBatch) {
 #pragma unroll
-      for (int m = 0; m < kPackedClusterSize; ++m) {
-        // The sign bit of |r|^2 - reach^2 is the answer, and one instruction shifts it in.
-        const float3 r = nearest_image(physics, candidate - members[m]);
-        const float excess = fmaf(r.x, r.x, fmaf(r.y, r.y, fmaf(r.z, r.z, -reach * reach)));
-        hits[m] = hits[m] << 1U | __float_as_uint(excess) >> 31U;
+      for (int k = 0; k < kCandidateBatch; ++k) {
+        const float3 candidate = xyz(__ldg(&positions[min(j + k, candidates.end - 1)]));
+#pragma unroll
+        for (int m = 0; m < kPackedClusterSize; ++m) {
+          // The sign bit of |r|^2 - reach^2 is the answer, and one instruction shifts it in.
+          const float3 r = nearest_image(physics, candidate - members[m]);
+          const float excess = fmaf(r.x, r.x, fmaf(r.y, r.y, fmaf(r.z, r.z, -reach * reach)));
+          hits[m] = hits[m] << 1U | __float_as_uint(excess) >> 31U;
+        }
       }
     }
     // The neighbours of earlier members are on the list already.
@@ -52,7 +60,7 @@ struct MemberGroup {
     for (int m = kPackedClusterSize - 1; m >= 0; --m) {
       if (m < end) wanted = m >= first ? wanted | hits[m] : wanted & ~hits[m];
     }
-    return wanted;
+    return wanted >> (j - candidates.end);  // the last batch may have gone past the end
   }
 };
 
@@ -137,9 +145,10 @@ extern "C" __global__ void build_packed_lists(const World world) {
     search(world, members, is_fluid, masks);
     if (round == 0) {
       rounds = masks.rounds();
+      const unsigned chunks = masks.most_chunks();
       // The order of the lists in memory changes from run to run, but no result depends on it.
-      span.x = atomicAdd(&world.clock->fluid_capacity_needed, masks.most_chunks());
-      if (span.x + masks.most_chunks() > lists.fluid_capacity) {
+      span.x = atomicAdd(&world.clock->fluid_capacity_needed, chunks);
+      if (span.x + chunks > lists.fluid_capacity) {
         // No neighbour is ever dropped: the host enlarges the lists, and repeats the step.
         world.clock->halt = Halt::kListsFull;
         return;

@@ -48,6 +48,10 @@ Program compile_variant(const Variant& variant) {
   define("MAXNREG", variant.attribute.maxnreg);
   define("BOUND_THREADS", variant.attribute.threads);
   define("BOUND_BLOCKS", variant.attribute.blocks);
+  // With no cap at all, ptxas saves registers by issuing each load just before its use. A cap at
+  // the hardware's limit forbids nothing, but makes it issue a batch of loads together.
+  if (variant.rung == Rung::kPacked && !variant.max_registers)
+    recipe.more.emplace_back("-maxrregcount=255");
   return compile_with_nvrtc(source, "spillway.cu", recipe, variant.kernels);
 }
 

@@ -39,8 +39,9 @@ std::string sweep_csv(std::span<const SweepRow> rows) {
                : ",";
     if (with_lab_settings)
       csv += fmt::format(",{},{},{:d}", name(s.cap_method), s.extra_shared_bytes, s.debug);
+    const vgpu::Counters counted = row.counters.value_or(vgpu::Counters{});
     for (const vgpu::CounterName& counter : counters)
-      csv += row.counters ? fmt::format(",{}", (*row.counters).*counter.member) : ",";
+      csv += row.counters ? fmt::format(",{}", counted.*counter.member) : ",";
     csv += '\n';
   }
   return csv;

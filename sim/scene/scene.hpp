@@ -88,7 +88,7 @@ constexpr std::string_view name(Integrator integrator) {
 }
 
 constexpr double default_courant(Integrator integrator) {
-  return integrator == Integrator::kLeapfrog ? 1.1 : 0.2;
+  return integrator == Integrator::kLeapfrog ? 1.2 : 0.2;
 }
 
 struct Probe {

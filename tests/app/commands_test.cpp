@@ -15,7 +15,7 @@ TEST(Commands, RunAndBenchHaveTheDocumentedKeys) {
     EXPECT_EQ(json["escaped_particles"], 0);
     EXPECT_EQ(json["steps"], 20);
     EXPECT_EQ(json["device_bytes"], 0);
-    EXPECT_NEAR(json["simulated_seconds"], 20 * 9.8e-4, 1e-4);
+    EXPECT_NEAR(json["simulated_seconds"], 20 * 1.07e-3, 1e-4);
     EXPECT_DOUBLE_EQ(json["ms_per_step"], json["wall_seconds"].get<double>() * 1000 / 20);
   }
 }
@@ -23,7 +23,7 @@ TEST(Commands, RunAndBenchHaveTheDocumentedKeys) {
 TEST(Commands, RunStopsAtTheFirstStepPastTheTime) {
   const Json json = run("run dam-break-400 --until 0.01 --backend reference --validate", 0);
   EXPECT_GE(json["simulated_seconds"], 0.01);
-  EXPECT_LT(json["simulated_seconds"], 0.011);
+  EXPECT_LT(json["simulated_seconds"], 0.0111);
   EXPECT_EQ(json["passed"], true);
 }
 

@@ -104,7 +104,7 @@ class VirtualRuntime final : public gpu::Runtime {
   // Runs the body of a runtime function, unless a kernel has faulted, and keeps its error.
   cudaError_t call(const std::function<cudaError_t()>& body);
   cudaError_t enqueue(cudaStream_t stream, std::function<cudaError_t()> work);
-  cudaError_t run_queue(Queue& queue);
+  static cudaError_t run_queue(Queue& queue);
   cudaError_t run_all_queues();
   cudaError_t run_launch(const Kernel& kernel, Launch launch);
   void count(const Kernel& kernel, const Launch& launch, const LaunchResult& result);

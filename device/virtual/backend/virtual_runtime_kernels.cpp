@@ -73,7 +73,7 @@ cudaError_t VirtualRuntime::find_kernel(cudaKernel_t* kernel, cudaLibrary_t libr
     if (!known.contains(symbol)) return cudaErrorSymbolNotFound;
     Kernel* found = &known.at(symbol);
     kernels_[found] = found;
-    *kernel = std::bit_cast<cudaKernel_t>(found);
+    *kernel = reinterpret_cast<cudaKernel_t>(found);
     return cudaSuccess;
   });
 }

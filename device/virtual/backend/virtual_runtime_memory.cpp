@@ -131,7 +131,7 @@ cudaError_t VirtualRuntime::inclusive_scan(void* workspace, std::size_t& workspa
     const Region* region = region_holding(values, count * sizeof(int));
     if (region == nullptr) return cudaErrorInvalidValue;
     // Unsigned numbers may overflow, as the card's do.
-    const std::span numbers(std::bit_cast<unsigned*>(data_at(*region, values)), count);
+    const std::span numbers(reinterpret_cast<unsigned*>(data_at(*region, values)), count);
     return enqueue(stream, [numbers] {
       std::inclusive_scan(numbers.begin(), numbers.end(), numbers.begin());
       return cudaSuccess;

@@ -17,9 +17,9 @@ Settings on_rung(const char* rung, int block_size) {
 }
 
 // The first line of that file with this text.
-vgpu::SourceLine line_with(const std::string& file, std::string_view text) {
+vgpu::SourceLine line_with(const std::string& file, std::string_view part) {
   const auto lines = lines_of(built_in_kernel_files().text.at(file));
-  const auto found = std::ranges::find_if(lines, [&](auto line) { return has(line, text); });
+  const auto found = std::ranges::find_if(lines, [&](auto line) { return has(line, part); });
   return {"kernels/" + file, static_cast<int>(found - lines.begin()) + 1};
 }
 
