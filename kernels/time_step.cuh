@@ -42,8 +42,11 @@ __device__ inline float next_time_step(const Physics& physics, float speed, floa
   const float by_sound = h / (physics.signal_speed + speed);
   const float by_acceleration = sqrtf(h / acceleration);
   if constexpr (!kLeapfrog) return physics.courant * fminf(by_sound, by_acceleration);
-  // The last limit keeps every neighbour of the midstep within the thickest skin.
-  return fminf(physics.courant * fminf(by_sound, 0.4F * by_acceleration), kLongestMove * h / speed);
+  // Where particles crowd together, as in a corner, sound waves are faster than the first limit
+  // assumes, and begin to grow. The second limit is strict, so that it then shortens the step at
+  // once. The last limit keeps every neighbour of the midstep within the thickest skin.
+  return fminf(physics.courant * fminf(by_sound, 0.125F * by_acceleration),
+               kLongestMove * h / speed);
 }
 
 // The largest of vector(k) over the moving obstacles k.

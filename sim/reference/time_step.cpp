@@ -130,7 +130,8 @@ double time_step(const Model& model, double top_speed, double top_acceleration) 
         c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 1.5 * model.shifting) +
         9 * model.kinematic_viscosity / h;
     return std::min({model.courant * h / (std::max(c, 0.45 * c + damping) + top_speed),
-                     model.courant * 0.4 * std::sqrt(h / top_acceleration), 0.36 * h / top_speed});
+                     model.courant * 0.125 * std::sqrt(h / top_acceleration),
+                     0.36 * h / top_speed});
   }
   const double stiffest = std::max(1.0, model.artificial_viscosity + 4 * model.density_diffusion);
   const double acoustic =

@@ -35,7 +35,7 @@ double largest_extra_speed(const Model& model, const State& state) {
 float next_time_step(const Model& model, double extra_speed, double acceleration) {
   const double h = model.smoothing_length;
   const double by_sound = h / (model.signal_speed() + extra_speed);
-  const double by_acceleration = (model.is_leapfrog() ? 0.4 : 1) * std::sqrt(h / acceleration);
+  const double by_acceleration = (model.is_leapfrog() ? 0.125 : 1) * std::sqrt(h / acceleration);
   return static_cast<float>(std::min(model.courant * std::min(by_sound, by_acceleration),
                                      longest_step_at(model, extra_speed)));
 }

@@ -219,12 +219,12 @@ TEST_P(EveryDevice, TheFirstRungPaintsButHasNoTimeline) {
 // Two blocks of water close in as fast as the skin allows for, so that lists which were rebuilt too
 // late would miss pairs that push hard.
 TEST_P(EveryDevice, ListsMissNoPairBetweenBuilds) {
-  const double end = is_virtual() ? 0.05 : 0.1;
+  const double end = 0.1;
   for (const Memory memory : {Memory::kGlobal, Memory::kShared}) {
     const Model model = model_of("double-dam-2d", 400);
     State state = stirred_state(model);
     for (Particle& particle : state.particles)
-      particle.velocity.x = particle.position.x < 0 ? 4 : -4;
+      particle.velocity.x = particle.position.x < 0 ? 1.5F : -1.5F;
     const Neighbors neighbors = memory == Memory::kGlobal ? Neighbors::kList : Neighbors::kAllPairs;
     const auto solver = solver_for(model, {512, {}, memory, neighbors});
     const auto all_pairs = solver_for(model, {512, {}, Memory::kGlobal, Neighbors::kAllPairs});

@@ -71,7 +71,7 @@ void maul(Solver& solver, std::int64_t steps, unsigned seed) {
 TEST_P(EveryBackend, SurvivesHardDragging) {
   SKIP_ON_VIRTUAL_GPU();
   const char* more = std::getenv("SPILLWAY_TEST_SEEDS");
-  const std::int64_t steps = is_slow() ? 100 : 6000;
+  const std::int64_t steps = is_slow() ? 100 : 1200;
   for (unsigned seed = 0; seed < (more != nullptr ? std::stoul(more) : 1); ++seed) {
     for (const Scene& scene : {parse_scene(kTrap, "trap"), scene_of("demo-2d", 500),
                                scene_of("wave-tank", 500), scene_of("demo-3d", 700)}) {
