@@ -3,7 +3,6 @@
 #   docs/measure.sh [PROGRAM]
 set -euo pipefail
 program=${1:-build/spillway}
-released=$(dirname "${BASH_SOURCE[0]}")/../compat/kernels
 
 show() {
   echo "\$ spillway $*"
@@ -17,7 +16,6 @@ show run dam-break-3d --until 1.0 --validate
 echo "## Size"
 for spacing in 0.0085 0.0045 0.0028 0.00175; do
   show bench dam-break-3d --spacing "$spacing" --until 0.1
-  show run dam-break-3d --spacing "$spacing" --steps 500 --kernels "$released"
 done
 
 echo "## The ladder"
@@ -25,16 +23,14 @@ for rung in all_pairs tiles; do
   show run dam-break-3d --rung "$rung" --allow-long-kernels --steps 1
 done
 for rung in grid grid_tiles list packed; do
-  show bench dam-break-3d --rung "$rung" --until 0.3
+  show bench dam-break-3d --rung "$rung" --until 0.1
 done
 
 echo "## Occupancy"
-show sweep dam-break-3d --max-registers 32,48,64,80,none --repeats 3 --timed-steps 20
+show sweep dam-break-3d --max-registers 32,48,64,80,none --repeats 3 --timed-steps 10
 
 echo "## 400 particles"
 show bench dam-break-400 --until 2
-show bench dam-break-400 --until 2 --kernels "$released"
-show sweep dam-break-400 --neighbors all-pairs,grid,list --memory global,shared
 
 echo "## Where the data lives"
 for scene in dam-break-400 dam-break-3d; do
@@ -42,7 +38,7 @@ for scene in dam-break-400 dam-break-3d; do
 done
 
 echo "## Memory"
-show run dam-break-3d --particles 150M --steps 10
+show run dam-break-3d --particles 150M --steps 5
 
 echo "## Drawing"
 frames=$(mktemp -d)

@@ -93,7 +93,7 @@ void draw_resources_panel(Desk& desk) {
 
 std::optional<Place> place_resources_panel(const Desk& desk, Arrangement arrangement) {
   if (arrangement != Arrangement::kNormal) return std::nullopt;
-  return Place{Area::kBottom, 68 + 18 * static_cast<float>(desk.session.resources().size())};
+  return Place{Area::kBottom, 76 + 18 * static_cast<float>(desk.session.resources().size())};
 }
 
 }  // namespace

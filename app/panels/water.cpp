@@ -151,7 +151,7 @@ void draw_water_panel(Desk& desk) {
 
 std::optional<Place> place_water_panel(const Desk& /*desk*/, Arrangement arrangement) {
   if (arrangement == Arrangement::kWaterAlone) return std::nullopt;
-  return Place{Area::kLeft, 220};
+  return Place{Area::kLeft, 217};
 }
 
 }  // namespace

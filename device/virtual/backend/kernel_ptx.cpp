@@ -44,6 +44,7 @@ constexpr auto kWrappers = std::to_array<Wrappers>({
     {"vector.cuh", "__device__"},
     {"world.h", "__device__"},
     {"options.cuh", "__device__"},
+    {"neighbors.cuh", "__device__ inline float4 read("},
     {"particle.cuh", "__device__ inline Particle unpack("},
     {"particle.cuh", "__device__ inline Particle load("},
     {"particle.cuh", "__device__ inline void store("},
