@@ -64,8 +64,8 @@ __device__ inline ParticleRange range_in_row(const Cells& cells, const Box& box,
   return {__ldg(start + first), __ldg(start + last + 1)};
 }
 
-// The same for one of the kRows rows around the box, which must lie in one row. Often it is a
-// point.
+// The same for one of the kRows rows around the box. The box must lie in one row, and is often a
+// single point.
 __device__ inline ParticleRange row_range(const Cells& cells, const Box& box, float reach,
                                           int row) {
   const int3 home = cell_of(cells, box.min);

@@ -1,10 +1,10 @@
-// Rung 6: packed lists. The lists of rung 5 take six times as much memory as the particles. But
-// most neighbours are only a few places after the one before, since the particles are sorted. So
-// here one word holds an index, and a small offset to a second neighbour (packed_format.cuh).
+// Rung 6: packed lists. The lists of rung 5 take about seven times as much memory as the particles.
+// But the particles are sorted, so most neighbours are only a few places after the one before. Here
+// one word holds an index, and a small offset to a second neighbour (packed_format.cuh).
 //
 // Unpacking costs about two instructions for each neighbour. A cluster has four particles instead
-// of two, so more pairs share that cost, and there are half as many lists. packed_build.cu builds
-// them.
+// of two, so more pairs share that cost, and there are half as many lists. The kernel that builds
+// the lists is in packed_build.cu.
 #include "cap.cuh"
 #include "clusters.cuh"
 #include "neighbors.cuh"
