@@ -21,15 +21,20 @@ gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuAlone
 # These make the GPU fault, after which an H100 cannot draw, so they come last.
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.*
   PROPERTIES TIMEOUT 600 RUN_SERIAL TRUE COST -1)
+# `./run test` leaves out the tests with the label "slow", and `./run test -L slow` runs them.
+string(JOIN ":" slow Window.ANewcomer* Window.EverySwitch* Window.Pauses* Window.SceneChanges* LabWindow.*
+  Answers.AreGraded* Lesson.Marks* Compiler.EveryVariant* Compiler.EveryBuiltInScene*)
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${slow}
+  PROPERTIES TIMEOUT 600 LABELS slow ENVIRONMENT OMP_WAIT_POLICY=passive)
 # Tests run side by side, so idle OpenMP threads must sleep instead of spinning.
-gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*:*EveryBackend.*/Virtual*:*EveryDevice.*/Virtual
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*:*EveryBackend.*/Virtual*:*EveryDevice.*/Virtual:${slow}
   PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 # On the virtual GPU, the tests of one search share a process, so that their kernels are compiled once.
 foreach(group EveryBackend.*/VirtualAllPairs EveryBackend.*/VirtualGrid EveryBackend.*/VirtualGridTiles
     EveryBackend.*/VirtualList EveryDevice.*/Virtual)
   string(REPLACE "*/" "" name "${group}")
   add_test(NAME ${name} COMMAND spillway_tests "--gtest_filter=*${group}")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS slow COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
 
 # Each page of the course: its commands, their recorded output, its excerpts and its links.

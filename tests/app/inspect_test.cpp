@@ -99,7 +99,7 @@ TEST(Inspect, NvrtcTakesOverWhereNvccCannotAndAgreesWithIt) {
       "/no/such/compiler"));
   EXPECT_EQ(run("inspect " + samples.write("ours.cu", "#include \"kernels/grid.cu\""), 0)["kernels"]
                 .size(),
-            2U);
+            4U);
 }
 
 TEST(Inspect, TheCopiedNvccCommandGivesTheSolversFigures) {

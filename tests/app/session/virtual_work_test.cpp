@@ -72,7 +72,7 @@ TEST_F(SessionCounts, FollowTheBlockSizeTheMemoryAndTheCap) {
 
   const app::Metric& bus = app::metric_of(app::MetricName::kBusBytes);
   const app::Heat heat = app::heat_of(now.sample, "forces_all_pairs", bus);
-  EXPECT_TRUE(contains(source_at(capped, heat.hottest_lines.at(0).place), "__ldg"));
+  EXPECT_TRUE(contains(source_at(capped, heat.hottest_lines.at(0).place), "read(world.particles."));
   EXPECT_EQ(heat.files.at(0).place.file, "kernels/neighbors.cuh");
   EXPECT_LT(heat.total.bus_bytes, now.total.bus_bytes);
   EXPECT_EQ(app::heat_of(now.sample, "", bus).total, now.total);
