@@ -22,11 +22,13 @@ else()
   foreach(test AHand ALoneDrop ADiagonalMover Calming FindsNeighbours NotANumber Paints Refuses)
     list(APPEND chosen *EveryBackend.${test}*/Cpu *EveryBackend.${test}*/Reference)
   endforeach()
-  list(APPEND chosen *EveryBackend.EveryFeature*/Cpu)
+  list(APPEND chosen *EveryBackend.EveryFeatureAgreesWithTheReference/Cpu)
   # These are too slow here, or start the program.
   set(left_out
     MeshInside.AgreesWith* Model.AnySceneRescales* ThinParts.ARandom* ThinParts.ATrough* ThinParts.AnOlder*)
 endif()
+# Without optimisation, these would run the virtual GPU for minutes.
+list(APPEND left_out SessionChecks.Sweep* SessionCounts.Follow* SessionOnVirtual.*)
 list(JOIN chosen : chosen)
 list(JOIN left_out : left_out)
 
