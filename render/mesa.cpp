@@ -54,6 +54,11 @@ void ignore_other_vendors() {
          1);
 }
 
+// Every Mesa maps the same index file of the user's shader cache into memory, and sets its size.
+// Versions differ in that size, so a program that starts with the system's Mesa can shorten the
+// file while Spillway's Mesa reads it. The reader then crashes with SIGBUS.
+void leave_shader_cache_alone() { setenv("MESA_SHADER_CACHE_DISABLE", "true", 1); }
+
 // A driver cannot be unloaded, and a broken one may crash or hang, so a child process tries it.
 bool works_in_a_child(const std::vector<std::filesystem::path>& libraries,
                       const std::function<void()>& open_surface) {
@@ -86,13 +91,17 @@ void choose_mesa(const std::function<void()>& open_surface) {
 #endif
   if (software_is_preferred || std::ranges::any_of(kMesaLibraries, is_loaded)) return;
   const std::vector<std::filesystem::path> libraries = system_mesa_libraries();
-  if (!libraries.empty() && works_in_a_child(libraries, open_surface))
+  if (!libraries.empty() && works_in_a_child(libraries, open_surface)) {
     (void)load_libraries(libraries);
+  } else {
+    leave_shader_cache_alone();
+  }
 }
 
 void prefer_software() {
   software_is_preferred = true;
   setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+  leave_shader_cache_alone();
   ignore_other_vendors();
 }
 

@@ -84,6 +84,22 @@ TEST(Desktop, TheSystemsMesaComesFirstUnlessItIsBroken) {
   EXPECT_TRUE(contains(doctors_check("window", environment)["advice"], "XWayland"));
 }
 
+// Two versions of Mesa that use one shader cache at the same time can crash.
+TEST(Render, SpillwaysOwnMesaDoesNotUseTheShaderCacheOfTheSystems) {
+  const Scratch no_mesa;
+  const Scratch broken;
+  (void)broken.write("libEGL_mesa.so.0", "not a library");
+  for (const auto& [flag, system_mesa] :
+       {std::pair("--software-gl", std::string("/usr/lib/x86_64-linux-gnu")),
+        std::pair("", no_mesa.path()), std::pair("", broken.path())}) {
+    const Scratch cache;
+    run(fmt::format("render dam-break-400 --steps 1 --size 64x64 {}", flag), 0,
+        {"--unset=DISPLAY", "--unset=WAYLAND_DISPLAY", "XDG_CACHE_HOME=" + cache.path(),
+         "SPILLWAY_SYSTEM_MESA=" + system_mesa});
+    EXPECT_FALSE(std::filesystem::exists(cache.path("mesa_shader_cache"))) << flag << system_mesa;
+  }
+}
+
 TEST(Render, TakesTheBestEncoderThatFfmpegHas) {
   const Scratch folder;
   const auto render_with = [&](const std::string& encoders, int exit_code) {
