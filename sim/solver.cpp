@@ -133,8 +133,9 @@ void Solver::retune(glm::dvec3 gravity, double kinematic_viscosity) {
 }
 
 void Solver::use_integrator(Integrator integrator) {
+  const bool has_scenes_courant = model_.courant == model_.scene.courant;
   model_.scene = with_default_integrator(model_.scene, integrator);
-  model_.courant = model_.scene.courant;
+  if (has_scenes_courant) model_.courant = model_.scene.courant;
 }
 
 // Thicker water needs a shorter step at once.

@@ -170,6 +170,17 @@ TEST_P(EveryDevice, AnEditOfTheReleasedKernelsHasItsEffect) {
   }
 }
 
+TEST_P(EveryDevice, ReleasedKernelsKeepACourantNumberThatAProgramHasSet) {
+  const Scratch folder;
+  fill_as_released(folder);
+  add_wind(folder);
+  Model model = model_of("dam-break-400");
+  model.courant = 0.05;
+  const auto solver = solver_for(model, with_flags(settings_for(folder), "--neighbors grid"));
+  EXPECT_FALSE(solver->model().is_leapfrog());
+  EXPECT_EQ(solver->model().courant, 0.05);
+}
+
 TEST(GpuReleasedKernels, AnUneditedFolderValidates) {
   NEED_GPU();
   const Scratch folder;
