@@ -46,24 +46,15 @@ SearchStore::SearchStore(const Model& model, Rung rung)
     scan_workspace_ = Buffer(bytes, Place::kDevice);
   }
   if (row_of(rung).has_lists()) {
-    const bool is_packed = rung == Rung::kPacked;
-    sizes_ = is_packed ? ListSizes{.fluid_capacity = initial_packed_chunks(model)}
-                       : initial_list_sizes(model);
-    const std::int64_t clusters =
-        is_packed ? packed_clusters(model) : sizes_.segments() * kernels::kListsPerSegment;
+    sizes_ = initial_list_sizes_for(model, rung);
     entries_ = Buffer(list_bytes(), Place::kDevice);
-    spans_ = Buffer(clusters * sizeof(uint2), Place::kDevice);
+    spans_ = Buffer(list_span_bytes(model, rung), Place::kDevice);
     positions_at_build_ = Buffer(model.fluid_count * sizeof(float4), Place::kDevice);
   }
   if (row_of(rung).is_one_block()) {
     const std::int64_t columns = model.total_count();
     entries_ = Buffer(columns * (columns + 1) * sizeof(unsigned short), Place::kDevice);
   }
-}
-
-std::size_t SearchStore::list_bytes() const {
-  return rung_ == Rung::kPacked ? sizes_.fluid_capacity * kBytesPerChunk
-                                : sizes_.int4s() * sizeof(int4);
 }
 
 std::size_t SearchStore::device_bytes() const {

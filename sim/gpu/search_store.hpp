@@ -34,7 +34,7 @@ class SearchStore {
 
  private:
   [[nodiscard]] std::int64_t table_size() const { return layout_.size() + 1; }
-  [[nodiscard]] std::size_t list_bytes() const;
+  [[nodiscard]] std::size_t list_bytes() const { return list_entry_bytes(rung_, sizes_); }
 
   Rung rung_;
   double support_;

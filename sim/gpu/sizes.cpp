@@ -33,7 +33,8 @@ std::int64_t packed_clusters(const Model& model) {
          kernels::packed_clusters_for(static_cast<int>(model.wall_count));
 }
 
-std::int64_t initial_packed_chunks(const Model& model) {
+ListSizes initial_list_sizes_for(const Model& model, Rung rung) {
+  if (rung != Rung::kPacked) return initial_list_sizes(model);
   const double reach = list_reach(model);
   const double entries = model.particles_within(reach) *
                          (1 + 0.7 * (kernels::kPackedClusterSize - 1) * model.spacing / reach);
@@ -43,7 +44,19 @@ std::int64_t initial_packed_chunks(const Model& model) {
   // A wall has water on one side only, and most walls have none.
   const double particles =
       static_cast<double>(model.fluid_count) + 0.1 * static_cast<double>(model.wall_count);
-  return std::llround(chunks * (particles / kernels::kPackedClusterSize + 1));
+  return {.fluid_capacity = std::llround(chunks * (particles / kernels::kPackedClusterSize + 1))};
+}
+
+std::size_t list_entry_bytes(Rung rung, const ListSizes& sizes) {
+  return rung == Rung::kPacked ? sizes.fluid_capacity * kernels::kWordsPerChunk * sizeof(unsigned)
+                               : sizes.int4s() * sizeof(int4);
+}
+
+std::size_t list_span_bytes(const Model& model, Rung rung) {
+  const std::int64_t lists = rung == Rung::kPacked
+                                 ? packed_clusters(model)
+                                 : initial_list_sizes(model).segments() * kernels::kListsPerSegment;
+  return lists * sizeof(uint2);
 }
 
 double particle_bytes(const Model& model) {
@@ -63,13 +76,9 @@ double device_bytes_for(const Model& model, Rung rung, Memory memory) {
       wall_cell_layout(model, list_reach(model)).size() * sizeof(int) * (1 + model.motions.size());
   if (model.walls_have_velocity()) bytes += model.wall_count * sizeof(kernels::Wall);
   if (sorts(rung)) bytes += fluid_cell_layout(model, reach_of(model, rung)).size() * sizeof(int);
-  if (row_of(rung).has_lists()) bytes += model.fluid_count * sizeof(float4);
-  if (rung == Rung::kPacked) {
-    bytes += initial_packed_chunks(model) * kBytesPerChunk + packed_clusters(model) * sizeof(uint2);
-  } else if (row_of(rung).has_lists()) {
-    const ListSizes lists = initial_list_sizes(model);
-    bytes +=
-        lists.int4s() * sizeof(int4) + lists.segments() * kernels::kListsPerSegment * sizeof(uint2);
+  if (row_of(rung).has_lists()) {
+    bytes += list_entry_bytes(rung, initial_list_sizes_for(model, rung)) +
+             list_span_bytes(model, rung) + model.fluid_count * sizeof(float4);
   }
   return static_cast<double>(bytes) + (memory == Memory::kZeroCopy ? 0 : particle_bytes(model));
 }

@@ -31,12 +31,16 @@ struct ListSizes {
 ListSizes initial_list_sizes(const Model& model);
 bool lists_are_addressable(const Model& model);
 
-// Packed lists: the clusters of the fluid and the walls together, and their chunks at the start.
-constexpr std::int64_t kBytesPerChunk = kernels::kWordsPerChunk * sizeof(unsigned);
+// Packed lists: the clusters of the fluid and the walls together.
 std::int64_t packed_clusters(const Model& model);
-std::int64_t initial_packed_chunks(const Model& model);
 // A packed word has 28 bits for an index, and the last index is the padding particle's.
 constexpr std::int64_t kMostForPackedLists = (std::int64_t{1} << (32 - kernels::kOffsetBits)) - 1;
+
+// For a rung that has lists. Packed lists have no segments, and `fluid_capacity` is the number of
+// chunks for the fluid and the walls together.
+ListSizes initial_list_sizes_for(const Model& model, Rung rung);
+std::size_t list_entry_bytes(Rung rung, const ListSizes& sizes);
+std::size_t list_span_bytes(const Model& model, Rung rung);
 
 double list_reach(const Model& model);  // with the thickest skin
 
