@@ -3,8 +3,8 @@
 
 #include "base/text.hpp"
 #include "device/faults.hpp"
-#include "device/runtime/versions.hpp"
 #include "tests/support/edits.hpp"
+#include "tests/support/faults.hpp"
 
 namespace spillway::test {
 namespace {
@@ -137,18 +137,11 @@ TEST(GpuAlone, ASlowEditIsStopped) {
 
 TEST(GpuLabCommands, EveryHarmlessFaultIsReallyProvoked) {
   NEED_GPU();
-  const std::map<std::string_view, Json> errors = {
-      {"too-many-registers", "cudaErrorLaunchOutOfResources"},
-      {"too-many-threads", gpu::kBlockSizeError},
-      {"too-much-shared-memory", "cudaErrorInvalidValue"},
-      {"out-of-memory", "cudaErrorMemoryAllocation"},
-      {"unchecked-launch", "cudaErrorLaunchOutOfResources"},
-      {"read-before-sync", nullptr}};
   for (const gpu::Fault& fault : gpu::known_faults()) {
     if (fault.ruins_the_process) continue;
     const Json json = run(fmt::format("fault {}", fault.name), 0);
     EXPECT_EQ(json["provoked"], true) << json;
-    EXPECT_EQ(json["cuda_error"], errors.at(fault.name));
+    EXPECT_EQ(json["cuda_error"], error_of_fault(fault.name));
   }
 }
 

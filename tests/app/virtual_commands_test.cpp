@@ -2,8 +2,8 @@
 #include "base/text.hpp"
 #include "device/compile/kernel_files.hpp"
 #include "device/faults.hpp"
-#include "device/runtime/versions.hpp"
 #include "tests/support/edits.hpp"
+#include "tests/support/faults.hpp"
 
 namespace spillway::test {
 namespace {
@@ -109,18 +109,10 @@ TEST(VirtualCommands, AMissingBarrierFailsARunUnlessTheChecksAreOff) {
 }
 
 TEST(VirtualCommands, EveryFaultIsProvokedWithTheErrorOfACard) {
-  const std::map<std::string_view, Json> errors = {
-      {"too-many-registers", "cudaErrorLaunchOutOfResources"},
-      {"too-many-threads", gpu::kBlockSizeError},
-      {"too-much-shared-memory", "cudaErrorInvalidValue"},
-      {"out-of-memory", "cudaErrorMemoryAllocation"},
-      {"unchecked-launch", "cudaErrorLaunchOutOfResources"},
-      {"read-before-sync", nullptr},
-      {"illegal-address", "cudaErrorIllegalAddress"}};
   for (const gpu::Fault& fault : gpu::known_faults()) {
     const Json answer = run_virtually(fmt::format("fault {}", fault.name), 0);
     EXPECT_EQ(answer["provoked"], true) << answer;
-    EXPECT_EQ(answer["cuda_error"], errors.at(fault.name));
+    EXPECT_EQ(answer["cuda_error"], error_of_fault(fault.name));
   }
 }
 
