@@ -218,6 +218,13 @@ TEST(Containment, HoldsFor100000ViolentStepsIn2d) {
   expect_none_leaves(*make_solver(model_from(random_scene(100)), Backend::kCpu, {}), 100'000);
 }
 
+// This fails if the leapfrog's limit for acceleration is 0.4 C sqrt(h / a) instead of 0.125.
+TEST(Containment, WaterThatCrowdsInACornerDoesNotDiverge) {
+  Scene scene = parse_scene(random_scene(101), "test");
+  scene.spacing = spacing_for(scene, 5000);
+  EXPECT_TRUE(succeeded(make_solver(make_model(scene), Backend::kCpu, {})->advance({.time = 0.7})));
+}
+
 TEST(GpuContainment, HoldsFor100000ViolentStepsIn2dAnd3d) {
   NEED_GPU();
   for (const unsigned seed : {100, 101}) {
