@@ -90,8 +90,8 @@ TEST(Render, SpillwaysOwnMesaDoesNotUseTheShaderCacheOfTheSystems) {
   const Scratch broken;
   (void)broken.write("libEGL_mesa.so.0", "not a library");
   for (const auto& [flag, system_mesa] :
-       {std::pair("--software-gl", std::string("/usr/lib/x86_64-linux-gnu")),
-        std::pair("", no_mesa.path()), std::pair("", broken.path())}) {
+       {std::pair("--software-gl", no_mesa.path()), std::pair("", no_mesa.path()),
+        std::pair("", broken.path())}) {
     const Scratch cache;
     run(fmt::format("render dam-break-400 --steps 1 --size 64x64 {}", flag), 0,
         {"--unset=DISPLAY", "--unset=WAYLAND_DISPLAY", "XDG_CACHE_HOME=" + cache.path(),
