@@ -39,11 +39,13 @@ __device__ inline Particle at_midstep(const Physics& physics, const Clock& clock
 }
 
 // Here the pressure term stands beside the position, and the density in the other array. The
-// pressure kernel then gets a neighbour with one 16-byte load instead of two.
-__device__ inline void store_midstep(const World& world, int i, const Particle& particle) {
+// pressure kernel then gets a neighbour with one 16-byte load instead of two. The shifting
+// velocity (shifting.cuh) is kept beside the density until the particle moves.
+__device__ inline void store_midstep(const World& world, int i, const Particle& particle,
+                                     float3 shift = {}) {
   world.spare.position[i] = with_w(particle.position, particle.pressure_term);
   if (i < world.fluid_particles().end)
-    world.spare.velocity[i] = with_w({}, particle.density_offset);
+    world.spare.velocity[i] = with_w(shift, particle.density_offset);
 }
 
 __device__ inline Particle unpack_midstep(float4 position) {

@@ -148,7 +148,6 @@ struct ForceSum {
   static constexpr Stage kStage = Stage::kStart;
   static constexpr bool kIncludesWalls = true;   // tells a rung that wall particles are neighbours
   static constexpr int kBatch = kNeighborBatch;  // how many neighbours it loads at a time
-  static constexpr bool kShifts = kShifting && !kLeapfrog;  // shifting goes with the pressure
 
   Particle self;  // particle i
   Momentum momentum;
@@ -171,7 +170,7 @@ struct ForceSum {
     continuity.add(self, other, pair);
     diffusion.add(physics, self, other, pair);
     if constexpr (kViscous) momentum.add_laminar_viscosity(physics, self, other, pair);
-    if constexpr (kShifts) shifting.add(physics, other, pair.r, pair.weight);
+    if constexpr (kShifting) shifting.add(physics, other, pair.r, pair.weight);
   }
 
   // Calls visit() on each running sum. In list.cu, several threads each add a part of the
@@ -181,7 +180,7 @@ struct ForceSum {
     visit(momentum.sum);
     visit(continuity.divergence);
     visit(diffusion.sum);
-    if constexpr (kShifts) shifting.for_each_accumulator(visit);
+    if constexpr (kShifting) shifting.for_each_accumulator(visit);
   }
 
   // Returns a float4, with dv_i/dt in .x, .y and .z, and drho_i/dt in .w.
@@ -196,13 +195,13 @@ struct ForceSum {
   // The results go to a second set of arrays, `spare`, because other threads still read the first.
   __device__ void finish(const World& world, int index) const {
     float4 found = rates(world);
+    if constexpr (kMovingTank && !kLeapfrog)
+      add_tank_motion(world, world.clock->time, self.position, self.velocity, found);
+    const float3 shift = kShifting ? shifting.finish(world.physics, self, found) : float3{};
     if constexpr (kLeapfrog) {
-      store_midstep(world, index, at_midstep(world.physics, *world.clock, self, found.w));
-    } else {
-      if constexpr (kMovingTank)
-        add_tank_motion(world, world.clock->time, self.position, self.velocity, found);
-      if constexpr (kShifts)
-        world.spare.velocity[index] = with_w(shifting.finish(world.physics, self, found), 0.0F);
+      store_midstep(world, index, at_midstep(world.physics, *world.clock, self, found.w), shift);
+    } else if constexpr (kShifting) {
+      world.spare.velocity[index] = with_w(shift, 0.0F);
     }
     world.spare.rates[index] = found;
   }

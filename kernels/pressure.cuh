@@ -17,7 +17,6 @@ struct PressureSum {
 
   Particle self;
   float3 sum = {};  // the acceleration, without the factor m K
-  Shifting shifting;
 
   PressureSum() = default;
   __device__ PressureSum(const World& /*world*/, const Particle& particle, int /*index*/)
@@ -26,13 +25,11 @@ struct PressureSum {
   __device__ void add(const World& world, const Particle& other) {
     const Separation pair(world.physics, self, other);
     sum = sum + pressure_factor(self, other, pair) * pair.r;
-    if constexpr (kShifting) shifting.add(world.physics, other, pair.r, pair.weight);
   }
 
   template <class Visit>
   __device__ void for_each_accumulator(Visit visit) {
     visit(sum);
-    if constexpr (kShifting) shifting.for_each_accumulator(visit);
   }
 
   // The rates of the first pass, with the pressure force added.
@@ -49,7 +46,7 @@ struct PressureSum {
       const float3 velocity = before.velocity + (0.5F * clock.dt) * xyz(world.particles.rates[i]);
       add_tank_motion(world, time_at(kStage, clock), self.position, velocity, rates);
     }
-    const float3 shift = kShifting ? shifting.finish(world.physics, self, rates) : float3{};
+    const float3 shift = kShifting ? xyz(world.spare.velocity[i]) : float3{};
     move(world, i, before, rates, {}, shift, world.clock->extremes);
   }
 };

@@ -3,6 +3,9 @@
 //     grad C = sum_j (m / rho_0) grad W
 //     shifting velocity = -s h c grad C,     where s is the scene's `shifting`.
 // As in pair.cuh, grad W = -K weight r_ij, and the sums leave out the factor m K.
+//
+// The leapfrog finds this term in its first pass, at the same positions as the continuity equation.
+// When the shift of a particle cancels its velocity, their changes to its density then cancel too.
 #pragma once
 
 #include "particle.cuh"

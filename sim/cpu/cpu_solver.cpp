@@ -239,7 +239,8 @@ void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body
     const glm::vec3 own = with_body_force ? own_acceleration(force, velocity) : glm::dvec3();
     Rates& rates = rates_[table_.order[i]];
     rates = {plain(vector(rates.acceleration) + (vector(found.acceleration) + own)),
-             rates.density_rate + found.density_rate, found.shift};
+             rates.density_rate + found.density_rate,
+             plain(vector(rates.shift) + vector(found.shift))};
   }
 }
 

@@ -261,7 +261,6 @@ enum class Terms : unsigned char { kAll, kAllButPressure, kPressure };
 // With kExtras, laminar viscosity and shifting are added, and a fixed wall may have a velocity.
 template <Terms kTerms, bool kExtras>
 Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
-  constexpr bool kShifts = kExtras && kTerms != Terms::kAllButPressure;
   const float twice_density = 2 * (around.rest_density + around.columns.density_offset[i]);
   const float factor = around.density_per_body_force;
   VectorSum momentum;
@@ -270,7 +269,7 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
   for_neighbors(around, i, near_wall, [&](const Pairs& p) {
     const bool is_fixed_wall =
         kExtras && p.j >= around.first_wall && p.j < around.first_moving_wall;
-    if constexpr (kShifts) shifting.add(p, is_fixed_wall);
+    if constexpr (kExtras) shifting.add(p, is_fixed_wall);
     if constexpr (kTerms == Terms::kPressure) {
       momentum.add(pressure_term(around, i, p), p.dx, p.dy, p.dz);
     } else {
@@ -287,15 +286,14 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
   Rates rates{momentum.times(around.gradient_scale),
               around.gradient_scale * xsimd::reduce_add(density_rate.sum),
               {}};
-  if (kShifts && around.shifting > 0) shifting.finish(around, i, rates);
+  if (kExtras && around.shifting > 0) shifting.finish(around, i, rates);
   return rates;
 }
 
 template <Terms kTerms>
 Rates fluid_rates(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
-  const bool has_extras =
-      (kTerms != Terms::kPressure && (around.laminar > 0 || around.with_wall_velocity)) ||
-      (kTerms != Terms::kAllButPressure && around.shifting > 0);
+  const bool has_extras = kTerms != Terms::kPressure &&
+                          (around.laminar > 0 || around.with_wall_velocity || around.shifting > 0);
   return has_extras ? rates_with<kTerms, true>(around, i, near_wall, body_force)
                     : rates_with<kTerms, false>(around, i, near_wall, body_force);
 }

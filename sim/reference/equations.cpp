@@ -186,15 +186,14 @@ void add_pair(const Model& model, const Neighbor& i, const Neighbor& j, glm::dve
                   distance,
                   (i.density + j.density) / 2,
                   wendland_slope(model, distance) * r / distance};
-  if (sums.terms != Terms::kAllButPressure) {
+  if (sums.terms != Terms::kAllButPressure)
     sums.rates.acceleration += pressure_acceleration(model, pair);
-    sums.shifting.add(model, pair);
-  }
   if (sums.terms != Terms::kPressure) {
     sums.rates.acceleration += artificial_viscosity(model, pair);
     sums.rates.acceleration += laminar_viscosity(model, pair);
     sums.rates.density_rate += continuity(model, pair);
     sums.rates.density_rate += density_diffusion(model, pair, gravity);
+    sums.shifting.add(model, pair);
   }
 }
 
@@ -261,7 +260,7 @@ std::vector<Rates> terms_at(const Model& model, double time, std::span<const Flu
     everything.fluid.for_images_near(self.position, model.period, add);
     everything.walls.for_images_near(self.position, model.period, add);
 
-    if (model.shifting > 0 && terms != Terms::kAllButPressure)
+    if (model.shifting > 0 && terms != Terms::kPressure)
       sums.shifting.finish(model, self, sums.rates);
     all[k] = sums.rates;
   }

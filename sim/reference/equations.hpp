@@ -29,7 +29,7 @@ struct FluidParticle {
 FluidParticle to_fluid_particle(const Model& model, const Particle& stored);
 Particle to_particle(const Model& model, const FluidParticle& particle);
 
-// The leapfrog takes the terms in two groups. Shifting and the body force go with the pressure.
+// The leapfrog takes the terms in two groups. The body force goes with the pressure.
 enum class Terms : std::uint8_t { kAll, kAllButPressure, kPressure };
 
 // What those terms add to the rates of the particles listed in `wanted`.

@@ -70,6 +70,7 @@ std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
     const Rates& of_first_pass = midstep[wanted[k]].last_rates;
     rates[k].acceleration += of_first_pass.acceleration;
     rates[k].density_rate += of_first_pass.density_rate;
+    rates[k].shift = of_first_pass.shift;
   }
   return rates;
 }

@@ -127,7 +127,7 @@ double time_step(const Model& model, double top_speed, double top_acceleration) 
   if (model.is_leapfrog()) {
     const double c = model.sound_speed;
     const double damping =
-        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 1.5 * model.shifting) +
+        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 2 * model.shifting) +
         9 * model.kinematic_viscosity / h;
     return std::min({model.courant * h / (std::max(c, 0.45 * c + damping) + top_speed),
                      model.courant * 0.125 * std::sqrt(h / top_acceleration),

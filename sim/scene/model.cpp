@@ -142,7 +142,7 @@ double Model::density_offset_at(double pressure) const {
 double Model::signal_speed() const {
   if (is_leapfrog()) {
     // It is stable while dt times the sum of a wave's frequency and its decay rate is under 2.
-    const double damping = 4.5 * density_diffusion + artificial_viscosity + 1.5 * shifting;
+    const double damping = 4.5 * density_diffusion + artificial_viscosity + 2 * shifting;
     return std::max(sound_speed,
                     (0.45 + damping) * sound_speed + 9 * kinematic_viscosity / smoothing_length);
   }

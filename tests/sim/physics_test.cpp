@@ -119,6 +119,36 @@ TEST(Shifting, HardlySwellsWaterThatHasAFreeSurface) {
   EXPECT_NEAR(depth / (0.32 * 0.5 / 1.2), 1, 0.06);
 }
 
+// Taylor-Green vortices in a square with no walls. Takes the rest of the physics as TOML.
+std::unique_ptr<Solver> vortices_with(const std::string& physics) {
+  return make_solver(model_from(fmt::format(R"toml(spacing = 0.04
+gravity = [0, 0]
+physics = {{sound_speed = 10, artificial_viscosity = 0, kinematic_viscosity = 0.01, {}}}
+tank = {{min = [0, 0], max = [1, 1], periodic = ["x", "y"]}}
+fluid = [{{min = [0, 0], max = [1, 1], velocity = ["-cos(2*pi*x) * sin(2*pi*y)", "sin(2*pi*x) * cos(2*pi*y)"]}}])toml",
+                                            physics)),
+                     Backend::kCpu, {});
+}
+
+// If shifting is in the leapfrog's second pass, the mean density falls by 0.6%.
+TEST(Shifting, KeepsTheMeanDensityOfAFullTank) {
+  const auto solver = vortices_with("shifting = 0.3, density_diffusion = 0");
+  ASSERT_TRUE(succeeded(solver->advance({.time = 2})));
+  double offsets = 0;
+  for (const Particle& particle : solver->state().particles) offsets += particle.density_offset;
+  EXPECT_NEAR(offsets / 625 / solver->model().density, 0, 0.0025);
+}
+
+// Shifting needs the shortest step where it is strongest and the particles have few neighbours.
+TEST(Shifting, IsStableAtTheDefaultCourantNumber) {
+  const auto energy_with = [](const std::string& more_physics) {
+    const auto solver = vortices_with("shifting = 3, smoothing_ratio = 1.1" + more_physics);
+    require(solver->advance({.time = 0.5}));
+    return totals_of(solver->model(), solver->state()).energy;
+  };
+  EXPECT_NEAR(energy_with("") / energy_with(", courant = 0.5"), 1, 0.2);
+}
+
 TEST_P(EveryBackend, ADropFallsStraightHoweverItsTankRocks) {
   const Model model = model_from(R"toml(spacing = 0.1
 tank = {min = [-2, -2], max = [2, 2], motion = {angle = "30 * sin(4*t)^2", offset = ["0.3 * sin(5*t)^2", "t^2"], pivot = [0.5, -1]}}
