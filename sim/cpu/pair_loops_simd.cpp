@@ -266,10 +266,11 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
   VectorSum momentum;
   DensityRate density_rate{{factor * body_force.x, factor * body_force.y, factor * body_force.z}};
   Shifting shifting;
+  const bool has_shifting = kExtras && around.shifting > 0;
   for_neighbors(around, i, near_wall, [&](const Pairs& p) {
     const bool is_fixed_wall =
         kExtras && p.j >= around.first_wall && p.j < around.first_moving_wall;
-    if constexpr (kExtras) shifting.add(p, is_fixed_wall);
+    if (has_shifting) shifting.add(p, is_fixed_wall);
     if constexpr (kTerms == Terms::kPressure) {
       momentum.add(pressure_term(around, i, p), p.dx, p.dy, p.dz);
     } else {
@@ -286,7 +287,7 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
   Rates rates{momentum.times(around.gradient_scale),
               around.gradient_scale * xsimd::reduce_add(density_rate.sum),
               {}};
-  if (kExtras && around.shifting > 0) shifting.finish(around, i, rates);
+  if (has_shifting) shifting.finish(around, i, rates);
   return rates;
 }
 

@@ -136,7 +136,8 @@ TEST(Shifting, KeepsTheMeanDensityOfAFullTank) {
   ASSERT_TRUE(succeeded(solver->advance({.time = 2})));
   double offsets = 0;
   for (const Particle& particle : solver->state().particles) offsets += particle.density_offset;
-  EXPECT_NEAR(offsets / 625 / solver->model().density, 0, 0.0025);
+  const double mean_offset = offsets / static_cast<double>(solver->model().fluid_count);
+  EXPECT_NEAR(mean_offset / solver->model().density, 0, 0.0025);
 }
 
 // Shifting needs the shortest step where it is strongest and the particles have few neighbours.
