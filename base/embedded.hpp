@@ -18,6 +18,7 @@ struct EmbeddedFile {
 
 std::span<const EmbeddedFile> embedded_kernels();
 std::span<const EmbeddedFile> embedded_scenes();
+std::span<const EmbeddedFile> embedded_released_scenes();
 std::span<const EmbeddedFile> embedded_tutorials();
 
 inline std::string_view embedded_text(std::span<const EmbeddedFile> files, std::string_view path) {

@@ -136,6 +136,19 @@ glm::dvec3 TomlSection::vector(std::string_view key, int dimension) const {
   return {values.front(), dimension == 3 ? values[1] : 0.0, values.back()};
 }
 
+std::vector<glm::dvec2> TomlSection::pairs(std::string_view key) const {
+  constexpr std::string_view kForm = "must be a list of pairs of numbers, such as [[0, 0], [1, 2]]";
+  if (!is_list(key)) fail(key, kForm);
+  std::vector<glm::dvec2> pairs;
+  for (const toml::node& element : *table_->at(key).as_array()) {
+    const toml::array* pair = element.as_array();
+    if (pair == nullptr || pair->size() != 2) fail(key, kForm);
+    pairs.emplace_back(as_number(pair->front()).value_or(NAN), as_number(pair->back()).value_or(NAN));
+    if (!std::isfinite(pairs.back().x + pairs.back().y)) fail(key, kForm);
+  }
+  return pairs;
+}
+
 std::optional<TomlSection> TomlSection::section(std::string_view key, const Keys& known) const {
   if (!has(key)) return std::nullopt;
   const toml::table* table = table_->at(key).as_table();

@@ -3,6 +3,7 @@
 
 #include <toml++/toml.h>
 
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <initializer_list>
 #include <optional>
@@ -40,6 +41,7 @@ class TomlSection {
                                        std::string_view variables) const;
   [[nodiscard]] int vector_length(std::string_view key) const;  // 2 or 3
   [[nodiscard]] glm::dvec3 vector(std::string_view key, int dimension) const;
+  [[nodiscard]] std::vector<glm::dvec2> pairs(std::string_view key) const;  // [[a, b], [c, d], ...]
   [[nodiscard]] std::optional<TomlSection> section(std::string_view key, const Keys& known) const;
   [[nodiscard]] std::vector<TomlSection> sections(std::string_view key, const Keys& known) const;
 

@@ -117,6 +117,9 @@ restored_in(sim/scene/toml_section.hpp TomlSection "using Keys = std::initialize
 # Today's list of back ends has one more name, and so another type.
 restored(sim/settings.hpp "constexpr std::array<std::string_view, 3> kBackendNames = {\"gpu\", \"cpu\", \"reference\"};")
 
+# Today's list of probe types is longer, and so has another type.
+restored(sim/scene/scene.hpp "constexpr std::array<std::string_view, 3> kQuantityNames = {\"height\", \"pressure\", \"force\"};")
+
 # These are now in base/, in the namespace spillway.
 restored(sim/gpu/occupancy.hpp "using spillway::divide_up; using spillway::round_up;")
 restored(sim/gpu/ptxas_log.hpp "using spillway::demangled;")

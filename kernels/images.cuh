@@ -6,6 +6,7 @@
 #pragma once
 
 #include "moving.cuh"
+#include "rigid_body.cuh"
 
 namespace spillway::kernels {
 
@@ -18,6 +19,22 @@ __device__ inline float3 nearest_image(const Physics& physics, float3 v) {
   };
   return {wrap(v.x, physics.period.x), kIs3d ? wrap(v.y, physics.period.y) : 0.0F,
           wrap(v.z, physics.period.z)};
+}
+
+// The tables of the rigid bodies, for one image of a point. A free body may lie across a periodic
+// seam, so it is searched only once, from the image that is nearest to it.
+template <class Visit>
+__device__ void for_each_body_table(const World& world, double time, float3 point, float reach,
+                                    bool is_first_image, bool is_near, Visit visit) {
+#pragma unroll 1
+  for (int k = is_first_image ? 0 : world.parts->free_count; k < world.parts->body_count; ++k) {
+    const RigidBody& body = world.parts->bodies[k];
+    const BodyState state = state_at(world, k, time);
+    float3 arm = point - state.position;
+    if (body.drive == Drive::kFree) arm = nearest_image(world.physics, arm);
+    const float3 in_body = turned_back(state.orientation, arm);
+    visit(body.cells, in_body, is_near && contains(body.bounds, in_body, reach));
+  }
 }
 
 // Calls visit(cells, point, is_near) for each table and each image of p. Every thread makes the
@@ -48,6 +65,8 @@ __device__ void for_each_table(const World& world, double time, float3 p, float 
       cells.start += max(table - 1, 0) * (cell_count + 1L);
       visit(cells, point - mover_offset(world, table - 2, time), is_near);
     }
+    if (kRigidBodies && with_walls)
+      for_each_body_table(world, time, point, reach, image == 0, is_near, visit);
   }
 }
 

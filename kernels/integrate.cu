@@ -14,7 +14,7 @@ extern "C" __global__ void REGISTER_CAP half_step(const World world) {
   if (i >= world.fluid_particles().end) return;
   const Particle particle = load(world.particles, i);
   store_midstep(world, i,
-                at_midstep(world.physics, *world.clock, particle, world.spare.rates[i].w));
+                at_midstep(world, *world.clock, particle, world.spare.rates[i].w));
 }
 
 // The move, the equation of state, the maxima for the time step and the displacement test for the

@@ -28,9 +28,14 @@ __device__ inline double time_at(Stage stage, const Clock& clock) {
 
 // The pressure force needs no velocity, so the result has none. The extrapolation factor is 0.5,
 // or a little more in a scene where nothing else damps sound.
-__device__ inline Particle at_midstep(const Physics& physics, const Clock& clock,
+//
+// The acoustic damper (Sun et al. 2023) adds a pressure that is proportional to the density rate.
+// That is the same as taking the density of a little later, so it costs one addition.
+__device__ inline Particle at_midstep(const World& world, const Clock& clock,
                                       const Particle& particle, float density_rate) {
-  const float seconds = 0.5F * clock.previous_dt + physics.extrapolation_factor * clock.dt;
+  const Physics& physics = world.physics;
+  const float seconds = 0.5F * clock.previous_dt + physics.extrapolation_factor * clock.dt +
+                        world.dissipation.damping_time;
   const float density_offset = particle.density_offset + seconds * density_rate;
   return {particle.position + (0.5F * clock.dt) * particle.velocity,
           density_offset,

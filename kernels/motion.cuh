@@ -1,7 +1,9 @@
 // Moving one fluid particle through one time step.
 #pragma once
 
+#include "clearance.cuh"
 #include "images.cuh"
+#include "open_boundaries.cuh"
 #include "particle.cuh"
 #include "solids.cuh"
 #include "time_step.cuh"
@@ -93,13 +95,19 @@ __device__ inline Particle advanced(const World& world, Clock& clock, Particle p
   if constexpr (kShifting) target = target + dt * shift;
   target = nearest_image(physics, target);
   particle = {particle.position, density_offset, velocity, pressure_term(physics, density_offset)};
+  const bool met_a_body = kRigidBodies && keep_out_of_bodies(world, target, particle.velocity);
   if (is_blocked(world, target, clock.time + dt)) {
     slide(world, clock, target, particle);
     atomicAdd(&clock.blocked_moves, 1ULL);
   } else {
     particle.position = target;
+    if (met_a_body) atomicAdd(&clock.blocked_moves, 1ULL);
   }
 
+  if (kOutlets && has_left(world, particle.position)) {
+    atomicAdd(&clock.left, 1ULL);
+    return padding_particle();
+  }
   if (is_over_the_wall(world.tank, particle.position)) {
     atomicAdd(&clock.escaped, 1);
     return padding_particle();

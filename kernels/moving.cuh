@@ -9,14 +9,20 @@
 
 namespace spillway::kernels {
 
-// Interpolates linearly between two samples. `pick` takes one vector from a MotionSample.
-template <class Pick>
-__device__ float3 at_time(const SampledMotion& motion, double time, Pick pick) {
+// Interpolates linearly between two samples. value_of(k) is a vector of sample k.
+template <class ValueOf>
+__device__ float3 interpolated(const SampledMotion& motion, double time, ValueOf value_of) {
   const double place = time * motion.samples_per_second;
   const double whole = floor(place);
   const int k = min(max(static_cast<int>(whole - motion.table->first), 0), kMotionSamples - 2);
-  const float3 before = pick(motion.table->samples[k]);
-  return before + static_cast<float>(place - whole) * (pick(motion.table->samples[k + 1]) - before);
+  const float3 before = value_of(k);
+  return before + static_cast<float>(place - whole) * (value_of(k + 1) - before);
+}
+
+// `pick` takes one vector from a MotionSample.
+template <class Pick>
+__device__ float3 at_time(const SampledMotion& motion, double time, Pick pick) {
+  return interpolated(motion, time, [&](int k) { return pick(motion.table->samples[k]); });
 }
 
 __device__ inline float3 mover_offset(const World& world, int mover, double time) {

@@ -27,6 +27,7 @@ struct FromArrays {
       if constexpr (!Sum::kIncludesWalls) particle.density_offset = midstep_density(j);
     }
     particle.is_fixed_wall = world.fixed_wall_particles().contains(j);
+    particle.is_wall = j >= world.fluid_particles().end;
     return particle;
   }
 
@@ -61,6 +62,7 @@ struct Tile {
   __device__ Particle operator()(int k) const {
     Particle particle = load(particles, k);
     particle.is_fixed_wall = fixed_walls.contains(k);
+    particle.is_wall = k >= fixed_walls.begin;
     return particle;
   }
 };

@@ -98,13 +98,19 @@ __device__ inline void search(const World& world, const float3 (&members)[kPacke
     first = group.end;
     if (is_removed(group.box.max)) continue;
     const float3 centre = 0.5F * (group.box.min + group.box.max);
-    const float3 half = group.box.max - centre;
+    float3 half = group.box.max - centre;
+    if constexpr (kRigidBodies) {  // a body's table is turned, so the box must hold at any angle
+      const float diagonal = sqrtf(length_squared(half));
+      half = {diagonal, kIs3d ? diagonal : 0.0F, diagonal};
+    }
     const float radius = reach + fmaxf(half.x, fmaxf(half.y, half.z));
     const bool with_walls = is_fluid && (kManyTables || touches_solid(world.tank, centre, radius));
     for_each_table(world, world.clock->time, centre, radius, with_walls,
                    [&](const Cells& cells, float3 point, bool is_near) {
                      const float3 shift = point - centre;
-                     const Box box = {group.box.min + shift, group.box.max + shift};
+                     Box box = {group.box.min + shift, group.box.max + shift};
+                     if (kRigidBodies && cells.start != world.fluid_cells.start)
+                       box = {point - half, point + half};
                      if (is_near) search_table(world, cells, group, box, own_reach, masks);
                    });
   }

@@ -14,14 +14,17 @@
 // A World (world.h) holds all the arrays and constants of a simulation. Its member `physics` holds
 // the constants of the equations, which the host has worked out.
 //
-// kViscous, kShifting, kWallVelocity and kMovingTank are compile-time options (options.cuh), for
-// physics that only some simulations use. On a first reading, take all four as false.
+// Names such as kViscous and kShifting are compile-time options (options.cuh), for physics that
+// only some simulations use. On a first reading, take all of them but kLeapfrog as false.
 #pragma once
 
+#include "absorption.cuh"
 #include "images.cuh"
 #include "leapfrog.cuh"
+#include "riemann.cuh"
 #include "shifting.cuh"
 #include "smoothing_kernel.cuh"
+#include "wall_friction.cuh"
 
 namespace spillway::kernels {
 
@@ -84,9 +87,17 @@ __device__ inline float artificial_viscosity(const Physics& physics, const Pair&
 struct Momentum {
   float3 sum = {};  // the acceleration, without g and the factor m K
 
-  __device__ void add(const Physics& physics, const Particle& i, const Particle& j,
-                      const Pair& pair) {
-    float factor = artificial_viscosity(physics, pair);
+  __device__ void add(const World& world, const Particle& i, const Particle& j, const Pair& pair) {
+    if (kWallLaw && j.is_wall) {  // the wall's friction takes the place of the viscosity
+      const float3 sliding = i.velocity - j.velocity;
+      sum = sum - (pair.weight * wall_drag(world.dissipation, sliding)) * sliding;
+      return;
+    }
+    float factor = artificial_viscosity(world.physics, pair);
+    if (kRiemann && !j.is_wall) {  // Pi_ij gains s u / rho_mean
+      factor += riemann_pressure(world, pair.v_dot_r, pair.softened) *
+                (2.0F * pair.softened * pair.quotient);
+    }
     if constexpr (!kLeapfrog) factor += pressure_factor(i, j, pair);
     sum = sum + factor * pair.r;
   }
@@ -95,10 +106,12 @@ struct Momentum {
   // nu, the kinematic viscosity, which is large for honey. This term adds
   //       sum_j 2 m nu (r_ij . grad W) v_ij / (rho_mean |r_ij|^2)
   //     = m K sum_j (4 nu) weight (v_j - v_i) / (rho_i + rho_j)
-  // physics.laminar is 4 nu.
+  // physics.laminar is 4 nu. Over a rough bed, nu gains the mean of the two eddy viscosities.
   __device__ void add_laminar_viscosity(const Physics& physics, const Particle& i,
                                         const Particle& j, const Pair& pair) {
-    sum = sum + (physics.laminar * (pair.softened * pair.quotient)) * (j.velocity - i.velocity);
+    float four_nu = physics.laminar;
+    if (kRough && !j.is_wall) four_nu += 2.0F * (i.eddy_viscosity() + j.eddy_viscosity());
+    sum = sum + (four_nu * (pair.softened * pair.quotient)) * (j.velocity - i.velocity);
   }
 };
 
@@ -166,10 +179,10 @@ struct ForceSum {
   __device__ void add(const World& world, const Particle& other) {
     const Physics& physics = world.physics;
     const Pair pair(physics, self, other);
-    momentum.add(physics, self, other, pair);
+    momentum.add(world, self, other, pair);
     continuity.add(self, other, pair);
     diffusion.add(physics, self, other, pair);
-    if constexpr (kViscous) momentum.add_laminar_viscosity(physics, self, other, pair);
+    if constexpr (kViscous || kRough) momentum.add_laminar_viscosity(physics, self, other, pair);
     if constexpr (kShifting) shifting.add(physics, other, pair.r, pair.weight);
   }
 
@@ -186,7 +199,9 @@ struct ForceSum {
   // Returns a float4, with dv_i/dt in .x, .y and .z, and drho_i/dt in .w.
   [[nodiscard]] __device__ float4 rates(const World& world) const {
     const Physics& physics = world.physics;
-    const float3 acceleration = physics.gravity + physics.gradient_scale * momentum.sum;
+    float3 acceleration = physics.gravity + physics.gradient_scale * momentum.sum;
+    if constexpr (kAbsorbing)
+      acceleration = acceleration - absorption_at(world, self.position) * self.velocity;
     const float density_rate =
         physics.gradient_scale * (physics.diffusion * diffusion.sum - continuity.divergence);
     return with_w(acceleration, density_rate);
@@ -199,7 +214,7 @@ struct ForceSum {
       add_tank_motion(world, world.clock->time, self.position, self.velocity, found);
     const float3 shift = kShifting ? shifting.finish(world.physics, self, found) : float3{};
     if constexpr (kLeapfrog) {
-      store_midstep(world, index, at_midstep(world.physics, *world.clock, self, found.w), shift);
+      store_midstep(world, index, at_midstep(world, *world.clock, self, found.w), shift);
     } else if constexpr (kShifting) {
       world.spare.velocity[index] = with_w(shift, 0.0F);
     }

@@ -12,6 +12,10 @@ struct Particle {
   float3 velocity;
   float pressure_term;         // pressure / density^2, the form in which the pair term needs it
   bool is_fixed_wall = false;  // not stored: neighbors.cuh works it out from the index
+  bool is_wall = false;        // the same
+
+  // In a rough scene, the force kernel finds this in place of the pressure; see eddy_viscosity.cu.
+  [[nodiscard]] __device__ float eddy_viscosity() const { return pressure_term; }
 };
 
 __device__ inline Particle unpack(float4 position, float4 velocity) {

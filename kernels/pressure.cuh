@@ -46,6 +46,8 @@ struct PressureSum {
       const float3 velocity = before.velocity + (0.5F * clock.dt) * xyz(world.particles.rates[i]);
       add_tank_motion(world, time_at(kStage, clock), self.position, velocity, rates);
     }
+    // The water in an outlet's buffer feels no forces; outlets.cu has given it its rates.
+    if (kOutlets && buffer_at(world, before.position) != nullptr) rates = world.spare.rates[i];
     const float3 shift = kShifting ? xyz(world.spare.velocity[i]) : float3{};
     move(world, i, before, rates, {}, shift, world.clock->extremes);
   }

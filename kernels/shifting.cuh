@@ -40,8 +40,8 @@ struct Shifting {
     const float3 minus_grad_c = (submerged * scale) * concentration_sum;
 
     // The particle's own pressure also accelerates it along -grad C, which would slow the flow.
-    const float3 own_acceleration =
-        (2.0F * physics.rest_density * self.pressure_term) * minus_grad_c;
+    const float own = kRough ? pressure_term(physics, self.density_offset) : self.pressure_term;
+    const float3 own_acceleration = (2.0F * physics.rest_density * own) * minus_grad_c;
     // The move lowers the density of this particle and of its fluid neighbours.
     const float density_loss =
         physics.gradient_scale * physics.shifting * dot(minus_grad_c, density_sum);

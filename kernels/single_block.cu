@@ -61,7 +61,7 @@ __device__ inline float4 with_pressure(const World& world, const Clock& clock, c
                                        const Particle& self, float4 rates) {
   const int i = static_cast<int>(threadIdx.x);
   const bool moves = !is_removed(self.position);
-  PressureSum sum(world, at_midstep(world.physics, clock, self, rates.w), i);
+  PressureSum sum(world, at_midstep(world, clock, self, rates.w), i);
   if (moves) store(tile.particles, i, sum.self);
   __syncthreads();  // the midstep is complete
   extrapolate_walls(world, tile, false);

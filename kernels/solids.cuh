@@ -5,14 +5,6 @@
 
 namespace spillway::kernels {
 
-// With maxima instead of &&, there are no branches, and no load waits for the one before it.
-__device__ inline bool contains(const Box box, float3 p, float margin) {
-  const float3 below = box.min - p;
-  const float3 above = p - box.max;
-  const float in_plane = fmaxf(fmaxf(below.x, above.x), fmaxf(below.z, above.z));
-  return (kIs3d ? fmaxf(in_plane, fmaxf(below.y, above.y)) : in_plane) <= margin;
-}
-
 // Whether p is inside a solid that has grown by `margin` on every side.
 __device__ inline bool touches_solid(const Tank& tank, float3 p, float margin = 0.0F) {
   bool touches = false;
@@ -20,18 +12,26 @@ __device__ inline bool touches_solid(const Tank& tank, float3 p, float margin = 
   return touches;
 }
 
-__device__ inline bool is_in_body(const World& world, const Body& body, float3 p, double time) {
-  const float3 site = times(p - mover_offset(world, body.mover, time) - world.tank.corner,
-                            world.tank.inverse_pitch);
+// Calls visit(run, z) for each run of the body in the column of p, where z is the site of p.
+template <class Visit>
+__device__ void for_each_run(const World& world, const Body& body, float3 p, Visit visit) {
+  const float3 site = times(p - world.tank.corner, world.tank.inverse_pitch);
   const int x = __float2int_rd(site.x) - body.first_column.x;
   const int y = __float2int_rd(site.y) - body.first_column.y;
-  const int z = __float2int_rd(site.z);
-  if (x < 0 || x >= body.columns.x || y < 0 || y >= body.columns.y) return false;
+  if (x < 0 || x >= body.columns.x || y < 0 || y >= body.columns.y) return;
   const int* start = body.starts + (y * body.columns.x + x);
-  for (int k = start[0]; k < start[1]; ++k) {
-    if (z >= body.runs[k].x && z < body.runs[k].y) return true;
-  }
-  return false;
+  for (int k = start[0]; k < start[1]; ++k) visit(body.runs[k], __float2int_rd(site.z));
+}
+
+// Whether p is in the body, before any motion.
+__device__ inline bool is_in_body(const World& world, const Body& body, float3 p) {
+  bool inside = false;
+  for_each_run(world, body, p, [&](int2 run, int z) { inside |= z >= run.x && z < run.y; });
+  return inside;
+}
+
+__device__ inline bool is_in_body(const World& world, const Body& body, float3 p, double time) {
+  return is_in_body(world, body, p - mover_offset(world, body.mover, time));
 }
 
 // Whether p is in anything solid at that time.

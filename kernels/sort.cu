@@ -27,6 +27,20 @@ __device__ inline int sort_key(const Cells& cells, float3 position) {
                               : cell_index(cells, cell_of(cells, position));
 }
 
+// Returns the count before the change. With inlets, most particles may be removed. Their atomics
+// all go to one address and run one after another, so one lane of the warp makes them together.
+__device__ inline int change_count(const Cells& cells, float3 position, int change) {
+  int* count = &cells.start[sort_key(cells, position)];
+  if constexpr (!kInlets) return atomicAdd(count, change);
+  if (!is_removed(position)) return atomicAdd(count, change);
+  const unsigned lanes = __activemask();
+  const int leader = __ffs(static_cast<int>(lanes)) - 1;
+  const unsigned lane = threadIdx.x % kWarpSize;
+  int before = 0;
+  if (lane == leader) before = atomicAdd(count, change * __popc(lanes));
+  return __shfl_sync(lanes, before, leader) + change * __popc(lanes & ((1U << lane) - 1));
+}
+
 __device__ inline void copy_particle(const Particles& from, int i, const Particles& to, int j) {
   const float4 position = from.position[i];
   const float4 velocity = from.velocity[i];
@@ -43,8 +57,7 @@ extern "C" __global__ void REGISTER_CAP count_cells(const World world) {
   const int i = thread_index();
   if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
-  const Cells& cells = world.fluid_cells;
-  atomicAdd(&cells.start[sort_key(cells, sort_position(world, world.particles, i))], 1);
+  change_count(world.fluid_cells, sort_position(world, world.particles, i), 1);
 }
 
 // Each cell fills from its end down, which leaves the table holding where it starts.
@@ -53,9 +66,8 @@ extern "C" __global__ void REGISTER_CAP fill_cells(const World world) {
   const int i = thread_index();
   if (i >= world.fluid_particles().end || world.clock->halt != Halt::kNone) return;
 
-  const Cells& cells = world.fluid_cells;
-  const int key = sort_key(cells, sort_position(world, world.particles, i));
-  copy_particle(world.particles, i, world.spare, atomicSub(&cells.start[key], 1) - 1);
+  const int end = change_count(world.fluid_cells, sort_position(world, world.particles, i), -1);
+  copy_particle(world.particles, i, world.spare, end - 1);
 }
 
 // A cell holds only a few particles, so each one simply counts those that belong before it.

@@ -82,6 +82,10 @@ __device__ inline void end_step(const World& world, Clock& clock) {
     clock.fluid_capacity_needed = 0;
   }
   clock.wall_displacement += longest_wall_move(world, clock.time, clock.dt);
+  if constexpr (kRigidBodies) {
+    clock.wall_displacement += clock.dt * fmaxf(top_speed_of_bodies(world, start_state),
+                                                top_speed_of_bodies(world, end_state));
+  }
   clock.time += clock.dt;
   clock.step += 1;
   if (clock.time >= clock.stop_time) clock.halt = Halt::kArrived;
@@ -91,13 +95,16 @@ __device__ inline void end_step(const World& world, Clock& clock) {
     const auto velocity = [&](int k) { return mover_velocity(world, k, clock.time); };
     speed = fmaxf(speed, 2.0F * longest_of_movers(world, velocity));
   }
+  const float of_bodies = top_speed_of_bodies(world, start_state);
+  if constexpr (kRigidBodies) speed = fmaxf(speed, 2.0F * of_bodies);
   clock.previous_dt = clock.dt;
   clock.dt = next_time_step(world.physics, speed, clock.extremes);
 
   if (world.lists.thickest_skin > 0.0F) {
-    const float of_walls =
+    float of_walls =
         clock.wall_displacement +
         (kLeapfrog ? longest_wall_move(world, clock.time, 0.5F * clock.dt) : 0.0F);
+    if constexpr (kRigidBodies) of_walls += 0.5F * clock.dt * of_bodies;
     const float used = fmaxf(sqrtf(__uint_as_float(clock.extremes.displacement)),
                              of_walls / largest_margin(clock));
     clock.lists_stale = used > 0.998F ? 1 : 0;  // a little under 1, for the rounding of distances

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "options.cuh"
+#include "world.h"
 
 namespace spillway::kernels {
 
@@ -30,5 +31,14 @@ __device__ inline float3 cross(float3 a, float3 b) {
 __device__ inline float3 times(float3 a, float3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
 __device__ inline float length_squared(float3 v) { return dot(v, v); }
+
+// Whether p is in the box, when that has grown by `margin` on every side.
+// With maxima instead of &&, there are no branches, and no load waits for the one before it.
+__device__ inline bool contains(const Box box, float3 p, float margin) {
+  const float3 below = box.min - p;
+  const float3 above = p - box.max;
+  const float in_plane = fmaxf(fmaxf(below.x, above.x), fmaxf(below.z, above.z));
+  return (kIs3d ? fmaxf(in_plane, fmaxf(below.y, above.y)) : in_plane) <= margin;
+}
 
 }  // namespace spillway::kernels

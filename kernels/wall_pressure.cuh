@@ -39,7 +39,9 @@ struct WallSum {
       const Wall& wall = world.walls[i - walls.begin];
       normal = wall.normal;
       self.velocity = wall.velocity;
-      if (kBodies && wall.mover >= 0) {
+      if (kRigidBodies && wall.mover >= kFirstRigidBody) {
+        follow_body(world, wall, time_at(kStage, *world.clock));
+      } else if (kBodies && wall.mover >= 0) {
         self.position = wall.rest + mover_offset(world, wall.mover, now);
         self.velocity = mover_velocity(world, wall.mover, now);
         acceleration = at_time(world.motion, now, [&](const MotionSample& sample) {
@@ -51,6 +53,16 @@ struct WallSum {
       own_body_force =
           times(world.physics.non_periodic, body_force(world, now, self.position)) - acceleration;
     }
+  }
+
+  // A body's acceleration is left out of g. It would be that of the last step, and that delay makes
+  // a light body unstable. The body still gets the exact opposite of its force on the water.
+  __device__ void follow_body(const World& world, const Wall& wall, double time) {
+    const BodyState state = state_at(world, wall.mover - kFirstRigidBody, time);
+    const float3 arm = turned(state.orientation, wall.rest);
+    self.position = nearest_image(world.physics, state.position + arm);
+    self.velocity = velocity_at(state, arm);
+    normal = turned(state.orientation, normal);
   }
 
   __device__ void add(const World& world, const Particle& fluid) {

@@ -207,6 +207,9 @@ struct Clock {
   alignas(128) Extremes extremes;
 
   float lookahead;  // the sort and the lists use the positions that are predicted this far ahead
+  int next_id;      // inlets.cu explains it
+  long long entered;  // particles, through inlets
+  unsigned long long left;  // and through outlets
 };
 
 // The user's pointer in the water; hand.cu explains it.
@@ -245,6 +248,20 @@ struct Request {
   int* gathered;
 };
 
+// The constants of the terms that remove energy. The file that has each term explains them.
+struct Dissipation {
+  float damping_time;  // leapfrog.cuh
+  float limiter;       // these two in riemann.cuh
+  float laminar_speed;
+  float rough_friction;  // these two in wall_friction.cuh
+  float smooth_friction;
+  float inverse_roughness;  // these two in eddy_viscosity.cu
+  float most_eddy_viscosity;
+  float fastest_rate;  // absorption.cuh and outlets.cu
+};
+
+struct Parts;  // rigid bodies, inlets, outlets and absorbing zones; see parts.h
+
 // New members go at the end. Kernels from an earlier release then still find theirs.
 struct World {
   Physics physics;
@@ -266,6 +283,8 @@ struct World {
   unsigned long long midstep_texture;
   float sound_speed;
   float longest_step;
+  Dissipation dissipation;
+  const Parts* parts;
 
   // The ranges of `particles`: first the fluid, then the fixed walls, and then the moving walls.
   [[nodiscard]] __host__ __device__ ParticleRange fluid_particles() const {

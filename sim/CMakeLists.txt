@@ -9,7 +9,7 @@ add_library(spillway_sim STATIC)
 spillway_sources(spillway_sim . cpu gpu io measure measure/verify reference scene)
 target_link_libraries(spillway_sim
   PUBLIC spillway_device spillway_virtual glm::glm-header-only
-  PRIVATE assimp::assimp OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE spillway_compat assimp::assimp OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_compile_options(spillway_sim PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>")
 
 file(GLOB scene_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")

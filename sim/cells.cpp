@@ -34,6 +34,22 @@ CellLayout make_layout(const Model& model, double reach, const Wish& wish) {
           static_cast<float>(side), glm::ivec3(columns, rows_y, rows_z)};
 }
 
+CellLayout body_cell_layout(const BodyShape& shape, float side) {
+  const glm::dvec3 size(side / 2, side, side);
+  return {shape.bounds.min, side / 2, side,
+          glm::floor((shape.bounds.max - shape.bounds.min) / size) + 1.0};
+}
+
+void add_inlet_layer(const PlacedInlet& inlet, const CellTable& table, IndexRange particles,
+                     std::vector<int>& layers) {
+  const std::size_t first = layers.size();
+  layers.resize(first + inlet.layer_size);
+  for (int place = 0; place < particles.size(); ++place) {
+    if (table.order[place] < inlet.layer_size)
+      layers[first + table.order[place]] = static_cast<int>(particles.begin) + place;
+  }
+}
+
 }  // namespace
 
 glm::ivec3 CellLayout::cell_of(glm::vec3 position) const {
@@ -77,19 +93,39 @@ SortedWalls sorted_walls(const Model& model, double reach) {
       model.walls_have_velocity() ? wall_particles(model) : std::vector<WallParticle>();
   SortedWalls walls{layout, {}, {}, {}};
   walls.positions.reserve(positions.size());
-  std::vector<int> keys(positions.size());
   CellTable table;
-  for (int mover = kFixed; mover < std::ssize(model.motions); ++mover) {
-    for (std::size_t w = 0; w < keys.size(); ++w) {
-      keys[w] = details.empty() || details[w].mover == mover ? layout.index_of(positions[w]) : -1;
-    }
-    sort_by_cell(layout, keys, table);
+  // Adds a table for the walls from `first_wall` on, and returns the indices that they get.
+  const auto add_table = [&](const CellLayout& cells, std::size_t first_wall,
+                             std::span<const int> keys) {
+    sort_by_cell(cells, keys, table);
     const auto first = static_cast<int>(model.fluid_count + walls.positions.size());
     for (const int start : table.start) walls.start.push_back(first + start);
     for (const int w : table.order) {
-      walls.positions.push_back(positions[w]);
-      if (!details.empty()) walls.details.push_back(details[w]);
+      walls.positions.push_back(positions[first_wall + w]);
+      if (!details.empty()) walls.details.push_back(details[first_wall + w]);
     }
+    return IndexRange{first, first + std::ssize(table.order)};
+  };
+
+  std::vector<int> keys(positions.size());
+  for (int mover = kFixed; mover < std::ssize(model.motions); ++mover) {
+    for (std::size_t w = 0; w < keys.size(); ++w) {
+      const bool belongs =
+          details.empty() || (details[w].mover == mover && details[w].rigid_body < 0);
+      keys[w] = belongs ? layout.index_of(positions[w]) : -1;
+    }
+    add_table(layout, 0, keys);
+  }
+  for (const RigidBody& body : model.rigid_bodies) {
+    const CellLayout cells = body_cell_layout(*body.shape, layout.side);
+    keys.resize(body.shape->particles.size());
+    std::ranges::transform(body.shape->particles, keys.begin(),
+                           [&](glm::vec3 particle) { return cells.index_of(particle); });
+    const std::size_t first_start = walls.start.size();
+    const IndexRange range = add_table(cells, walls.positions.size(), keys);
+    walls.bodies.push_back({cells, first_start, range});
+    if (body.drive == Drive::kInlet)
+      add_inlet_layer(model.inlets[body.source], table, range, walls.inlet_layers);
   }
   return walls;
 }

@@ -5,29 +5,13 @@
 
 #include "sim/cells.hpp"
 #include "sim/scene/particles.hpp"
+#include "sim/scene/poses.hpp"
 
 namespace spillway {
 namespace {
 
-int count_around(const CellLayout& layout, const CellTable& table,
-                 std::span<const glm::vec3> points, glm::vec3 centre, float reach) {
-  const glm::ivec3 low = layout.cell_of(centre - reach);
-  const glm::ivec3 high = layout.cell_of(centre + reach);
-  int count = 0;
-  for (int z = low.z; z <= high.z; ++z) {
-    for (int y = low.y; y <= high.y; ++y) {
-      const int row = (z * layout.count.y + y) * layout.count.x;
-      for (int k = table.start[row + low.x]; k < table.start[row + high.x + 1]; ++k) {
-        const glm::vec3 offset = points[table.order[k]] - centre;
-        count += glm::dot(offset, offset) < reach * reach ? 1 : 0;
-      }
-    }
-  }
-  return count;
-}
-
 void count_neighbors(const Model& model, const State& state, std::vector<glm::vec4>& out) {
-  std::vector<glm::vec3> points = wall_positions_at(model, state.progress.time);
+  std::vector<glm::vec3> points = wall_positions_in(model, state);
   for (const Particle& particle : state.particles) {
     if (!particle.removed) points.push_back(particle.position);
   }
@@ -36,19 +20,20 @@ void count_neighbors(const Model& model, const State& state, std::vector<glm::ve
   std::ranges::transform(points, keys.begin(), [&](glm::vec3 p) { return layout.index_of(p); });
   CellTable table;
   sort_by_cell(layout, keys, table);
+  const auto reach = static_cast<float>(model.support());
 
 #pragma omp parallel for if (out.size() > 2000)
   for (std::size_t i = 0; i < out.size(); ++i) {
     if (state.particles[i].removed) continue;
-    const glm::vec3 here = state.particles[i].position;
     int count = -1;  // it finds itself
-    for (int k = 0; k < 8; ++k) {
-      const glm::dvec3 image(glm::ivec3(k % 2, k / 2 % 2, k / 4));
-      if (image * glm::sign(model.period) != image) continue;
-      const glm::vec3 shift = glm::vec3(image * model.period) * glm::sign(here);
-      count +=
-          count_around(layout, table, points, here - shift, static_cast<float>(model.support()));
-    }
+    for_periodic_images(model, state.particles[i].position, [&](glm::vec3 centre) {
+      for_cell_rows(layout, table, centre, reach, [&](int begin, int end) {
+        for (int k = begin; k < end; ++k) {
+          const glm::vec3 offset = points[table.order[k]] - centre;
+          count += glm::dot(offset, offset) < reach * reach ? 1 : 0;
+        }
+      });
+    });
     out[i].w = static_cast<float>(count);
   }
 }
@@ -68,6 +53,18 @@ std::vector<glm::vec3> wall_positions_at(const Model& model, double time) {
   for (const Body& body : model.bodies) {
     for (auto left = static_cast<std::int64_t>(body.moving_sites.count()); left > 0; --left)
       *next++ += glm::vec3(offset_of(body, now));
+  }
+  return positions;
+}
+
+std::vector<glm::vec3> wall_positions_in(const Model& model, const State& state) {
+  std::vector<glm::vec3> positions = wall_positions_at(model, state.progress.time);
+  const std::vector<BodyState> poses = poses_at(model, state.progress.time, state.bodies);
+  auto next = positions.end();
+  for (const RigidBody& body : model.rigid_bodies) next -= std::ssize(body.shape->particles);
+  for (std::size_t k = 0; k < poses.size(); ++k) {
+    for (const glm::vec3 particle : model.rigid_bodies[k].shape->particles)
+      *next++ = model.wrapped(placed(poses[k], particle));
   }
   return positions;
 }

@@ -29,5 +29,7 @@ void paint_state(const Model& model, const State& state, Paint paint, std::vecto
 
 // In the order of wall_positions(), each carried along by its mover.
 std::vector<glm::vec3> wall_positions_at(const Model& model, double time);
+// The same, with the rigid bodies where the state has them.
+std::vector<glm::vec3> wall_positions_in(const Model& model, const State& state);
 
 }  // namespace spillway

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "sim/divergence.hpp"
+#include "sim/scene/open_boundaries.hpp"
 #include "sim/scene/step_limits.hpp"
 #include "sim/scene/walls.hpp"
 
@@ -26,6 +27,14 @@ void keep_glides_in_place(Model& model, const MotionSample& before, double time)
   }
 }
 
+void require_room(const Model& model, const Progress& progress) {
+  if (static_cast<double>(progress.entered) >= particles_entered(model, progress.time)) return;
+  throw Error({Cause::kDiverged,
+               fmt::format("At t = {:.5g} s the tank of '{}' is full, and its inlets have no room "
+                           "for more water. Add an [[outlet]], or make the tank higher.",
+                           progress.time, model.name)});
+}
+
 }  // namespace
 
 double Goal::fraction(const Progress& start, const Progress& now) const {
@@ -38,6 +47,10 @@ void Solver::load(const State& state) {
   if (std::ssize(state.particles) != model_.fluid_count) {
     throw bad_input("The state has {} particles, but the scene '{}' has {}.",
                     state.particles.size(), model_.name, model_.fluid_count);
+  }
+  if (state.bodies.size() != model_.free_bodies().size()) {
+    throw bad_input("The state has {} bodies, but the scene '{}' has {}.", state.bodies.size(),
+                    model_.name, model_.free_bodies().size());
   }
   // The state may come from a run with other physics, such as a lower viscosity. The margin allows
   // for rounding, so that a run with the same physics keeps its bits.
@@ -75,6 +88,7 @@ Status Solver::advance(Goal goal, Timings* timings) {
   try {
     while (!goal.reached(progress())) {
       if (Status failure = take_steps(goal, timings)) return failure;
+      require_room(model_, progress());
     }
   } catch (const Error& error) {
     return error.failure();
@@ -115,6 +129,20 @@ void Solver::steer(std::size_t mover, const Glide& glide) {
   follow_motion();
 }
 
+void Solver::push(std::size_t body, glm::vec3 velocity, glm::vec3 angular_velocity) {
+  std::vector<BodyState> all = bodies();
+  const FreeBody& given = model_.scene.bodies.at(body);
+  all[body].velocity = glm::mix(velocity, glm::vec3(), given.locked_axes);
+  all[body].angular_velocity = glm::mix(angular_velocity, glm::vec3(), given.locked_angles);
+  replace_bodies(all);
+}
+
+void Solver::replace_bodies(std::span<const BodyState> bodies) {
+  State now = state();
+  now.bodies.assign(bodies.begin(), bodies.end());
+  load(now);
+}
+
 void Solver::retune(glm::dvec3 gravity, double kinematic_viscosity) {
   const auto exchange = [&] {
     const double time = progress().time;
@@ -134,8 +162,11 @@ void Solver::retune(glm::dvec3 gravity, double kinematic_viscosity) {
 
 void Solver::use_integrator(Integrator integrator) {
   const bool has_scenes_courant = model_.courant == model_.scene.courant;
+  const bool had_default_scheme = model_.scene.classic_viscosity.has_value();
+  model_.scene.is_built_in = false;  // the model's shapes cannot become those of another text
   model_.scene = with_default_integrator(model_.scene, integrator);
   if (has_scenes_courant) model_.courant = model_.scene.courant;
+  if (had_default_scheme) model_.artificial_viscosity = model_.scene.artificial_viscosity;
 }
 
 // Thicker water needs a shorter step at once.

@@ -61,6 +61,8 @@ class Solver {
   [[nodiscard]] virtual gpu::GpuControl* gpu_control() { return nullptr; }
   [[nodiscard]] virtual const gpu::GpuControl* gpu_control() const { return nullptr; }
 
+  // State::bodies, without the cost of copying the water.
+  [[nodiscard]] virtual std::vector<BodyState> bodies() const { return state().bodies; }
   // The particles in any of the boxes, in the state's order, and without their rates.
   [[nodiscard]] virtual std::vector<Particle> particles_in(std::span<const Box> boxes);
   // The state as it is now, for another thread to fetch while this one goes on. Until that has
@@ -86,6 +88,8 @@ class Solver {
   virtual void stir(const Hand& hand, float grip);
   virtual void calm(float most_density_offset, float most_speed);
   void steer(std::size_t mover, const Glide& glide);
+  // Gives a free body new velocities.
+  void push(std::size_t body, glm::vec3 velocity, glm::vec3 angular_velocity);
   // The GPU waits for the compiler if that takes other kernels.
   void retune(glm::dvec3 gravity, double kinematic_viscosity);
 
@@ -96,6 +100,7 @@ class Solver {
 
  private:
   virtual void replace_state(const State& state) = 0;
+  virtual void replace_bodies(std::span<const BodyState> bodies);
   // Ignores a memory that is not of its kind.
   virtual void recall(const State& /*state*/, std::string_view /*memory*/) {}
   // The model has just changed.

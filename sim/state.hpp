@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/ext/quaternion_float.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
 
@@ -14,11 +15,23 @@ struct Particle {
   glm::vec3 position{};
   float density_offset = 0;  // density - rest density
   glm::vec3 velocity{};
-  bool removed = false;      // it left the tank; the other fields then mean nothing
+  bool removed = false;      // it left the tank, or has not entered; the rest means nothing
   glm::vec3 acceleration{};  // these two are the rates that the last step found
   float density_rate = 0;
 
   bool operator==(const Particle&) const = default;
+};
+
+// A rigid body. Its orientation is the turn that it has made since the start.
+struct BodyState {
+  glm::vec3 position{};  // of the centre of mass
+  glm::quat orientation{1, 0, 0, 0};
+  glm::vec3 velocity{};
+  glm::vec3 angular_velocity{};  // radians a second
+  glm::vec3 acceleration{};      // these two are the rates that the last step found
+  glm::vec3 angular_acceleration{};
+
+  bool operator==(const BodyState&) const = default;
 };
 
 struct Progress {
@@ -28,6 +41,9 @@ struct Progress {
   float previous_dt = 0;  // zero before the first step
   std::int64_t escaped = 0;
   std::int64_t blocked_moves = 0;  // moves that wall pressure failed to stop, and geometry did
+  std::int64_t entered = 0;        // particles, through inlets
+  std::int64_t left = 0;           // and through outlets
+  std::int64_t next_id = 0;        // the next particle that enters takes the first free id from here
 
   bool operator==(const Progress&) const = default;
 };
@@ -35,6 +51,7 @@ struct Progress {
 struct State {
   Progress progress;
   std::vector<Particle> particles;  // the fluid, always in the order in which it was created
+  std::vector<BodyState> bodies = {};  // one for each [[body]]
 
   bool operator==(const State&) const = default;
 };

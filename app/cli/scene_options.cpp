@@ -29,15 +29,15 @@ void add_resume_flag(CLI::App& app, SceneOptions& options) {
   app.add_option("--resume", options.resume, "Start from this checkpoint")->type_name("FILE");
 }
 
-Scene scene_from(const SceneOptions& options) {
+Scene scene_from(const SceneOptions& options, const std::function<Scene(Scene)>& adapt) {
   const auto& [particles, spacing] = options.resolution;
   Scene scene = load_scene(options.name);
+  if (options.resume) scene = with_physics_of_checkpoint(std::move(scene), *options.resume);
+  if (adapt) scene = adapt(std::move(scene));
   if (options.resume && !particles) scene.spacing = spacing_of_checkpoint(*options.resume);
   if (spacing) scene.spacing = *spacing;
   if (particles) scene.spacing = spacing_for(scene, parse_particle_count(*particles));
-  if (!options.resume) return scene;
-  return with_default_integrator(with_sites_of_checkpoint(scene, *options.resume),
-                                 integrator_of_checkpoint(*options.resume));
+  return options.resume ? with_sites_of_checkpoint(scene, *options.resume) : scene;
 }
 
 }  // namespace spillway::app

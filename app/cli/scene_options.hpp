@@ -1,6 +1,7 @@
 // The flags that choose a scene and its resolution.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -27,6 +28,7 @@ void add_scene_flags(CLI::App& app, SceneOptions& options);
 void add_resume_flag(CLI::App& app, SceneOptions& options);
 
 // Throws Error.
-Scene scene_from(const SceneOptions& options);
+// `adapt` may replace the scene before its spacing is chosen.
+Scene scene_from(const SceneOptions& options, const std::function<Scene(Scene)>& adapt = {});
 
 }  // namespace spillway::app

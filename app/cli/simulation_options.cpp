@@ -33,9 +33,10 @@ Settings settings_from(const SimulationOptions& options) {
 }
 
 Scene scene_from(const SimulationOptions& options) {
-  const Scene scene = scene_from(options.scene);
-  const std::optional<std::string>& folder = options.settings.kernels;
-  return folder ? gpu::scene_for_kernels(scene, read_kernel_files(*folder).get()) : scene;
+  return scene_from(options.scene, [&](const Scene& scene) {
+    const std::optional<std::string>& folder = options.settings.kernels;
+    return folder ? gpu::scene_for_kernels(scene, read_kernel_files(*folder).get()) : scene;
+  });
 }
 
 std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Model& model,

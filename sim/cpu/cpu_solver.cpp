@@ -6,26 +6,32 @@
 #include <glm/geometric.hpp>
 
 #include "base/assert.hpp"
+#include "sim/cpu/eddy_viscosity.hpp"
 #include "sim/cpu/moves.hpp"
+#include "sim/cpu/plain_data.hpp"
 #include "sim/host_memory.hpp"
+#include "sim/scene/open_boundaries.hpp"
 #include "sim/scene/step_limits.hpp"
 
 namespace spillway::cpu {
 namespace {
 
-Float3 plain(glm::vec3 v) { return {v.x, v.y, v.z}; }
-
-glm::vec3 vector(Float3 v) { return {v.x, v.y, v.z}; }
-
-Grid grid_of(const CellLayout& layout, const std::vector<int>& start) {
-  return {plain(layout.origin), layout.width,   layout.side, layout.count.x,
-          layout.count.y,       layout.count.z, start.data()};
-}
-
 // The leapfrog's second pass searches half a step after the sort.
 double longest_reach(const Model& model) {
   return model.support() +
          (model.is_leapfrog() ? 0.501 * kLongestMove * model.smoothing_length : 0);
+}
+
+// The rate at which the absorbing zones slow the water; kernels/absorption.cuh explains it.
+double absorption_at(const Model& model, glm::dvec3 position) {
+  if (model.scene.absorbing_zones.empty()) return 0;
+  double rate = 0;
+  for (const AbsorbingZone& zone : model.scene.absorbing_zones) {
+    const glm::dvec3 span = zone.end - zone.start;
+    const double share = glm::dot(position + model.centre - zone.start, span) / glm::dot(span, span);
+    if (share > 0) rate += zone.rate * std::min(share * share, 1.0);
+  }
+  return std::min(rate, model.buffer_rate());
 }
 
 // Waking threads costs more than a small scene's step.
@@ -54,6 +60,7 @@ CpuSolver::CpuSolver(const Model& model, const PairLoops& loops)
   const std::size_t size = ranges_.all().size() + kPadding;
   density_offset_.resize(size);
   pressure_term_.resize(size);
+  if (model.scene.roughness > 0) eddy_viscosity_.resize(size);
 
   for (int axis = 0; axis < 3; ++axis) {
     position_[axis].resize(size);
@@ -75,19 +82,27 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   now_ = motion_at(model(), state_.progress.time);
   margin_ = 0;
   move_walls();
+  place_bodies(0);
   timed(timings, "sort", [&] { sort_fluid(); });
   timed(timings, "wall_pressure", [&] { extrapolate_walls(); });
+  const std::vector<Particle> entering = entering_particles();
   if (model().is_leapfrog()) {
     timed(timings, "forces", [&] {
+      is_in_buffer_.clear();
       find_rates(loops_.rates_without_pressure, false);
+      find_reactions(loops_.rates_without_pressure);
+      steer_buffers();
       go_to_midstep();
     });
     timed(timings, "midstep_walls", [&] { extrapolate_walls(); });
-    timed(timings, "pressure_force", [&] { find_rates(loops_.pressure_rates, true); });
+    timed(timings, "pressure_force", [&] {
+ find_rates(loops_.pressure_rates, true);
+ find_reactions(loops_.pressure_rates);
+ });
   } else {
     timed(timings, "forces", [&] { find_rates(loops_.fluid_rates, true); });
   }
-  timed(timings, "integrate", [&] { status = integrate(); });
+  timed(timings, "integrate", [&] { status = integrate(entering); });
   tuner_.add_step(stopwatch.seconds(),
                   static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
   return status;
@@ -100,8 +115,8 @@ Neighborhood CpuSolver::neighborhood() const {
       .columns = {position_[0].data(), position_[1].data(), position_[2].data(),
                   velocity_[0].data(), velocity_[1].data(), velocity_[2].data(),
                   density_offset_.data(), pressure_term_.data()},
-      .fluid = grid_of(layout_, table_.start),
-      .walls = grid_of(walls_.layout, walls_.start),
+      .fluid = grid_of(layout_, table_.start.data()),
+      .walls = grid_of(walls_.layout, walls_.start.data()),
       .first_wall = static_cast<int>(ranges_.walls().begin),
       .first_moving_wall = static_cast<int>(ranges_.moving_walls.begin),
       .mover_count = static_cast<int>(m.motions.size()),
@@ -119,6 +134,14 @@ Neighborhood CpuSolver::neighborhood() const {
       .softening = static_cast<float>(0.01 * h * h),
       .diffusion = static_cast<float>(4 * m.density_diffusion * m.sound_speed * h),
       .margin = margin_,
+      .riemann_dissipation = static_cast<float>(m.scene.riemann_dissipation),
+      .laminar_speed = static_cast<float>(m.laminar_speed()),
+      .sound_speed = static_cast<float>(m.sound_speed),
+      .rough_friction = static_cast<float>(wall_law_.rough * wall_law_.length / m.density),
+      .smooth_friction = static_cast<float>(wall_law_.smooth * wall_law_.length / m.density),
+      .eddy_viscosity = eddy_viscosity_.empty() ? nullptr : eddy_viscosity_.data(),
+      .bodies = body_grids_.data(),
+      .body_count = static_cast<int>(body_grids_.size()),
   };
 }
 
@@ -139,7 +162,7 @@ void CpuSolver::sort_fluid() {
   }
   sort_by_cell(layout_, keys_, table_);
   near_water_.mark(state_.particles);
-  const bool always_near_walls = model().is_periodic() || !model().bodies.empty();
+  const bool always_near_walls = model().is_periodic() || !model().bodies.empty() || !model().rigid_bodies.empty();
   const double reach = longest_reach(model());
 #pragma omp parallel for num_threads(tuner_.threads())
   for (std::size_t i = 0; i < table_.order.size(); ++i) {
@@ -149,6 +172,7 @@ void CpuSolver::sort_fluid() {
       velocity_[axis][i] = particle.velocity[axis];
     }
     set_density(i, particle.density_offset);
+    if (!eddy_viscosity_.empty()) eddy_viscosity_[i] = eddy_viscosity_of(model(), particle);
     rates_[table_.order[i]] = {};
     is_near_wall_[i] =
         always_near_walls || touches_solid(model(), particle.position, reach) ? 1 : 0;
@@ -184,10 +208,16 @@ void CpuSolver::set_boundary_velocity(int wall) {
   const WallParticle& details = walls_.details[wall];
   glm::vec3 velocity = details.mover == kFixed ? details.velocity
                                                : glm::vec3(now_.movers.at(details.mover).velocity);
+  glm::vec3 normal = details.normal;
+  if (details.rigid_body >= 0) {
+    const BodyState& pose = poses_[details.rigid_body];
+    velocity = pose.velocity + glm::cross(pose.angular_velocity, pose.orientation * details.arm);
+    normal = pose.orientation * normal;
+  }
   if (model().slip != Slip::kPlain && wall_states_[wall].has_fluid_neighbors) {
     const glm::vec3 water = vector(wall_states_[wall].velocity);
     const glm::vec3 relative = velocity - water;
-    const glm::vec3 tangential = relative - glm::dot(relative, details.normal) * details.normal;
+    const glm::vec3 tangential = relative - glm::dot(relative, normal) * normal;
     velocity += model().slip == Slip::kFree ? -tangential : tangential;
   }
   for (int axis = 0; axis < 3; ++axis)
@@ -232,11 +262,12 @@ void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body
   const glm::dvec3 non_periodic = model().non_periodic_part(glm::dvec3(1));
 #pragma omp parallel for schedule(dynamic, 128) num_threads(tuner_.threads())
   for (int i = 0; i < count; ++i) {
+    if (!is_in_buffer_.empty() && is_in_buffer_[i] != 0) continue;
     const glm::dvec3 position = position_of(i);
     const glm::dvec3 force = body_force(position);
     const glm::dvec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
     const Rates found = pass(around, i, is_near_wall_[i] != 0, plain(non_periodic * force));
-    const glm::vec3 own = with_body_force ? own_acceleration(force, velocity) : glm::dvec3();
+    const glm::vec3 own = with_body_force ? own_acceleration(force, velocity) : -absorption_at(model(), position) * velocity;
     Rates& rates = rates_[table_.order[i]];
     rates = {plain(vector(rates.acceleration) + (vector(found.acceleration) + own)),
              rates.density_rate + found.density_rate,
@@ -249,7 +280,8 @@ void CpuSolver::go_to_midstep() {
   const Progress& progress = state_.progress;
   const double half_step = 0.5 * progress.dt;
   const auto density_seconds =
-      static_cast<float>(0.5 * progress.previous_dt + model().extrapolation_factor() * progress.dt);
+      static_cast<float>(0.5 * progress.previous_dt + model().extrapolation_factor() * progress.dt +
+                         model().damping_time());
   float speed = 0;
 #pragma omp parallel for num_threads(tuner_.threads()) reduction(max : speed)
   for (std::size_t i = 0; i < table_.order.size(); ++i) {
@@ -266,9 +298,10 @@ void CpuSolver::go_to_midstep() {
   margin_ = static_cast<float>(half_step * speed);
   now_ = motion_at(model(), state_.progress.time + half_step);
   move_walls();
+  place_bodies(0.5F * progress.dt);
 }
 
-Status CpuSolver::integrate() {
+Status CpuSolver::integrate(std::span<const Particle> entering) {
   Progress& progress = state_.progress;
   const float extrapolation_factor =
       progress.previous_dt > 0 && !model().is_leapfrog()
@@ -277,24 +310,33 @@ Status CpuSolver::integrate() {
   const Step step{
       progress.dt, extrapolation_factor, motion_at(model(), progress.time),
       motion_at(model(), progress.time + progress.dt),
-      model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt};
-  auto speed = static_cast<float>(extra_speed_of_walls(model(), progress.time + progress.dt));
+      model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt, moved_bodies()};
+  const auto is_sound = [&](const BodyState& pose) {
+    return std::isfinite(glm::length(pose.velocity) + glm::length(pose.angular_velocity));
+  };
+  const double of_bodies = extra_speed_of_bodies(model(), step.poses);
+  if (!std::ranges::all_of(step.poses, is_sound) || of_bodies > 2 * kSpeedLimit * model().sound_speed)
+    return divergence();
+  auto speed = static_cast<float>(
+      std::max(of_bodies, extra_speed_of_walls(model(), progress.time + progress.dt)));
   float acceleration = 0;
   float density_rate = 0;
   int blocked = 0;
   int escaped = 0;
+  int left = 0;
   int diverged = 0;
 #pragma omp parallel for num_threads(tuner_.threads()) \
-    reduction(max : speed, acceleration, density_rate) reduction(+ : blocked, escaped, diverged)
+    reduction(max : speed, acceleration, density_rate) reduction(+ : blocked, escaped, left, diverged)
   for (std::size_t i = 0; i < rates_.size(); ++i) {
     Particle& particle = state_.particles[i];
     if (particle.removed) continue;
     const Fate fate = move(model(), step, rates_[i], particle);
     blocked += fate == Fate::kBlocked ? 1 : 0;
     diverged += fate == Fate::kDiverged ? 1 : 0;
-    if (is_over_the_wall(model(), particle.position)) {
+    const bool is_out = has_left(model(), particle.position);
+    if (is_out || is_over_the_wall(model(), particle.position)) {
       particle = {.removed = true};
-      ++escaped;
+      ++(is_out ? left : escaped);
     }
     speed = std::max(speed, extra_speed(model(), particle));
     acceleration = std::max(acceleration, glm::length(particle.acceleration));
@@ -302,8 +344,12 @@ Status CpuSolver::integrate() {
   }
   progress.blocked_moves += blocked;
   progress.escaped += escaped;
+  progress.left += left;
   if (diverged > 0) return divergence();
 
+  admit(entering);
+  for (const Particle& particle : entering) speed = std::max(speed, extra_speed(model(), particle));
+  std::copy_n(step.poses.begin(), state_.bodies.size(), state_.bodies.begin());
   progress.step += 1;
   progress.time += progress.dt;
   progress.previous_dt = progress.dt;

@@ -6,8 +6,10 @@
 #include <array>
 
 #include "sim/cells.hpp"
+#include "sim/cpu/bodies.hpp"
 #include "sim/cpu/near_water.hpp"
 #include "sim/cpu/pair_loops.hpp"
+#include "sim/scene/wall_law.hpp"
 #include "sim/solver.hpp"
 #include "sim/threads.hpp"
 
@@ -20,6 +22,7 @@ class CpuSolver final : public Solver {
   [[nodiscard]] Backend backend() const override { return Backend::kCpu; }
   [[nodiscard]] Progress progress() const override { return state_.progress; }
   [[nodiscard]] State state() const override { return state_; }
+  [[nodiscard]] std::vector<BodyState> bodies() const override { return state_.bodies; }
   [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
 
  private:
@@ -31,7 +34,18 @@ class CpuSolver final : public Solver {
   void extrapolate_walls();
   void find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force);
   void go_to_midstep();
-  [[nodiscard]] Status integrate();
+  [[nodiscard]] Status integrate(std::span<const Particle> entering);
+
+  // In cpu_solver_bodies.cpp.
+  void place_bodies(float seconds);
+  void find_reactions(decltype(PairLoops::fluid_rates) pass);
+  [[nodiscard]] std::vector<BodyState> moved_bodies();
+
+  // In cpu_solver_open.cpp.
+  [[nodiscard]] glm::vec3 mean_velocity_at(glm::vec3 point, glm::vec3 own) const;
+  void steer_buffers();
+  [[nodiscard]] std::vector<Particle> entering_particles() const;
+  void admit(std::span<const Particle> entering);
 
   [[nodiscard]] glm::dvec3 position_of(int i) const {
     return {position_[0][i], position_[1][i], position_[2][i]};
@@ -66,6 +80,13 @@ class CpuSolver final : public Solver {
   std::vector<WallState> wall_states_;
   std::vector<Rates> rates_;  // in the state's order
   std::vector<glm::vec4> picture_;
+
+  WallLaw wall_law_ = wall_law_of(model());
+  std::vector<float> eddy_viscosity_;  // of the sorted copy, in a rough scene
+  std::vector<char> is_in_buffer_;     // the same, in the second pass of a scene with outlets
+  std::vector<BodyState> poses_;       // of all rigid bodies, at the time of the sorted copy
+  std::vector<BodyGrid> body_grids_;
+  std::vector<glm::vec3> reactions_;  // of the free bodies' particles: the force, over the mass
 };
 
 }  // namespace spillway::cpu

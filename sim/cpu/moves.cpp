@@ -4,6 +4,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "sim/scene/poses.hpp"
+
 namespace spillway::cpu {
 namespace {
 
@@ -35,6 +37,23 @@ glm::vec3 move_with_obstacles(const Model& model, const Step& step, glm::vec3 ta
   return velocity;
 }
 
+bool keep_out_of_bodies(const Model& model, const Step& step, glm::vec3& target,
+                        glm::vec3& velocity) {
+  bool was_inside = false;
+  for (std::size_t k = 0; k < step.poses.size(); ++k) {
+    const BodyState& pose = step.poses[k];
+    const Clearance found = clearance_from_body(model, model.rigid_bodies[k], pose, target);
+    if (found.distance >= 0) continue;
+    was_inside = true;
+    const glm::vec3 normal = found.normal;
+    const glm::vec3 arm = model.wrapped(target - pose.position);
+    const glm::vec3 of_surface = pose.velocity + glm::cross(pose.angular_velocity, arm);
+    velocity += std::max(glm::dot(of_surface - velocity, normal), 0.0F) * normal;
+    target = model.wrapped(target + static_cast<float>(std::min(-found.distance, 0.1 * model.spacing)) * normal);
+  }
+  return was_inside;
+}
+
 }  // namespace
 
 bool touches_solid(const Model& model, glm::dvec3 p, double margin) {
@@ -62,9 +81,10 @@ Fate move(const Model& model, const Step& step, const Rates& rates, Particle& pa
                            dt * glm::vec3(rates.shift.x, rates.shift.y, rates.shift.z));
   if (model.is_periodic()) target = model.wrapped(target);
   particle = {particle.position, offset, velocity, false, a, rate};
+  const bool met_a_body = keep_out_of_bodies(model, step, target, particle.velocity);
   if (!is_blocked(model, step, target)) {
     particle.position = target;
-    return Fate::kMoved;
+    return met_a_body ? Fate::kBlocked : Fate::kMoved;
   }
   const glm::vec3 wall_velocity = move_with_obstacles(model, step, target, particle.position);
   for (int axis = 0; axis < 3; ++axis) {

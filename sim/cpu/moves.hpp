@@ -13,6 +13,7 @@ struct Step {
   MotionSample start;
   MotionSample end;
   float density_dt = dt;  // the leapfrog takes the density from one midstep to the next
+  std::vector<BodyState> poses = {};  // of the rigid bodies, at the end
 };
 
 enum class Fate : std::uint8_t { kMoved, kBlocked, kDiverged };

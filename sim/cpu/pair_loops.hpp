@@ -44,6 +44,15 @@ struct Grid {
   const int* start;
 };
 
+// The cells of a rigid body, which lie in the body's own frame.
+struct BodyGrid {
+  Grid grid;
+  Float3 position;
+  Float3 x_axis, y_axis, z_axis;
+  Float3 min, max;  // of its particles
+  bool is_free;     // only a free body crosses a periodic seam
+};
+
 struct Neighborhood {
   Columns columns;
   Grid fluid;
@@ -65,12 +74,22 @@ struct Neighborhood {
   float softening;   // (h / 10)^2
   float diffusion;   // 4 delta c h
   float margin = 0;  // how far the fluid may have moved since it was sorted
+
+  float riemann_dissipation = 0;  // eta
+  float laminar_speed = 0;
+  float sound_speed = 0;
+  float rough_friction = 0;  // the wall law's two coefficients, times its length / rest density
+  float smooth_friction = 0;
+  const float* eddy_viscosity = nullptr;  // one for each fluid particle, in a rough scene
+  const BodyGrid* bodies = nullptr;
+  int body_count = 0;
 };
 
 struct PairLoops {
   const char* instruction_set;
   // `body_force` is the force on a kilogram of water there, without its parts along periodic axes.
-  // The acceleration that is returned comes from the neighbours alone.
+  // The acceleration that is returned comes from the neighbours alone. If i is a wall particle,
+  // `near_wall` must be false, and the result is the reaction to what it does to the water.
   Rates (*fluid_rates)(const Neighborhood&, int i, bool near_wall, Float3 body_force);
   WallState (*wall_state)(const Neighborhood&, int i, Float3 body_force);
   // The leapfrog's two passes, which add up to fluid_rates.

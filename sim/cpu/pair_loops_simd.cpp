@@ -121,6 +121,38 @@ template <class Add>
   }
 }
 
+// A free body is searched once, from the image of the point that is nearest to it.
+template <class Add>
+[[gnu::always_inline]] inline void for_bodies(const Neighborhood& around, Float3 image,
+                                              bool is_first_image, Add add) {
+  for (int k = 0; k < around.body_count; ++k) {
+    const BodyGrid& body = around.bodies[k];
+    if (body.is_free && !is_first_image) continue;
+    const auto nearest = [&](float x, float centre, float period) {
+      const bool is_far = body.is_free && period > 0 && __builtin_fabsf(x - centre) > 0.5F * period;
+      return is_far ? x - __builtin_copysignf(period, x - centre) : x;
+    };
+    const Float3 at = body.position;
+    const Float3 point = {nearest(image.x, at.x, around.period.x),
+                          nearest(image.y, at.y, around.period.y),
+                          nearest(image.z, at.z, around.period.z)};
+    bool is_near = true;
+    const auto along = [&](Float3 axis, float low, float high) {
+      const float x =
+          axis.x * (point.x - at.x) + axis.y * (point.y - at.y) + axis.z * (point.z - at.z);
+      is_near = is_near && x > low - around.support && x < high + around.support;
+      return x;
+    };
+    const Float3 in_body = {along(body.x_axis, body.min.x, body.max.x),
+                            along(body.y_axis, body.min.y, body.max.y),
+                            along(body.z_axis, body.min.z, body.max.z)};
+    if (!is_near) continue;
+    Ranges ranges;
+    find_rows(around, body.grid, in_body, ranges);
+    for_pairs(around, ranges, point, add);
+  }
+}
+
 // Around particle i and each of its periodic images, as in kernels/images.cuh.
 template <class Add>
 [[gnu::always_inline]] inline void for_neighbors(const Neighborhood& around, int i, bool with_walls,
@@ -149,6 +181,7 @@ template <class Add>
                   ranges);
       for_pairs(around, ranges, point, add);
     }
+    if (is_near && with_walls) for_bodies(around, point, image == 0, add);
   }
 }
 
@@ -201,7 +234,32 @@ struct PairValues {
   return -around.viscosity * xsimd::min(values.v_dot_r, Floats(0)) * values.factor;
 }
 
-// This one lies along v_ij (Morris, Fox and Zhu 1997).
+// Zhang, Hu and Adams 2017; kernels/riemann.cuh explains it.
+[[gnu::always_inline]] inline Floats riemann_dissipation(const Neighborhood& around,
+                                                         const PairValues& values) {
+  const Floats distance = xsimd::sqrt(values.softened);
+  const Floats approach = xsimd::max(-values.v_dot_r, Floats(0));  // times the distance
+  const Floats speed =
+      xsimd::clip(around.riemann_dissipation * approach - around.laminar_speed * distance,
+                  Floats(0), around.sound_speed * distance);
+  return 2 * speed * approach * values.factor;
+}
+
+// The next three lie along v_ij. kernels/wall_friction.cuh explains this one.
+[[gnu::always_inline]] inline Floats wall_friction(const Neighborhood& around, const Pairs& p,
+                                                   const PairValues& v) {
+  const Floats speed = xsimd::sqrt(v.dvx * v.dvx + v.dvy * v.dvy + v.dvz * v.dvz);
+  const Floats smooth = around.smooth_friction * xsimd::sqrt(speed * xsimd::sqrt(speed));
+  return -p.weight() * xsimd::max(around.rough_friction * speed, smooth);
+}
+
+[[gnu::always_inline]] inline Floats eddy_viscosity(const Neighborhood& around, int i,
+                                                    const Pairs& p, const PairValues& values) {
+  const float* viscosity = around.eddy_viscosity;
+  return -2 * (viscosity[i] + load(viscosity + p.j)) * values.softened * values.factor;
+}
+
+// Morris, Fox and Zhu 1997.
 [[gnu::always_inline]] inline Floats laminar_viscosity(const Neighborhood& around,
                                                        const PairValues& values) {
   return -around.laminar * values.softened * values.factor;
@@ -256,6 +314,23 @@ struct Shifting {
   }
 };
 
+// The artificial viscosity and the terms that take its place. A vector of neighbours is either all
+// fluid or all walls.
+[[gnu::always_inline]] inline void add_dissipation(const Neighborhood& around, int i,
+                                                   const Pairs& p, const PairValues& values,
+                                                   Floats& along_r, VectorSum& momentum) {
+  const bool is_wall = p.j >= around.first_wall || i >= around.first_wall;
+  if (is_wall && around.smooth_friction > 0) {
+    momentum.add(wall_friction(around, p, values), values.dvx, values.dvy, values.dvz);
+    return;
+  }
+  along_r = artificial_viscosity(around, values);
+  if (is_wall) return;
+  if (around.riemann_dissipation > 0) along_r += riemann_dissipation(around, values);
+  if (around.eddy_viscosity != nullptr)
+    momentum.add(eddy_viscosity(around, i, p, values), values.dvx, values.dvy, values.dvz);
+}
+
 enum class Terms : unsigned char { kAll, kAllButPressure, kPressure };
 
 // With kExtras, laminar viscosity and shifting are added, and a fixed wall may have a velocity.
@@ -266,7 +341,7 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
   VectorSum momentum;
   DensityRate density_rate{{factor * body_force.x, factor * body_force.y, factor * body_force.z}};
   Shifting shifting;
-  const bool has_shifting = kExtras && around.shifting > 0;
+  const bool has_shifting = kExtras && around.shifting > 0 && i < around.first_wall;
   for_neighbors(around, i, near_wall, [&](const Pairs& p) {
     const bool is_fixed_wall =
         kExtras && p.j >= around.first_wall && p.j < around.first_moving_wall;
@@ -275,7 +350,8 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
       momentum.add(pressure_term(around, i, p), p.dx, p.dy, p.dz);
     } else {
       const PairValues values(around, i, twice_density, p);
-      Floats along_r = artificial_viscosity(around, values);
+      Floats along_r(0);
+      add_dissipation(around, i, p, values, along_r, momentum);
       if constexpr (kTerms == Terms::kAll) along_r += pressure_term(around, i, p);
       momentum.add(along_r, p.dx, p.dy, p.dz);
       if constexpr (kExtras)

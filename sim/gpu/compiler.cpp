@@ -24,7 +24,14 @@ Program compile_variant(const Variant& variant) {
   if (!rung.is_one_block()) include("integrate");
   if (sorts(variant.rung)) include("sort");
   if (rung.has_lists()) include(fmt::format("{}_build", rung.name));
-  if (variant.features.bodies) include("walls");
+  const Features& features = variant.features;
+  if (features.bodies || features.rigid_bodies) include("walls");
+  if (features.rough) include("eddy_viscosity");
+  if (features.rigid_bodies) include("move_bodies");
+  if (features.free_bodies) include("body_forces");
+  if (features.free_bodies) include("contacts");
+  if (features.inlets) include("inlets");
+  if (features.outlets) include("outlets");
 
   // Only what differs from the defaults in options.cuh is named, to keep the nvcc command short.
   Recipe recipe{variant.arch, variant.max_registers, variant.debug, {"--use_fast_math"}};
@@ -39,12 +46,19 @@ Program compile_variant(const Variant& variant) {
   define("TEXTURE", variant.texture, 0);
   define("TILTED_GRAVITY", variant.tilted_gravity, 0);
   define("TIMELINE", variant.timeline, 0);
-  define("VISCOUS", variant.features.viscous, 0);
-  define("SHIFTING", variant.features.shifting, 0);
-  define("PERIODIC", variant.features.periodic, 0);
-  define("WALL_VELOCITY", variant.features.wall_velocity, 0);
-  define("BODIES", variant.features.bodies, 0);
-  define("MOVING_TANK", variant.features.moving_tank, 0);
+  define("VISCOUS", features.viscous, 0);
+  define("SHIFTING", features.shifting, 0);
+  define("PERIODIC", features.periodic, 0);
+  define("WALL_VELOCITY", features.wall_velocity, 0);
+  define("BODIES", features.bodies, 0);
+  define("MOVING_TANK", features.moving_tank, 0);
+  define("RIEMANN", features.riemann, 0);
+  define("WALL_LAW", features.wall_law, 0);
+  define("ROUGH", features.rough, 0);
+  define("ABSORBING", features.absorbing, 0);
+  define("RIGID_BODIES", features.rigid_bodies, 0);
+  define("INLETS", features.inlets, 0);
+  define("OUTLETS", features.outlets, 0);
   define("MAXNREG", variant.attribute.maxnreg);
   define("BOUND_THREADS", variant.attribute.threads);
   define("BOUND_BLOCKS", variant.attribute.blocks);

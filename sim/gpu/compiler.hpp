@@ -22,6 +22,14 @@ struct Features {
   bool wall_velocity = false;
   bool bodies = false;
   bool moving_tank = false;
+  bool riemann = false;
+  bool wall_law = false;
+  bool rough = false;
+  bool absorbing = false;
+  bool rigid_bodies = false;
+  bool free_bodies = false;
+  bool inlets = false;
+  bool outlets = false;
 
   auto operator<=>(const Features&) const = default;
 };

@@ -11,6 +11,7 @@
 #include "sim/gpu/standalone_launch.hpp"
 #include "sim/gpu/step_graph.hpp"
 #include "sim/host_memory.hpp"
+#include "sim/scene/step_limits.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -127,6 +128,7 @@ void GpuSolver::name_arrays() const {
   runtime_.name_memory(world_.tank.bodies, "tank.bodies");
   runtime_.name_memory(world_.walls, "walls");
   runtime_.name_memory(world_.motion.table, "motion.table");
+  runtime_.name_memory(world_.parts, "parts");
   runtime_.name_memory(world_.clock, "clock");
 }
 
@@ -152,12 +154,27 @@ std::size_t GpuSolver::device_bytes() const {
 
 Progress GpuSolver::progress() const {
   return {clock_.step,        clock_.time,    clock_.dt,
-          clock_.previous_dt, clock_.escaped, static_cast<std::int64_t>(clock_.blocked_moves)};
+          clock_.previous_dt, clock_.escaped, static_cast<std::int64_t>(clock_.blocked_moves),
+ clock_.entered, static_cast<std::int64_t>(clock_.left), clock_.next_id};
 }
 
 State GpuSolver::state() const {
   const RuntimeScope scope(runtime_);
-  return {progress(), particles_->download(launcher_.stream())};
+  return {progress(), particles_->download(launcher_.stream()), bodies()};
+}
+
+std::vector<BodyState> GpuSolver::bodies() const {
+  const RuntimeScope scope(runtime_);
+  return scenery_->parts().read_free_bodies(clock_.step, launcher_.stream());
+}
+
+// The lists and the time step were chosen for the old velocities.
+void GpuSolver::replace_bodies(std::span<const BodyState> bodies) {
+  const RuntimeScope scope(runtime_);
+  scenery_->parts().write_bodies(model(), progress(), bodies, launcher_.stream());
+  const double speed = extra_speed_of_bodies(model(), bodies);
+  clock_.dt = std::min(clock_.dt, static_cast<float>(longest_step_at(model(), speed)));
+  forget_lists();
 }
 
 void GpuSolver::replace_state(const State& state) {
@@ -171,6 +188,10 @@ void GpuSolver::replace_state(const State& state) {
   clock_.previous_dt = state.progress.previous_dt;
   clock_.escaped = static_cast<int>(state.progress.escaped);
   clock_.blocked_moves = state.progress.blocked_moves;
+  clock_.entered = state.progress.entered;
+  clock_.left = state.progress.left;
+  clock_.next_id = static_cast<int>(state.progress.next_id);
+  scenery_->parts().write_bodies(model(), state.progress, state.bodies, launcher_.stream());
   forget_lists();
   send_clock();
 }
@@ -182,7 +203,7 @@ int GpuSolver::unrefusable_block_size() const { return std::clamp(plan_.block_si
 void GpuSolver::send_clock() {
   scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
   copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
-  if (model().motions.empty()) return;
+  if (!model().has_moving_walls()) return;
   const int threads = unrefusable_block_size();
   require(launcher_.launch(
       *module_, {"move_walls", divide_up(model().wall_count, threads), threads}, world_, nullptr));

@@ -30,6 +30,7 @@ class GpuSolver final : public GpuControl {
   }
   [[nodiscard]] Progress progress() const override;
   [[nodiscard]] State state() const override;
+  [[nodiscard]] std::vector<BodyState> bodies() const override;
   [[nodiscard]] Settings settings_in_use() const override { return plan_.chosen; }
   [[nodiscard]] std::size_t device_bytes() const override;
 
@@ -62,6 +63,7 @@ class GpuSolver final : public GpuControl {
             std::shared_ptr<vgpu::VirtualRuntime> virtual_gpu);
 
   void replace_state(const State& state) override;
+  void replace_bodies(std::span<const BodyState> bodies) override;
   [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
 
   void recall(const State& state, std::string_view memory) override;

@@ -56,9 +56,9 @@ std::function<State()> GpuSolver::state_later() {
     return Solver::state_later();  // there is no room for a copy
   }
   snapshot_->copy_from(*particles_, launcher_.stream());
-  return [this, at = progress()] {
+  return [this, at = progress(), free = bodies()] {
     const RuntimeScope of_that_thread(runtime_);
-    return State{at, snapshot_->download(make_stream().get())};
+    return State{at, snapshot_->download(make_stream().get()), free};
   };
 }
 

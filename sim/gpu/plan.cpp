@@ -4,7 +4,7 @@
 
 #include "base/failure.hpp"
 #include "device/inspect/occupancy.hpp"
-#include "kernels/world.h"
+#include "kernels/parts.h"
 #include "sim/gpu/rung_choice.hpp"
 #include "sim/gpu/sizes.hpp"
 
@@ -23,6 +23,39 @@ std::int64_t particles_in_a_tile(Tiling tiling, const Model& model, int threads)
       break;
   }
   return 0;
+}
+
+Launch part_launch(const char* kernel, std::int64_t threads) {
+  return {kernel, divide_up(threads, kernels::kPartThreads), kernels::kPartThreads};
+}
+
+void add_body_launches(const Model& model, std::vector<Launch>& step) {
+  const auto bodies = static_cast<int>(model.rigid_bodies.size());
+  if (const std::int64_t free = std::ssize(model.free_bodies()); free > 0) {
+    step.push_back(part_launch("body_forces", model.free_body_particles() * kWarpSize));
+    step.push_back({"body_contacts",
+                    free * kernels::solids_to_touch(bodies, static_cast<int>(model.motions.size())),
+                    kernels::kPartThreads});
+  }
+  if (bodies > 0) step.push_back({"move_bodies", bodies, kernels::kPartThreads});
+}
+
+// Kernels of release 0.1.0 have no leapfrog, and none of the terms that need it.
+Features features_of(const Model& model, bool leapfrog) {
+  return {.viscous = model.kinematic_viscosity > 0,
+          .shifting = model.shifting > 0,
+          .periodic = model.is_periodic(),
+          .wall_velocity = model.walls_have_velocity(),
+          .bodies = !model.bodies.empty() || !model.motions.empty(),
+          .moving_tank = model.tank_motion.has_value(),
+          .riemann = leapfrog && model.scene.riemann_dissipation > 0,
+          .wall_law = leapfrog && model.scene.has_wall_law,
+          .rough = model.scene.roughness > 0,
+          .absorbing = !model.scene.absorbing_zones.empty(),
+          .rigid_bodies = !model.rigid_bodies.empty(),
+          .free_bodies = !model.free_bodies().empty(),
+          .inlets = !model.inlets.empty(),
+          .outlets = !model.outlets.empty()};
 }
 
 void lay_out_launches(const Model& model, Plan& plan) {
@@ -64,15 +97,23 @@ void lay_out_launches(const Model& model, Plan& plan) {
   plan.step = {pair_launch(fmt::format("wall_pressure_{}", rung.wall_pressure_of), ranges.walls()),
                pair_launch(fmt::format("forces_{}", rung.name), ranges.fluid)};
   plan.step[1].shared_bytes += plan.asked.extra_shared_bytes;
+  const Features& features = plan.variant.features;
+  if (features.rough) plan.step.insert(plan.step.begin() + 1, per_particle("eddy_viscosity"));
+  if (features.outlets) plan.step.push_back(part_launch("steer_buffers", ranges.fluid.size()));
   if (rung.is_standalone) plan.step.push_back(per_particle("half_step"));
   if (plan.variant.leapfrog) {
     plan.step.push_back(
         pair_launch(fmt::format("midstep_walls_{}", rung.wall_pressure_of), ranges.walls()));
+    add_body_launches(model, plan.step);
     plan.step.push_back(pair_launch(fmt::format("pressure_force_{}", rung.name), ranges.fluid));
   }
   if (rung.is_standalone || !plan.variant.leapfrog) plan.step.push_back(per_particle("integrate"));
+  if (features.inlets) {
+    plan.step.push_back(part_launch("find_free_places", ranges.fluid.size()));
+    plan.step.push_back(part_launch("add_layers", 1));
+  }
   plan.step.push_back({"tick"});
-  if (!model.motions.empty())
+  if (model.has_moving_walls())
     plan.step.push_back(
         {"move_walls", divide_up(ranges.walls().size(), std::max(threads, 1)), threads});
 }
@@ -85,7 +126,10 @@ std::vector<Launch> Plan::launches() const {
   return all;
 }
 
-const Launch& Plan::force_launch() const { return step.at(step.size() == 1 ? 0 : 1); }
+const Launch& Plan::force_launch() const {
+  if (step.size() == 1) return step.front();
+  return step.at(variant.features.rough ? 2 : 1);
+}
 
 int Plan::threads_per_particle() const { return rung().cluster_lanes / rung().cluster_size; }
 
@@ -115,6 +159,7 @@ Plan make_plan(const Model& model, const Settings& settings, const Card& card,
   plan.chosen = choice.settings;
   plan.block_size = plan.chosen.block_size.value_or(0);
 
+  const bool leapfrog = runs_leapfrog(model, settings);
   const Cap cap = cap_for(settings, plan.block_size, card);
   plan.variant = {.arch = card.arch,
                   .dimension = model.dimension,
@@ -126,10 +171,8 @@ Plan make_plan(const Model& model, const Settings& settings, const Card& card,
                   .attribute = cap.attribute,
                   .debug = settings.debug,
                   .kernels = settings.kernels,
-                  .features = {model.kinematic_viscosity > 0, model.shifting > 0,
-                               model.is_periodic(), model.walls_have_velocity(),
-                               !model.bodies.empty(), model.tank_motion.has_value()},
-                  .leapfrog = runs_leapfrog(model, settings)};
+                  .features = features_of(model, leapfrog),
+                  .leapfrog = leapfrog};
   lay_out_launches(model, plan);
   return plan;
 }

@@ -25,6 +25,10 @@ bool fits_one_block(const Model& model, int block_size) {
          bytes + 2 * std::int64_t{sizeof(kernels::Clock)} <= kSharedBytesWithoutOptIn;
 }
 
+bool has_leapfrog(const KernelFiles* kernels) {
+  return kernels == nullptr || kernels->text.contains("leapfrog.cuh");
+}
+
 // A folder of an earlier release lacks the newer rungs.
 bool has_file(const Settings& settings, const RungRow& row) {
   return !settings.kernels || settings.kernels->text.contains(fmt::format("{}.cu", row.name));
@@ -75,9 +79,10 @@ std::string objection(const RungRow& row, const Model& model, const Settings& ch
     if (row.is_standalone && key.is_optional_term && model.scene.*key.member != 0)
       return fmt::format("it has no term for the scene's '{}'", key.name);
   }
+  if (row.is_standalone && model.scene.has_wall_law) return "it has no wall law";
   if ((row.is_one_block() || row.is_standalone) && !model.is_plain()) {
-    return "it runs only plain scenes, which have fixed boxes with plain walls, and no laminar "
-           "viscosity, shifting or periodic axis";
+    return "it runs only plain scenes, which have fixed boxes, and no slip condition, laminar "
+           "viscosity, shifting, roughness, periodic axis, body, opening or absorbing zone";
   }
   if (row.is_standalone && !runs_leapfrog(model, chosen))
     return "it has only the leapfrog, and this run uses Adams-Bashforth";
@@ -159,17 +164,21 @@ RungChoice choose_rung(const Model& model, const Settings& asked, double availab
 }
 
 Scene scene_for_kernels(const Scene& scene, const KernelFiles* kernels) {
-  if (kernels == nullptr || kernels->text.contains("leapfrog.cuh")) return scene;
+  if (has_leapfrog(kernels)) return scene;
   Scene older = with_default_integrator(scene, Integrator::kAdamsBashforth);
   if (older.integrator == Integrator::kAdamsBashforth) return older;
   throw bad_input(
-      "The scene '{}' asks for the leapfrog, but the kernels in '{}' are from a release that had "
-      "none. Remove 'integrator' from the scene, or let --kernels fill a new folder.",
+      "The scene '{}' asks for the leapfrog, or for a part that needs it. The kernels in '{}' are "
+      "from a release that had none. Let --kernels fill a new folder, or change the scene.",
       scene.name, kernels->folder.string());
 }
 
 bool runs_leapfrog(const Model& model, const Settings& settings) {
-  return scene_for_kernels(model.scene, settings.kernels.get()).integrator == Integrator::kLeapfrog;
+  if (has_leapfrog(settings.kernels.get())) return model.is_leapfrog();
+  Scene scene = model.scene;
+  scene.is_built_in = false;  // the model's shapes cannot become those of another text
+  (void)scene_for_kernels(scene, settings.kernels.get());  // it throws if they cannot run it
+  return false;
 }
 
 Fix search_fix(std::string label, const Settings& settings, Neighbors neighbors) {

@@ -5,6 +5,7 @@
 
 #include "base/assert.hpp"
 #include "sim/gpu/search_store.hpp"
+#include "sim/scene/wall_law.hpp"
 
 namespace spillway::gpu {
 namespace {
@@ -39,34 +40,43 @@ kernels::Physics physics_of(const Model& model) {
           .slip = static_cast<kernels::Slip>(model.slip)};
 }
 
+kernels::Dissipation dissipation_of(const Model& model) {
+  const auto f = [](double value) { return static_cast<float>(value); };
+  const WallLaw law = wall_law_of(model);
+  return {.damping_time = f(model.damping_time()),
+          .limiter = f(model.scene.riemann_dissipation),
+          .laminar_speed = f(model.laminar_speed()),
+          .rough_friction = f(law.rough * law.length / model.density),
+          .smooth_friction = f(law.smooth * law.length / model.density),
+          .inverse_roughness = f(1 / model.scene.roughness),
+          .most_eddy_viscosity = f(most_eddy_viscosity(model)),
+          .fastest_rate = f(model.buffer_rate())};
+}
+
 }  // namespace
 
 kernels::Box to_box(const Box& box) { return {to_float3(box.min), to_float3(box.max)}; }
-
-template <class T>
-T* Scenery::upload(const std::vector<T>& values, cudaStream_t stream) {
-  if (values.empty()) return nullptr;
-  const Buffer& buffer = buffers_.emplace_back(values.size() * sizeof(T), Place::kDevice);
-  copy(buffer.as<void>(), values.data(), buffer.bytes(), stream);
-  return buffer.as<T>();
-}
 
 Scenery::Scenery(const Model& model, const ParticleStore& particles, kernels::World& world,
                  cudaStream_t stream) {
   std::vector<kernels::Box> solids(model.solids.size());
   std::ranges::transform(model.solids, solids.begin(), to_box);
   world.tank.bounds = to_box(model.bounds);
-  world.tank.solids = upload(solids, stream);
+  world.tank.solids = arrays_.upload(solids, stream);
   world.tank.solid_count = static_cast<int>(solids.size());
+  world.tank.mover_count = static_cast<int>(model.motions.size());
+  world.tank.corner = to_float3(model.tank.min);
+  world.tank.inverse_pitch = to_float3(1.0 / model.pitch);
   place_bodies(model, world.tank, stream);
   place_walls(model, particles, world, stream);
   if (model.has_motion())
-    motion_table_ = upload(std::vector<kernels::SampledMotion::Table>(1), stream);
+    motion_table_ = arrays_.upload(std::vector<kernels::SampledMotion::Table>(1), stream);
   describe_physics(model, world);
 }
 
 void Scenery::describe_physics(const Model& model, kernels::World& world) {
   world.physics = physics_of(model);
+  world.dissipation = dissipation_of(model);
   world.sound_speed = static_cast<float>(model.sound_speed);
   world.longest_step = static_cast<float>(model.longest_step());
   world.motion = {motion_table_, 1 / model.longest_step(), to_float3(model.pivot())};
@@ -92,33 +102,35 @@ void Scenery::place_bodies(const Model& model, kernels::Tank& tank, cudaStream_t
   if (bodies.empty()) return;
   starts.push_back(static_cast<int>(runs.size()));
 
-  const int* next_start = upload(starts, stream);
-  const int2* all_runs = upload(runs, stream);
+  const int* next_start = arrays_.upload(starts, stream);
+  const int2* all_runs = arrays_.upload(runs, stream);
   for (kernels::Body& body : bodies) {
     body.starts = next_start;
     body.runs = all_runs;
     next_start += std::ptrdiff_t{body.columns.x} * body.columns.y;
   }
-  tank.bodies = upload(bodies, stream);
+  tank.bodies = arrays_.upload(bodies, stream);
   tank.body_count = static_cast<int>(bodies.size());
-  tank.mover_count = static_cast<int>(model.motions.size());
-  tank.corner = to_float3(model.tank.min);
-  tank.inverse_pitch = to_float3(1.0 / model.pitch);
 }
 
 // Rows wide enough for lists serve the grid too, so the walls are sorted only once.
 void Scenery::place_walls(const Model& model, const ParticleStore& particles, kernels::World& world,
                           cudaStream_t stream) {
   const SortedWalls walls = sorted_walls(model, list_reach(model));
-  world.wall_cells = describe_cells(walls.layout, upload(walls.start, stream));
+  world.wall_cells = describe_cells(walls.layout, arrays_.upload(walls.start, stream));
   SPILLWAY_ASSERT(std::ssize(walls.positions) == world.wall_particles().size());
   particles.upload_walls(walls.positions, stream);
   std::vector<kernels::Wall> details(walls.details.size());
   std::ranges::transform(walls.details, details.begin(), [](const WallParticle& wall) {
+    if (wall.rigid_body >= 0) {
+      return kernels::Wall{to_float3(wall.arm), kernels::kFirstRigidBody + wall.rigid_body,
+                           to_float3(wall.normal), {}};
+    }
     return kernels::Wall{to_float3(wall.rest), wall.mover, to_float3(wall.normal),
                          to_float3(wall.velocity)};
   });
-  world.walls = upload(details, stream);
+  world.walls = arrays_.upload(details, stream);
+  parts_ = std::make_unique<PartStore>(model, walls, world, stream);
 }
 
 // The samples are at fixed times, counted from zero, so it does not matter when the table is
@@ -132,6 +144,7 @@ void Scenery::sample_motion_from(const Model& model, double time, cudaStream_t s
 
   const auto table = std::make_unique<kernels::SampledMotion::Table>();
   table->first = first;
+  std::vector<float2> turns;
   for (int k = 0; k < kernels::kMotionSamples; ++k) {
     const MotionSample sample = motion_at(model, (first + k) * model.longest_step());
     table->samples[k] = {to_float3(sample.gravity),
@@ -142,15 +155,14 @@ void Scenery::sample_motion_from(const Model& model, double time, cudaStream_t s
       return kernels::Pose{to_float3(pose.offset), to_float3(pose.velocity),
                            to_float3(pose.acceleration)};
     });
+    for (const Pose& pose : sample.movers)
+      turns.push_back({static_cast<float>(pose.offset.w), static_cast<float>(pose.velocity.w)});
   }
+  parts_->write_turns(turns, stream);
   copy(motion_table_, table.get(), sizeof *table, stream);
   first_sample_ = first;
 }
 
-std::size_t Scenery::device_bytes() const {
-  std::size_t bytes = 0;
-  for (const Buffer& buffer : buffers_) bytes += buffer.bytes();
-  return bytes;
-}
+std::size_t Scenery::device_bytes() const { return arrays_.bytes() + parts_->device_bytes(); }
 
 }  // namespace spillway::gpu

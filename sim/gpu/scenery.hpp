@@ -1,6 +1,7 @@
 // All that a scene has on the GPU besides its water: constants, walls, solids and their motion.
 #pragma once
 
+#include "sim/gpu/part_store.hpp"
 #include "sim/gpu/particle_store.hpp"
 
 namespace spillway::gpu {
@@ -18,16 +19,16 @@ class Scenery {
   // Makes the table of motion samples cover at least 256 steps from `time`. Throws Error.
   void sample_motion_from(const Model& model, double time, cudaStream_t stream);
 
+  [[nodiscard]] const PartStore& parts() const { return *parts_; }
   [[nodiscard]] std::size_t device_bytes() const;
 
  private:
-  template <class T>
-  T* upload(const std::vector<T>& values, cudaStream_t stream);
   void place_bodies(const Model& model, kernels::Tank& tank, cudaStream_t stream);
   void place_walls(const Model& model, const ParticleStore& particles, kernels::World& world,
                    cudaStream_t stream);
 
-  std::vector<Buffer> buffers_;
+  DeviceArrays arrays_;
+  std::unique_ptr<PartStore> parts_;
   kernels::SampledMotion::Table* motion_table_ = nullptr;
   std::optional<double> first_sample_;
 };

@@ -75,6 +75,7 @@ double device_bytes_for(const Model& model, Rung rung, Memory memory) {
   std::size_t bytes =
       wall_cell_layout(model, list_reach(model)).size() * sizeof(int) * (1 + model.motions.size());
   if (model.walls_have_velocity()) bytes += model.wall_count * sizeof(kernels::Wall);
+  if (!model.inlets.empty()) bytes += model.fluid_count * sizeof(int);
   if (sorts(rung)) bytes += fluid_cell_layout(model, reach_of(model, rung)).size() * sizeof(int);
   if (row_of(rung).has_lists()) {
     bytes += list_entry_bytes(rung, initial_list_sizes_for(model, rung)) +

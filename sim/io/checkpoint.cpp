@@ -8,13 +8,14 @@
 
 #include "base/bytes.hpp"
 #include "base/files.hpp"
+#include "sim/io/parts_record.hpp"
 #include "sim/io/scene_record.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::array<char, 8> kMagic = {'S', 'P', 'I', 'L', 'L', 'W', 'A', 'Y'};
-constexpr std::uint32_t kVersion = 4;
+constexpr std::uint32_t kVersion = 5;
 
 // What a scene must still have for its checkpoint to mean the same.
 constexpr std::array kTraitNames = {"spacing",
@@ -158,6 +159,8 @@ void require_same_traits(const Header& header, const Model& model, const std::st
   for (std::size_t k = 0; k < (header.version == 1 ? 3 : wanted.size()); ++k) {
     const double saved = header.traits.at(k);
     if (std::abs(saved - wanted.at(k)) <= 1e-10 * wanted.at(k)) continue;
+    // These two follow the scheme's smoothing ratio, and the saved water depends on neither.
+    if (header.version < 5 && model.scene.classic_viscosity && (k == 2 || k == 7)) continue;
     const bool is_sound_speed = k + 1 == wanted.size();
     if (is_sound_speed && has_sound_speed_of_a_spline(header, model)) continue;
     throw bad_input(
@@ -215,6 +218,7 @@ void save_checkpoint(const std::filesystem::path& path, const Model& model,
              static_cast<std::uint16_t>(model.scene.integrator), traits_of(model), at.step, at.time,
              at.dt, at.previous_dt, at.escaped, at.blocked_moves, schedule.goal.step,
              schedule.goal.time, schedule.every, schedule.probe_every, checkpoint.memory.size()});
+  bytes += parts_record(model, checkpoint.state);
   for (const Particle& p : checkpoint.state.particles) {
     put(bytes, Record{p.position, p.density_offset, p.velocity, p.removed ? 1U : 0U, p.acceleration,
                       p.density_rate});
@@ -241,6 +245,13 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
   }
   bytes.remove_suffix(4);
   require_same_traits(header, model, name);
+  Checkpoint checkpoint{{{header.step, header.time, header.dt, header.previous_dt, header.escaped,
+                          header.blocked_moves},
+                         std::vector<Particle>(model.fluid_count)},
+                        {},
+                        {{header.goal_step, header.goal_time}, header.every, header.probe_every}};
+  if (header.version >= 5)
+    take_parts_record(bytes, model, name, checkpoint.state);
   const std::size_t particle_bytes = model.fluid_count * sizeof(Record);
   const bool has_room =
       bytes.size() >= particle_bytes && bytes.size() - particle_bytes >= header.memory_bytes;
@@ -249,11 +260,6 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
     throw bad_input("The checkpoint '{}' is damaged: its length is not what its start says.", name);
   }
 
-  Checkpoint checkpoint{{{header.step, header.time, header.dt, header.previous_dt, header.escaped,
-                          header.blocked_moves},
-                         std::vector<Particle>(model.fluid_count)},
-                        {},
-                        {{header.goal_step, header.goal_time}, header.every, header.probe_every}};
   for (Particle& particle : checkpoint.state.particles) {
     const auto r = take<Record>(bytes);
     particle = {r.position,     r.density_offset, r.velocity,
@@ -297,6 +303,11 @@ Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& 
     for (Region& region : *regions) region.has_old_sites = true;
   }
   return !has_saved_counts(scene) && has_saved_counts(old) ? old : scene;
+}
+
+Scene with_physics_of_checkpoint(Scene scene, const std::filesystem::path& path) {
+  if (read_header(checkpoint_at(path)).version < 5) scene = with_classic_scheme(std::move(scene));
+  return with_default_integrator(std::move(scene), integrator_of_checkpoint(path));
 }
 
 Integrator integrator_of_checkpoint(const std::filesystem::path& path) {

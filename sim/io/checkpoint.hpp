@@ -43,7 +43,9 @@ State read_checkpoint(const std::filesystem::path& path, const Model& model);
 // The scene, with Region::has_old_sites set if only that gives the checkpoint's particle counts.
 Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& path);
 
-// These read no more than the file's start.
+// These read no more than the file's start. The first gives the scene the checkpoint's integrator
+// and scheme, where its file has left them open.
+Scene with_physics_of_checkpoint(Scene scene, const std::filesystem::path& path);
 Integrator integrator_of_checkpoint(const std::filesystem::path& path);
 double spacing_of_checkpoint(const std::filesystem::path& path);
 

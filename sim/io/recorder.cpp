@@ -1,13 +1,12 @@
 #include "sim/io/recorder.hpp"
 
-#include <fmt/ranges.h>
-
-#include <charconv>
+#include <algorithm>
 #include <cmath>
 #include <ranges>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
+#include "sim/io/time_table.hpp"
+#include "sim/measure/body_motion.hpp"
 
 namespace spillway {
 namespace {
@@ -25,38 +24,36 @@ double next_beat(double time, double interval) {
 }  // namespace
 
 Recorder::Recorder(Solver& solver, std::filesystem::path folder, const Schedule& schedule)
-    : solver_(solver), folder_(std::move(folder)), schedule_(schedule), probes_(solver.model()) {
+    : solver_(solver), folder_(std::move(folder)), schedule_(schedule), probes_(solver.model()), body_columns_(body_columns(solver.model())), solids_(solver.model()) {
   const Results results = results_in(folder_);
-  keep_earlier_rows();
+  has_rows_ = continue_table(folder_ / kProbesName, probes_.columns(), solver.progress().time, "probes");
   keep_earlier_frames(results);
+  keep_earlier_solids(results);
   for (const std::filesystem::path& draft : results.drafts) std::filesystem::remove(draft);
 }
 
-void Recorder::keep_earlier_rows() {
-  const std::string plain_heading = fmt::format("time_s,{}", fmt::join(probes_.columns(), ","));
-  std::string heading = "time_s";
-  for (const std::string& column : probes_.columns()) heading += "," + without_formulas(column);
-  std::string rows = heading + "\n";
-  if (std::filesystem::exists(folder_ / kProbesName)) {
-    const std::string text = read_text(folder_ / kProbesName, std::size_t{1} << 32);
-    const std::vector<std::string_view> lines =
-        lines_of(std::string_view(text).substr(0, text.find_last_of("\r\n") + 1));
-    if (!lines.empty() && lines[0] != heading && lines[0] != plain_heading) {
-      throw bad_input(
-          "'{}' has other columns than the scene's probes. Resume into another folder, with "
-          "--output.",
-          (folder_ / kProbesName).string());
-    }
-    for (const std::string_view line : lines | std::views::drop(1)) {
-      // A line that is not a row is the user's note. A power cut can leave zero bytes.
-      double time = 0;
-      const bool is_row = std::from_chars(line.begin(), line.end(), time).ec == std::errc{};
-      if (time > solver_.progress().time || line.find('\0') != std::string_view::npos) continue;
-      rows.append(line) += '\n';
-      has_rows_ = has_rows_ || is_row;
-    }
+// A file that is not among the results is the user's.
+void Recorder::keep_earlier_solids(const Results& results) {
+  const auto require_own = [&](const char* name) {
+    if (std::ranges::count(results.files, folder_ / name) == 0) require_unused(folder_ / name);
+  };
+  if (!body_columns_.empty()) {
+    require_own(kBodiesName);
+    const bool has_rows = continue_table(folder_ / kBodiesName, body_columns_, solver_.progress().time, "bodies");
+    has_rows_ = has_rows_ || has_rows;
   }
-  if (!probes_.columns().empty()) write_file(folder_ / kProbesName, rows);
+  if (solids_.empty() || schedule_.every <= 0) return;
+  require_own(kSolidsSeriesName);
+  std::vector<Frame> frames;
+  for (const auto& [number, time] : results.solids) {
+    if (number < next_frame_number_) frames.push_back({time, solids_name(number)});
+  }
+  solids_count_ = frames.size();
+  solids_series_ = SeriesFile(folder_ / kSolidsSeriesName, std::move(frames));
+  if (solids_count_ > 0) solids_series_.write_without_blank_lines();
+  for (const auto& [number, time] : results.solids) {
+    if (number >= next_frame_number_) std::filesystem::remove(folder_ / solids_name(number));
+  }
 }
 
 // The series is written before the later frames are removed, and those go last one first. So a kill
@@ -85,27 +82,42 @@ void Recorder::wait() {
 // Rows of probes go with the next file, so that they never make the solver wait for a frame.
 void Recorder::write_later(std::function<void()> work) {
   writing_ = std::async(std::launch::async,
-                        [this, rows = std::exchange(unwritten_rows_, {}), work = std::move(work)] {
+                        [this, rows = std::exchange(unwritten_rows_, {}), bodies = std::exchange(unwritten_bodies_, {}), work = std::move(work)] {
                           if (!rows.empty()) append_to_file(folder_ / kProbesName, rows);
+if (!bodies.empty()) append_to_file(folder_ / kBodiesName, bodies);
                           if (work) work();
                         });
 }
 
+void Recorder::write_frame(const State& state, std::size_t number, bool with_solids) {
+  const double time = state.progress.time;
+  require_unused(folder_ / frame_name(number));
+  if (with_solids) {
+    require_unused(folder_ / solids_name(number));
+    solids_.write(folder_ / solids_name(number), solver_.model(), time, state.bodies);
+    solids_series_.add({time, solids_name(number)});
+  }
+  write_vtp(folder_ / frame_name(number), solver_.model(), state);
+  series_.add({time, frame_name(number)});
+}
+
 void Recorder::record(bool frame, bool probes) {
   const double time = solver_.progress().time;
-  if (probes && !probes_.columns().empty()) {
-    unwritten_rows_ += fmt::format("{},{:.7g}\n", time, fmt::join(probes_.read(solver_), ","));
-  }
+  const Model& model = solver_.model();
+  if (probes && !probes_.columns().empty()) unwritten_rows_ += table_row(time, probes_.read(solver_));
+  if (probes && !body_columns_.empty())
+    unwritten_bodies_ += table_row(time, body_row(model, solver_.bodies()));
   if (frame && schedule_.every > 0) {
     wait();
     ++frame_count_;
-    write_later(
-        [this, fetch = solver_.state_later(), time, name = frame_name(next_frame_number_++)] {
-          require_unused(folder_ / name);
-          write_vtp(folder_ / name, solver_.model(), fetch());
-          series_.add({time, name});
-        });
-  } else if (unwritten_rows_.size() > 4096 &&
+    // Solids that never move are written only once.
+    const bool with_solids =
+        !solids_.empty() && (solids_count_ == 0 || model.has_motion() || !body_columns_.empty());
+    solids_count_ += with_solids ? 1 : 0;
+    write_later([this, fetch = solver_.state_later(), number = next_frame_number_++, with_solids] {
+      write_frame(fetch(), number, with_solids);
+    });
+  } else if (unwritten_rows_.size() + unwritten_bodies_.size() > 4096 &&
              (!writing_.valid() ||
               writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
     wait();
@@ -125,6 +137,7 @@ void Recorder::finish_writing() {
   wait();
   write_later([this] {
     if (frame_count_ > 0) series_.write_without_blank_lines();
+    if (solids_count_ > 0) solids_series_.write_without_blank_lines();
   });
   wait();
 }
@@ -141,7 +154,7 @@ void Recorder::run(double checkpoint_seconds, const std::function<bool()>& shoul
     const Progress before = solver_.progress();
     const double frame_due = next_beat(before.time, schedule_.every);
     const double probes_due =
-        next_beat(before.time, probes_.columns().empty() ? 0 : schedule_.probe_every);
+        next_beat(before.time, probes_.columns().empty() && body_columns_.empty() ? 0 : schedule_.probe_every);
     const Stopwatch stopwatch;
     const Status failure = solver_.advance(
         {std::min(goal.step, before.step + slice), std::min({goal.time, frame_due, probes_due})});

@@ -1,4 +1,5 @@
-// Runs a solver and keeps its results in a folder: frames, probes and a checkpoint.
+// Runs a solver and keeps its results in a folder: frames, probes, the motion of
+// the bodies, and a checkpoint.
 //
 // Another thread writes the files, in the order in which they were asked for. So whatever a
 // checkpoint has passed is on the disk before it, and a run can be killed at any moment.
@@ -8,6 +9,7 @@
 
 #include "sim/io/checkpoint.hpp"
 #include "sim/io/results.hpp"
+#include "sim/io/solids_vtk.hpp"
 #include "sim/io/vtk.hpp"
 #include "sim/measure/drive.hpp"
 #include "sim/measure/probes.hpp"
@@ -28,8 +30,9 @@ class Recorder {
   [[nodiscard]] std::size_t frames() const { return frame_count_; }
 
  private:
-  void keep_earlier_rows();
   void keep_earlier_frames(const Results& results);
+  void keep_earlier_solids(const Results& results);
+  void write_frame(const State& state, std::size_t number, bool with_solids);
   void record(bool frame, bool probes);
   void save_checkpoint();
   void finish_writing();
@@ -40,10 +43,15 @@ class Recorder {
   std::filesystem::path folder_;
   Schedule schedule_;
   Probes probes_;
-  SeriesFile series_;  // used by the writing thread
+  std::vector<std::string> body_columns_;
+  SolidsWriter solids_;
+  SeriesFile series_;  // these two are used by the writing thread
+  SeriesFile solids_series_;
+  std::size_t solids_count_ = 0;
   std::size_t frame_count_ = 0;
   std::size_t next_frame_number_ = 0;
   std::string unwritten_rows_;
+  std::string unwritten_bodies_;
   bool has_rows_ = false;
   std::future<void> writing_;  // last, so that it ends before what it uses does
 };

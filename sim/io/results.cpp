@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "sim/io/checkpoint.hpp"
+#include "sim/io/solids_vtk.hpp"
 #include "sim/io/vtk.hpp"
 
 namespace spillway {
@@ -23,13 +24,34 @@ bool has_fixed_name(std::string_view name) {
   return name == kSeriesName || name == kProbesName || name == kCheckpointName;
 }
 
+std::size_t number_in(std::string_view name) {
+  const std::string_view digits = text_after(name, "_");
+  std::uint32_t number = 0;
+  (void)std::from_chars(digits.begin(), digits.end(), number);
+  return number;
+}
+
+// Not every run has solids. So a user's file may have one of their names, until a run needs it.
+bool add_result_of_solids(const std::filesystem::path& path, Results& results) {
+  const std::string name = path.filename();
+  if (name == kBodiesName || name == kSolidsSeriesName) {
+    if (!std::filesystem::is_regular_file(path)) return false;
+    const std::string start = read_start(path, 4096);
+    return name == kBodiesName ? has(start.substr(0, 10), "time_s") && has(start, "_deg_per_s")
+                               : is_own_pvd(path) && has(start, "file=\"solids_");
+  }
+  const auto time = name == solids_name(number_in(name)) ? time_of_solids(path) : std::nullopt;
+  if (time) results.solids[number_in(name)] = *time;
+  return time.has_value();
+}
+
 // FileDraft adds the process's number and ".part" to a name.
 bool is_draft(const std::filesystem::path& path) {
   const std::string process = path.stem().extension();
   const std::string name = path.stem().stem();
   return path.extension() == ".part" && process.size() > 1 &&
          process.find_first_not_of("0123456789", 1) == std::string::npos &&
-         (has_fixed_name(name) || frame_number(name));
+         (has_fixed_name(name) || frame_number(name) || name == kBodiesName || name == kSolidsSeriesName || name == solids_name(number_in(name)));
 }
 
 // For the three fixed names. A power cut can leave a file empty, and a spreadsheet may have saved
@@ -65,11 +87,10 @@ void add_frames(const std::filesystem::path& folder, const std::set<std::size_t>
 std::string frame_name(std::size_t number) { return fmt::format("particles_{:06}.vtp", number); }
 
 std::optional<std::size_t> frame_number(std::string_view name) {
-  const std::string_view digits = text_after(name, "_");
-  std::uint32_t number = 0;
-  (void)std::from_chars(digits.begin(), digits.end(), number);
-  return frame_name(number) == name ? std::optional<std::size_t>(number) : std::nullopt;
+  return frame_name(number_in(name)) == name ? std::optional(number_in(name)) : std::nullopt;
 }
+
+std::string solids_name(std::size_t number) { return fmt::format("solids_{:06}.vtp", number); }
 
 Results results_in(const std::filesystem::path& folder) {
   Results results;
@@ -84,6 +105,8 @@ Results results_in(const std::filesystem::path& folder) {
       results.files.push_back(entry.path());
     } else if (has_fixed_name(name)) {
       if (!starts_as_a_result(entry.path())) throw name_is_taken(entry.path());
+      results.files.push_back(entry.path());
+    } else if (add_result_of_solids(entry.path(), results)) {
       results.files.push_back(entry.path());
     }
   }

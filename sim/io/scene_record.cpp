@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <glm/ext/vector_uint2_sized.hpp>
 #include <glm/geometric.hpp>
 
 #include "base/bytes.hpp"
-#include "sim/scene/walls.hpp"
+#include "sim/scene/solid_places.hpp"
 
 namespace spillway {
 namespace {
@@ -79,7 +80,10 @@ std::uint32_t probes_checksum(const Model& model) {
   for (const Probe& probe : model.probes) {
     add_to_checksum(sum, probe.quantity);
     add_to_checksum(sum, probe.position);
-    if (probe.quantity == Quantity::kForce)
+    if (probe.quantity == Quantity::kDischarge) add_to_checksum(sum, probe.section);
+    if (probe.target != Target::kObstacle)
+      add_to_checksum(sum, glm::u64vec2(probe.target, probe.obstacle));
+    else if (probe.is_load())
       add_to_checksum(sum, shape_checksum(model.obstacle_regions[probe.obstacle]));
   }
   return sum;
@@ -112,6 +116,14 @@ std::vector<ObstacleRecord> obstacles_of(const Model& model, double time) {
     const glm::dvec3 offset = obstacle_offset(model, records.size(), time);
     records.push_back({shape_checksum(voxels), model.box_of(voxels.bounds(), offset)});
   }
+  // An obstacle that turns is recorded by the places of two of its corners.
+  const std::vector<SolidPlace> places = solid_places(model, time, initial_bodies(model));
+  for (std::size_t k = 0; k < records.size(); ++k) {
+    if (!model.scene.obstacles[k].turns()) continue;
+    const glm::dvec3 one = places[k](records[k].bounds.min);
+    const glm::dvec3 other = places[k](records[k].bounds.max);
+    records[k].bounds = {glm::min(one, other), glm::max(one, other)};
+  }
   return records;
 }
 
@@ -137,7 +149,8 @@ std::size_t first_change(const Model& model, const State& state,
     const ObstacleRecord& obstacle = obstacles[k];
     const bool is_unchanged = std::ranges::any_of(others, [&](const ObstacleRecord& other) {
       return other.shape == obstacle.shape &&
-             is_same_place(model, other.bounds.min, obstacle.bounds.min);
+             is_same_place(model, other.bounds.min, obstacle.bounds.min) &&
+             is_same_place(model, other.bounds.max, obstacle.bounds.max);
     });
     if (!is_unchanged && is_near_water(model, state, obstacle.bounds)) return k + 1;
   }

@@ -8,6 +8,7 @@
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "sim/io/vtk_format.hpp"
 #include "sim/scene/walls.hpp"
 
 namespace spillway {
@@ -30,12 +31,6 @@ constexpr std::array<Array, 7> kArrays = {{{"position", "Float64", 3, 24},
                                            {"density", "Float32", 1, 4},
                                            {"connectivity", "Int32", 1, 4},
                                            {"offsets", "Int32", 1, 4}}};
-
-// What every frame starts with, up to its time.
-constexpr std::string_view kVtpStart = R"(<?xml version="1.0"?>
-<VTKFile type="PolyData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-<PolyData>
-<FieldData><DataArray Name="TimeValue" type="Float64" NumberOfTuples="1" format="ascii">)";
 
 constexpr std::string_view kPvdStart =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
@@ -60,9 +55,7 @@ std::string header(std::uint64_t count, double time) {
   std::uint64_t offset = 0;
   for (std::size_t k = 0; k < kArrays.size(); ++k) {
     const Array& array = kArrays.at(k);
-    tags.at(k) = fmt::format(
-        R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)",
-        array.name, array.type, array.components, offset);
+    tags.at(k) = array_tag(array.name, array.type, array.components, offset);
     offset += sizeof(std::uint64_t) + count * array.bytes_each;
   }
   return fmt::format(R"({}{}</DataArray></FieldData>
@@ -78,12 +71,9 @@ std::string header(std::uint64_t count, double time) {
 {}
 {}
 </Verts>
-</Piece>
-</PolyData>
-<AppendedData encoding="raw">
-_)",
+{})",
                      kVtpStart, time, count, count, tags[0], tags[1], tags[2], tags[3], tags[4],
-                     tags[5], tags[6]);
+                     tags[5], tags[6], kVtpMiddle);
 }
 
 }  // namespace
@@ -91,10 +81,6 @@ _)",
 void write_vtp(const std::filesystem::path& path, const Model& model, const State& state) {
   const std::uint64_t count = std::ranges::count(state.particles, false, &Particle::removed);
   const Placement placement(model, state.progress.time);
-  // A 2D scene's file has x and y, as the scene's own has.
-  const auto as_written = [&](glm::dvec3 v) {
-    return model.dimension == 3 ? v : glm::dvec3(v.x, v.z, 0);
-  };
 
   FileDraft file(path);
   std::string bytes = header(count, state.progress.time);
@@ -110,10 +96,10 @@ void write_vtp(const std::filesystem::path& path, const Model& model, const Stat
     }
   };
   add_array(
-      [&](const Particle& p, int, int) { return as_written(placement.position(p.position)); });
+      [&](const Particle& p, int, int) { return as_in_vtk(model, placement.position(p.position)); });
   add_array([](const Particle&, std::int32_t id, int) { return id; });
   add_array([&](const Particle& p, int, int) {
-    return glm::vec3(as_written(placement.velocity(p.position, p.velocity)));
+    return glm::vec3(as_in_vtk(model, placement.velocity(p.position, p.velocity)));
   });
   add_array([&](const Particle& p, int, int) {
     return static_cast<float>(model.pressure_at(p.density_offset));
@@ -123,14 +109,25 @@ void write_vtp(const std::filesystem::path& path, const Model& model, const Stat
   });
   add_array([](const Particle&, int, std::int32_t point) { return point; });
   add_array([](const Particle&, int, std::int32_t point) { return point + 1; });
-  file.write(bytes + "\n</AppendedData>\n</VTKFile>\n");
+  file.write(bytes.append(kVtpEnd));
   file.finish(true);
 }
 
+std::string array_tag(std::string_view name, std::string_view type, int components,
+                      std::uint64_t offset) {
+  return fmt::format(
+      R"(<DataArray Name="{}" type="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)",
+      name, type, components, offset);
+}
+
 std::optional<double> time_of_vtp(const std::filesystem::path& path) {
+  return time_of_vtp_with(path, "id");
+}
+
+std::optional<double> time_of_vtp_with(const std::filesystem::path& path, std::string_view array) {
   if (!std::filesystem::is_regular_file(path)) return std::nullopt;
   const std::string start = read_start(path, 1024);
-  if (!start.starts_with(kVtpStart) || !has(start, R"(<DataArray Name="id" type="Int32")"))
+  if (!start.starts_with(kVtpStart) || !has(start, fmt::format(R"(<DataArray Name="{}" type="Int32")", array)))
     return std::nullopt;
   return leading_time(std::string_view(start).substr(kVtpStart.size()));
 }

@@ -9,7 +9,7 @@ Compartments::Compartments(const Model& model) {
   std::vector<const Voxels*> fixed;
   for (std::size_t k = 0; k < model.obstacle_regions.size(); ++k) {
     const auto body = std::ranges::find(model.bodies, k, &Body::obstacle);
-    if (body == model.bodies.end() || body->mover == kFixed)
+    if (body == model.bodies.end() ? !model.scene.obstacles[k].turns() : body->mover == kFixed)
       fixed.push_back(&model.obstacle_regions[k]);
   }
   if (fixed.empty()) return;

@@ -1,86 +1,155 @@
 #include "sim/measure/probes.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "sim/measure/gauges.hpp"
+#include "sim/measure/totals.hpp"
 #include "sim/reference/equations.hpp"
+#include "sim/scene/poses.hpp"
 
 namespace spillway {
 namespace {
 
-// Wendland's, without its constant.
-double weight_at(const Model& model, glm::dvec3 offset) {
-  const double q = glm::length(model.wrapped(offset)) / model.support();
-  return q < 1 ? std::pow(1 - q, 4) * (1 + 4 * q) : 0;
+constexpr double kEverywhere = 1e11;
+
+// Where the solids are when the probes are read.
+struct Solids {
+  double time;
+  MotionSample motion;
+  std::vector<BodyState> poses;
+};
+
+// The rigid body that a force or a moment is measured on, if it is one.
+std::optional<std::size_t> rigid_body_of(const Model& model, const Probe& probe) {
+  const Drive drive = probe.target == Target::kBody ? Drive::kFree : Drive::kScripted;
+  for (std::size_t k = 0; k < model.rigid_bodies.size() && probe.target != Target::kTank; ++k) {
+    if (model.rigid_bodies[k].drive == drive && model.rigid_bodies[k].source == probe.obstacle) return k;
+  }
+  return std::nullopt;
 }
 
-// The depth of all the water over and under the point, as a wire gauge measures it: the particles
-// in a soft column, over the sites that one layer of the column has.
-double height_at(const Model& model, std::span<const Particle> water, glm::dvec3 point) {
-  const int vertical = model.vertical().axis;
-  const glm::dvec3 level = 1.0 - glm::abs(model.vertical().up());
-  glm::ivec3 home = model.site_of(point);
-  glm::ivec3 reach = model.wall_layers() + glm::ivec3(1, model.dimension == 3 ? 1 : 0, 1);
-  home[vertical] = reach[vertical] = 0;
-  double layer = 0;
-  for (int z = home.z - reach.z; z <= home.z + reach.z; ++z) {
-    for (int y = home.y - reach.y; y <= home.y + reach.y; ++y) {
-      for (int x = home.x - reach.x; x <= home.x + reach.x; ++x) {
-        const glm::dvec3 site =
-            model.wrapped(model.tank.min + (glm::dvec3(x, y, z) + 0.5) * model.pitch);
-        if (model.tank.holds(site)) layer += weight_at(model, level * (site - point));
-      }
-    }
-  }
-  double column = 0;
-  for (const Particle& particle : water) {
-    column += weight_at(model, level * (glm::dvec3(particle.position) - point)) * model.density /
-              (model.density + particle.density_offset);
-  }
-  return model.pitch[vertical] * column / layer;
+bool is_measured(const Model& model, const Probe& probe, const WallParticle& wall) {
+  if (const auto body = rigid_body_of(model, probe)) return std::cmp_equal(wall.rigid_body, *body);
+  const glm::ivec3 site = model.site_of(wall.rest);
+  if (probe.target == Target::kObstacle)
+    return wall.rigid_body < 0 && model.obstacle_regions[probe.obstacle].holds(site);
+  if (wall.rigid_body >= 0) return model.rigid_bodies[wall.rigid_body].drive == Drive::kInlet;
+  return std::ranges::none_of(model.obstacle_regions, [&](const Voxels& v) { return v.holds(site); });
 }
 
-// As at a wall: each neighbour's pressure, carried to the point's depth. It fades where less than a
-// tenth of the support is wet, so that a passing drop does not read as a wave.
-double pressure_at(const Model& model, const MotionSample& now, std::span<const Particle> water,
-                   glm::dvec3 point) {
-  double weights = 0;
-  double pressures = 0;
-  for (const Particle& particle : water) {
-    const glm::dvec3 offset = model.wrapped(point - glm::dvec3(particle.position));
-    const double weight = weight_at(model, offset);
-    if (weight == 0) continue;
-    weights += weight;
-    pressures += weight * (model.pressure_at(particle.density_offset) +
-                           (model.density + particle.density_offset) *
-                               glm::dot(model.non_periodic_part(now.gravity), offset));
+Box place_of(const Model& model, const Solids& solids, const Probe& probe) {
+  if (probe.quantity == Quantity::kEnergy || probe.target == Target::kTank)
+    return {glm::dvec3(-kEverywhere), glm::dvec3(kEverywhere)};
+  if (probe.quantity == Quantity::kDischarge) {
+    return {probe.section.min - model.centre - model.support(),
+            probe.section.max - model.centre + model.support()};
   }
-  const double full =
-      20 * model.density / (model.gradient_scale() * model.support() * model.support());
-  return pressures / std::max(weights, 0.1 * full);
+  if (!probe.is_load()) return {probe.position - model.centre, probe.position - model.centre};
+  if (const auto body = rigid_body_of(model, probe)) {
+    const glm::dvec3 centre = solids.poses[*body].position;
+    const double radius = model.rigid_bodies[*body].shape->radius;
+    return {centre - radius, centre + radius};
+  }
+  const auto mover = std::ranges::find(model.bodies, probe.obstacle, &Body::obstacle);
+  return model.box_of(model.obstacle_regions[probe.obstacle].bounds(),
+                      mover != model.bodies.end() ? offset_of(*mover, solids.motion) : glm::dvec3());
 }
 
 // All the water that a probe can feel. A box that crosses a periodic seam takes the whole axis.
-Box reach_of(const Model& model, const MotionSample& now, const Probe& probe) {
-  Box box{probe.position - model.centre, probe.position - model.centre};
-  if (probe.quantity == Quantity::kForce) {
-    const Sites& sites = model.obstacle_regions[probe.obstacle].bounds();
-    const auto body = std::ranges::find(model.bodies, probe.obstacle, &Body::obstacle);
-    box = model.box_of(sites, body != model.bodies.end() ? offset_of(*body, now) : glm::dvec3());
-  }
+Box reach_of(const Model& model, const Solids& solids, const Probe& probe) {
+  Box box = place_of(model, solids, probe);
   box = {box.min - 1.01 * model.support(), box.max + 1.01 * model.support()};
+  const bool is_column = probe.quantity == Quantity::kHeight || probe.quantity == Quantity::kElevation;
   for (int axis = 0; axis < 3; ++axis) {
     const bool crosses =
         box.min[axis] < model.tank.min[axis] || box.max[axis] > model.tank.max[axis];
-    if ((model.period[axis] > 0 && crosses) ||
-        (axis == model.vertical().axis && probe.quantity == Quantity::kHeight)) {
-      box.min[axis] = -1e11;
-      box.max[axis] = 1e11;
+    if ((model.period[axis] > 0 && crosses) || (axis == model.vertical().axis && is_column)) {
+      box.min[axis] = -kEverywhere;
+      box.max[axis] = kEverywhere;
     }
   }
   return box;
+}
+
+std::vector<std::string> columns_of(const Probe& probe, int dimension) {
+  const std::string_view per_depth = dimension == 3 ? "" : "_per_m";
+  const auto one_each = [&](const std::vector<std::string_view>& parts, std::string_view unit,
+                            std::string_view suffix) {
+    std::vector<std::string> names;
+    names.reserve(parts.size());
+    for (const std::string_view part : parts)
+      names.push_back(fmt::format("{}{}_{}{}", probe.name, part, unit, suffix));
+    return names;
+  };
+  std::vector<std::string_view> axes = {"_x", "_y", "_z"};
+  axes.resize(dimension);
+  switch (probe.quantity) {
+    case Quantity::kPressure:
+      return {probe.name + "_Pa"};
+    case Quantity::kForce:
+      return one_each(axes, "N", per_depth);
+    case Quantity::kVelocity:
+      return one_each(axes, "m_per_s", "");
+    case Quantity::kDischarge:
+      return {fmt::format("{}_m{}_per_s", probe.name, dimension)};
+    case Quantity::kMoment:
+      return one_each(dimension == 3 ? axes : std::vector<std::string_view>{""}, "Nm", per_depth);
+    case Quantity::kEnergy:
+      return one_each({"_kinetic", "_potential", "_elastic", "_total"}, "J", per_depth);
+    default:
+      return {probe.name + "_m"};
+  }
+}
+
+std::vector<double> components(const Model& model, glm::dvec3 vector) {
+  return model.dimension == 3 ? std::vector{vector.x, vector.y, vector.z}
+                              : std::vector{vector.x, vector.z};
+}
+
+std::vector<double> read_load(const Model& model, const Solids& solids, const Probe& probe,
+                              std::span<const WallParticle> walls, std::span<const Particle> water) {
+  std::vector<reference::FluidParticle> fluid(water.size());
+  std::ranges::transform(water, fluid.begin(),
+                         [&](const Particle& p) { return reference::to_fluid_particle(model, p); });
+  const bool is_body = probe.target == Target::kBody;
+  const glm::dvec3 centre =
+      is_body ? glm::dvec3(solids.poses[probe.obstacle].position) : probe.position - model.centre;
+  glm::dvec3 force{};
+  glm::dvec3 moment{};
+  for (const reference::WallLoad& load :
+       reference::loads_on(model, solids.time, fluid, with_poses(model, walls, solids.poses),
+                           reference::Terms::kAll)) {
+    force += load.force;
+    const glm::dvec3 arm = load.position - centre;
+    moment += glm::cross(is_body ? model.wrapped(arm) : arm, load.force);
+  }
+  if (probe.quantity == Quantity::kForce) return components(model, force);
+  return model.dimension == 3 ? components(model, moment) : std::vector{-moment.y};
+}
+
+std::vector<double> read_water(const Model& model, const Solids& solids, const Probe& probe,
+                               std::span<const Particle> water) {
+  const glm::dvec3 point = probe.position - model.centre;
+  switch (probe.quantity) {
+    case Quantity::kPressure:
+      return {pressure_at(model, solids.motion, water, point)};
+    case Quantity::kVelocity:
+      return components(model, gauge_velocity_at(model, water, point));
+    case Quantity::kElevation:
+      return {elevation_at(model, water, point)};
+    case Quantity::kDischarge:
+      return {discharge_through(model, water,
+                                {probe.section.min - model.centre, probe.section.max - model.centre})};
+    case Quantity::kEnergy: {
+      const Energies sum =
+          energies_of(model, water, std::span(solids.poses).first(model.free_bodies().size()));
+      return {sum.kinetic, sum.potential, sum.elastic, sum.total()};
+    }
+    default:
+      return {height_at(model, water, point)};
+  }
 }
 
 }  // namespace
@@ -88,30 +157,24 @@ Box reach_of(const Model& model, const MotionSample& now, const Probe& probe) {
 Probes::Probes(const Model& model) : walls_(model.probes.size()) {
   for (std::size_t k = 0; k < model.probes.size(); ++k) {
     const Probe& probe = model.probes[k];
-    if (probe.quantity != Quantity::kForce) {
-      columns_.push_back(probe.name + (probe.quantity == Quantity::kHeight ? "_m" : "_Pa"));
-      continue;
-    }
-    for (const char axis : std::string_view(model.dimension == 3 ? "xyz" : "xy")) {
-      columns_.push_back(
-          fmt::format("{}_{}_{}", probe.name, axis, model.dimension == 3 ? "N" : "N_per_m"));
-    }
-    std::ranges::copy_if(
-        wall_particles(model), std::back_inserter(walls_[k]), [&](const WallParticle& wall) {
-          return model.obstacle_regions[probe.obstacle].holds(model.site_of(wall.rest));
-        });
+    std::ranges::copy(columns_of(probe, model.dimension), std::back_inserter(columns_));
+    if (!probe.is_load()) continue;
+    std::ranges::copy_if(wall_particles(model), std::back_inserter(walls_[k]),
+                         [&](const WallParticle& wall) { return is_measured(model, probe, wall); });
   }
 }
 
 std::vector<double> Probes::read(Solver& solver) const {
   const Model& model = solver.model();
+  if (model.probes.empty()) return {};
   const double time = solver.progress().time;
-  const MotionSample now = motion_at(model, time);
+  const std::vector<BodyState> free =
+      model.free_bodies().empty() ? std::vector<BodyState>() : solver.bodies();
+  const Solids solids{time, motion_at(model, time), poses_at(model, time, free)};
   std::vector<Box> boxes(model.probes.size());
   std::ranges::transform(model.probes, boxes.begin(),
-                         [&](const Probe& probe) { return reach_of(model, now, probe); });
-  const std::vector<Particle> gathered =
-      boxes.empty() ? std::vector<Particle>() : solver.particles_in(boxes);
+                         [&](const Probe& probe) { return reach_of(model, solids, probe); });
+  const std::vector<Particle> gathered = solver.particles_in(boxes);
 
   std::vector<double> values;
   std::vector<Particle> water;
@@ -120,19 +183,9 @@ std::vector<double> Probes::read(Solver& solver) const {
     water.clear();
     std::ranges::copy_if(gathered, std::back_inserter(water),
                          [&](const Particle& p) { return boxes[k].holds(p.position); });
-    if (probe.quantity == Quantity::kHeight)
-      values.push_back(height_at(model, water, probe.position - model.centre));
-    if (probe.quantity == Quantity::kPressure)
-      values.push_back(pressure_at(model, now, water, probe.position - model.centre));
-    if (probe.quantity != Quantity::kForce) continue;
-
-    std::vector<reference::FluidParticle> drops(water.size());
-    std::ranges::transform(water, drops.begin(), [&](const Particle& p) {
-      return reference::to_fluid_particle(model, p);
-    });
-    const glm::dvec3 force = reference::force_on(model, drops, walls_[k], time);
-    for (int axis = 0; axis < 3; axis += model.dimension == 3 ? 1 : 2)
-      values.push_back(force[axis]);
+    std::ranges::copy(probe.is_load() ? read_load(model, solids, probe, walls_[k], water)
+                                      : read_water(model, solids, probe, water),
+                      std::back_inserter(values));
   }
   return values;
 }
@@ -142,7 +195,7 @@ glm::dvec3 velocity_at(const Model& model, std::span<const Particle> particles, 
   glm::dvec3 velocities{};
   for (const Particle& particle : particles) {
     const double weight =
-        particle.removed ? 0 : weight_at(model, glm::dvec3(particle.position) - point);
+        particle.removed ? 0 : kernel_weight(model, glm::dvec3(particle.position) - point);
     weights += weight;
     velocities += weight * glm::dvec3(particle.velocity);
   }

@@ -10,13 +10,13 @@ class Probes {
  public:
   explicit Probes(const Model& model);
 
-  // One for each probe, with its unit: "P1_Pa". A force has one for each axis.
+  // One for each probe, with its unit: "P1_Pa". A vector has one for each axis.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] std::vector<double> read(Solver& solver) const;
 
  private:
   std::vector<std::string> columns_;
-  std::vector<std::vector<WallParticle>> walls_;  // for each probe: its obstacle's
+  std::vector<std::vector<WallParticle>> walls_;  // for each probe: those whose load it measures
 };
 
 // The kernel-weighted mean velocity of the water around a point in the model's coordinates.

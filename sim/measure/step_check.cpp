@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "sim/reference/point_index.hpp"
+#include "sim/scene/poses.hpp"
 #include "sim/scene/step_limits.hpp"
 
 namespace spillway {
@@ -135,6 +136,8 @@ Scales scales_of(const Model& model, const Expectation& expected) {
 double time_step_error(const Model& model, const Expectation& expected, const State& after) {
   if (after.progress.step != expected.progress.step + 1) return kNotANumber;
   double speed = reference::limiting_speed_of_walls(model, after.progress.time);
+  speed = std::max(speed, reference::limiting_speed_of_bodies(
+                              model, poses_at(model, after.progress.time, after.bodies)));
   float acceleration = 0;
   float density_rate = 0;
   for (const Particle& particle : after.particles) {
@@ -149,6 +152,49 @@ double time_step_error(const Model& model, const Expectation& expected, const St
   return std::abs(after.progress.dt / right - 1) + std::abs(taken / expected.progress.dt - 1);
 }
 
+// The change of each body's velocities and pose, as the acceleration that would cause that error.
+// A contact's spring is stiff, so the rounding of a float32 position gives it some acceleration.
+double error_of_bodies(const Model& model, const Expectation& expected, const State& after,
+                       double scale_of_water) {
+  const double dt = expected.progress.dt;
+  const double rounding = 2 * std::numeric_limits<float>::epsilon() * glm::length(model.tank.max);
+  const double of_rounding = rounding / std::pow(model.longest_step(), 2);
+  RelativeError error;
+  for (std::size_t k = 0; k < after.bodies.size(); ++k) {
+    const BodyState& got = after.bodies[k];
+    const BodyState& right = expected.poses.at(k);
+    const double radius = model.rigid_bodies[k].shape->radius;
+    const double scale =
+        std::max({scale_of_water, glm::length(model.gravity),
+                  glm::length(right.acceleration) + radius * glm::length(right.angular_acceleration)});
+    const double of_velocity = (beyond_rounding(got.velocity, right.velocity) +
+                                radius * beyond_rounding(got.angular_velocity, right.angular_velocity)) / dt;
+    const double of_pose = glm::length(model.wrapped(got.position - right.position)) +
+                           radius * glm::length(got.orientation - right.orientation);
+    const double worst = of_velocity + std::fdim(of_pose, 2 * rounding) / (dt * dt);
+    error.add(std::fdim(worst, of_rounding), scale);
+  }
+  return error.value();
+}
+
+// The new particles have no rates yet, and have taken their ids in order.
+double error_of_inlets(const Model& model, const Expectation& expected, const State& after) {
+  if (after.progress.entered - expected.progress.entered != std::ssize(expected.entering))
+    return kNotANumber;
+  RelativeError error;
+  auto right = expected.entering.begin();
+  for (std::int64_t k = 0; k < model.fluid_count && right != expected.entering.end(); ++k) {
+    const Particle& got = after.particles[(expected.progress.next_id + k) % model.fluid_count];
+    if (got.removed || got.acceleration != glm::vec3() || got.density_rate != 0) continue;
+    error.add(beyond_rounding(got.position, right->position) / model.support() +
+                  glm::distance(glm::dvec3(got.velocity), right->velocity) / glm::length(right->velocity) +
+                  100 * std::abs(model.density + got.density_offset - right->density) / model.density,
+              1);
+    ++right;
+  }
+  return right == expected.entering.end() ? error.value() : kNotANumber;
+}
+
 }  // namespace
 
 Expectation expect_step(const Model& model, const State& before, std::size_t most_in_full) {
@@ -156,9 +202,9 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
 
   // In each pass, a particle depends on the walls within one support, and they depend on the water
   // within another. The reference gets only that much, so its work does not grow with the scene.
-  // Where water meets across a seam, or walls move, it simply gets all.
+  // Where water meets across a seam, walls move, or water leaves, it simply gets all.
   const bool sampled =
-      before.particles.size() > most_in_full && !model.is_periodic() && model.motions.empty();
+      before.particles.size() > most_in_full && !model.is_periodic() && !model.has_moving_walls() && !model.is_open();
   const int passes = model.is_leapfrog() ? 2 : 1;
   const double reach = model.support() + (passes - 1) * kLongestMove * model.smoothing_length;
   Surroundings near(reach);
@@ -187,8 +233,11 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
     }
     fluid.push_back(reference::to_fluid_particle(model, particle));
   }
-  expected.rates = reference::rates_of_step(model, before.progress, fluid, walls, wanted,
-                                            reference::Precision::kFloat);
+  reference::Step step = reference::step_of(model, before.progress, fluid, walls, before.bodies,
+                                            wanted, reference::Precision::kFloat);
+  expected.rates = std::move(step.rates);
+  expected.poses = std::move(step.interval.poses);
+  expected.entering = std::move(step.entering);
   return expected;
 }
 
@@ -203,7 +252,8 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
   const Scales scales = scales_of(model, expected);
   const double scale = scales.acceleration;
   const double dt = expected.progress.dt;
-  const reference::Interval interval = reference::interval_of(model, expected.progress);
+  reference::Interval interval = reference::interval_of(model, expected.progress);
+  interval.poses = expected.poses;
 
   for (std::size_t k = 0; k < expected.ids.size(); ++k) {
     const Particle& got = after.particles.at(expected.ids[k]);
@@ -211,10 +261,12 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
     const reference::Rates& rates = expected.rates[k];
     const reference::FluidParticle right =
         reference::move(model, before, rates, expected.progress, interval).particle;
+    // An inlet may already have given the id of a removed particle to a new one.
+    const bool is_gone = got.removed || (right.removed && !model.inlets.empty());
     const double miss =
-        got.removed ? 0 : glm::distance(glm::dvec3(got.acceleration), rates.acceleration);
+        is_gone ? 0 : glm::distance(glm::dvec3(got.acceleration), rates.acceleration);
     report.particle_errors.push_back(static_cast<float>(miss == 0 ? 0 : miss / scale));
-    if (got.removed) {
+    if (is_gone) {
       wrongly_removed += right.removed ? 0 : 1;
       continue;
     }
@@ -225,7 +277,8 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
 
     // Next to a solid, rounding can decide whether a move is blocked.
     if (reference::distance_to_solids(model, before.position) < 0.1 * model.spacing ||
-        corners_in_bodies(model, interval.end, before.position, 0.1 * model.spacing) > 0)
+        corners_in_bodies(model, interval.end, before.position, 0.1 * model.spacing) > 0 ||
+        distance_to_bodies(model, interval.poses, right.position) < 0.1 * model.spacing)
       continue;
     velocity.add(beyond_rounding(got.velocity, right.velocity), scale * dt);
     position.add(
@@ -241,6 +294,10 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
                    {"change of position", position.value(), kStepTolerance},
                    {"time step", time_step_error(model, expected, after), kStepTolerance},
                    {"particles wrongly removed", wrongly_removed, 0}};
+  if (!after.bodies.empty())
+    report.checks.push_back({"motion of the bodies", error_of_bodies(model, expected, after, scale), kStepTolerance});
+  if (!model.inlets.empty())
+    report.checks.push_back({"particles that entered", error_of_inlets(model, expected, after), kStepTolerance});
   return report;
 }
 

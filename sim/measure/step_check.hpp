@@ -24,6 +24,8 @@ struct Expectation {
   std::vector<std::size_t> ids;  // of the particles that are checked
   std::vector<Particle> before;
   std::vector<reference::Rates> rates;
+  std::vector<BodyState> poses = {};  // of the rigid bodies, after the step
+  std::vector<reference::FluidParticle> entering = {};
 };
 
 Expectation expect_step(const Model& model, const State& before,

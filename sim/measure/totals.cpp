@@ -8,7 +8,7 @@
 #include <glm/vector_relational.hpp>
 
 #include "sim/measure/compartments.hpp"
-#include "sim/scene/walls.hpp"
+#include "sim/scene/poses.hpp"
 
 namespace spillway {
 namespace {
@@ -21,7 +21,9 @@ bool is_trespassing(const Model& model, glm::dvec3 p, double slack) {
            glm::all(glm::lessThanEqual(p, box.max + margin));
   };
   const bool above_open_rim = model.open_top && p.z >= model.tank.max.z - slack;
-  return !(inside(model.tank, slack) || above_open_rim) ||
+  const bool in_buffer = std::ranges::any_of(
+      model.outlets, [&](const PlacedOutlet& outlet) { return inside(outlet.buffer, slack); });
+  return !(inside(model.tank, slack) || above_open_rim || in_buffer) ||
          std::ranges::any_of(model.obstacles, [&](const Box& box) { return inside(box, -slack); });
 }
 
@@ -34,6 +36,7 @@ double elastic_energy(const Model& model, double density_offset) {
 
 // Particles keep the order in which they were made, so each one's first site is known.
 std::int64_t count_crossings(const Model& model, const State& state) {
+  if (model.is_open()) return 0;
   const Compartments compartments(model);
   if (!compartments.are_several() || std::ssize(state.particles) != model.fluid_count) return 0;
   std::int64_t crossings = 0;
@@ -53,10 +56,32 @@ std::int64_t count_crossings(const Model& model, const State& state) {
 
 }  // namespace
 
-Totals totals_of(const Model& model, const State& state) {
-  const MotionSample now = motion_at(model, state.progress.time);
+Energies energies_of(const Model& model, std::span<const Particle> particles,
+                     std::span<const BodyState> bodies) {
   const glm::dvec3 g = model.non_periodic_part(model.gravity);
   const double lowest = glm::dot(glm::max(model.tank.min * g, model.tank.max * g), glm::dvec3(1));
+  Energies sum;
+  const auto add = [&](double mass, glm::dvec3 position, glm::dvec3 velocity) {
+    sum.kinetic += 0.5 * mass * glm::dot(velocity, velocity);
+    sum.potential += mass * (lowest - glm::dot(g, position));
+  };
+  for (const Particle& particle : particles) {
+    if (particle.removed) continue;
+    add(model.mass, particle.position, particle.velocity);
+    sum.elastic += model.mass * elastic_energy(model, particle.density_offset);
+  }
+  for (std::size_t k = 0; k < bodies.size(); ++k) {
+    const RigidBody& body = model.rigid_bodies[k];
+    add(body.mass, bodies[k].position, bodies[k].velocity);
+    const glm::dvec3 omega = glm::conjugate(bodies[k].orientation) * bodies[k].angular_velocity;
+    sum.kinetic += 0.5 * glm::dot(omega, body.inertia * omega);
+  }
+  return sum;
+}
+
+Totals totals_of(const Model& model, const State& state) {
+  const MotionSample now = motion_at(model, state.progress.time);
+  const std::vector<BodyState> poses = poses_at(model, state.progress.time, state.bodies);
   const double slack = 1e-7 * glm::length(model.tank.max);
 
   Totals totals;
@@ -66,13 +91,14 @@ Totals totals_of(const Model& model, const State& state) {
     const glm::dvec3 position = particle.position;
     const double speed = glm::length(glm::dvec3(particle.velocity));
     totals.particles += 1;
-    const bool in_body = corners_in_bodies(model, now, position, 4 * slack) == 8;
+    // A rigid body pushes a particle out over a few steps, so only a deep one counts.
+    const bool in_body = corners_in_bodies(model, now, position, 4 * slack) == 8 ||
+                         distance_to_bodies(model, poses, position) < -model.spacing;
     totals.trespassers += in_body || is_trespassing(model, position, slack) ? 1 : 0;
-    totals.energy += model.mass * (0.5 * speed * speed + lowest - glm::dot(g, position) +
-                                   elastic_energy(model, particle.density_offset));
     totals.centre_of_mass += position;
     totals.top_speed = std::max(totals.top_speed, speed);
   }
+  totals.energy = energies_of(model, state.particles, state.bodies).total();
   const auto count = static_cast<double>(totals.particles);
   totals.mass = model.mass * count;
   totals.centre_of_mass = model.centre + totals.centre_of_mass / std::max(count, 1.0);

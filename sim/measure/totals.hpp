@@ -8,11 +8,23 @@
 
 namespace spillway {
 
+// Of the water and the free bodies, in joules; in 2D, for each metre of depth.
+struct Energies {
+  double kinetic = 0;
+  double potential = 0;  // above the tank's lowest corner
+  double elastic = 0;
+
+  [[nodiscard]] double total() const { return kinetic + potential + elastic; }
+};
+
+Energies energies_of(const Model& model, std::span<const Particle> particles,
+                     std::span<const BodyState> bodies);
+
 struct Totals {
   std::int64_t particles = 0;    // not removed
   std::int64_t trespassers = 0;  // in a wall or an obstacle, or beyond one that it cannot go around
   double mass = 0;
-  double energy = 0;            // kinetic, elastic, and potential above the tank's lowest corner
+  double energy = 0;            // Energies::total()
   glm::dvec3 centre_of_mass{};  // in the scene's coordinates
   double top_speed = 0;
 };

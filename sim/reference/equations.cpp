@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "sim/reference/point_index.hpp"
+#include "sim/scene/wall_law.hpp"
 
 namespace spillway::reference {
 namespace {
@@ -50,18 +51,9 @@ struct Neighbor {
   double density;
   double pressure;
   bool is_fixed = false;  // a wall that does not move, whatever `velocity` says
+  bool is_wall = true;
+  double eddy_viscosity = 0;
 };
-
-// The force on a kilogram, as seen from the tank: gravity, and the Euler, centrifugal and Coriolis
-// forces.
-glm::dvec3 body_force(const Model& model, const MotionSample& now, glm::dvec3 position,
-                      glm::dvec3 velocity = {}) {
-  const glm::dvec3 r = position - model.pivot();
-  return now.gravity + glm::cross(r, now.angular_acceleration) +
-         glm::dot(now.angular_velocity, now.angular_velocity) * r -
-         glm::dot(now.angular_velocity, r) * now.angular_velocity +
-         2.0 * glm::cross(velocity, now.angular_velocity);
-}
 
 // A wall particle, with the state of the fluid extrapolated to it (Adami, Hu and Adams 2012).
 Neighbor extrapolated_wall(const Model& model, const MotionSample& now, const WallParticle& wall,
@@ -81,7 +73,7 @@ Neighbor extrapolated_wall(const Model& model, const MotionSample& now, const Wa
     moments += particles[f].density * r * w;
     velocities += particles[f].velocity * w;
   });
-  const bool is_fixed = wall.mover == kFixed;
+  const bool is_fixed = wall.mover == kFixed && wall.rigid_body < 0;
   if (!(weights > 0)) return {position, own_velocity, model.density, 0, is_fixed};
 
   const glm::dvec3 wall_body_force =
@@ -124,10 +116,62 @@ glm::dvec3 pressure_acceleration(const Model& model, const Pair& pair) {
   return -model.mass * pressure * pair.gradient;
 }
 
+// Zhang, Hu and Adams 2017, less what the laminar viscosity already gives.
+glm::dvec3 riemann_dissipation(const Model& model, const Pair& pair) {
+  const double h = model.smoothing_length;
+  const double approach = std::max(
+      -glm::dot(pair.v, pair.r) / std::sqrt(pair.distance * pair.distance + 0.01 * h * h), 0.0);
+  const double signal =
+      std::clamp(model.scene.riemann_dissipation * approach - 16 * model.kinematic_viscosity / h,
+                 0.0, model.sound_speed);
+  return -model.mass * signal * approach / pair.mean_density * pair.gradient;
+}
+
+// The law of the wall, shared out over the pairs of a fluid and a wall particle.
+glm::dvec3 wall_friction(const Model& model, const WallLaw& law, const Pair& pair) {
+  const double speed = glm::length(pair.v);
+  const double drag = std::max(law.rough * speed, law.smooth * std::pow(speed, 0.75));
+  return model.mass / model.density * law.length * drag * wendland_slope(model, pair.distance) /
+         pair.distance * pair.v;
+}
+
+// The parabolic profile of a wide channel (Nezu and Rodi 1986).
+double eddy_viscosity(const Model& model, const FluidParticle& particle) {
+  if (model.scene.roughness == 0 || particle.removed) return 0;
+  const double z = height_above_bed(model, particle.position);
+  const double below_surface = (particle.density / model.density - 1) * model.sound_speed *
+                               model.sound_speed / std::abs(model.gravity.z);
+  if (z <= 0 || below_surface <= 0) return 0;
+  const double speed_over_shear_velocity =
+      std::max(std::log(z / (model.scene.roughness / 30)), std::log(3.0)) / kKarman;
+  const double shear_velocity = glm::length(particle.velocity) / speed_over_shear_velocity;
+  return std::min(kKarman * shear_velocity * z * (1 - z / (z + below_surface)),
+                  most_eddy_viscosity(model));
+}
+
 // Morris, Fox and Zhu 1997.
-glm::dvec3 laminar_viscosity(const Model& model, const Pair& pair) {
-  return 2 * model.kinematic_viscosity * model.mass / pair.mean_density *
-         wendland_slope(model, pair.distance) / pair.distance * pair.v;
+glm::dvec3 viscous_term(const Model& model, const Pair& pair, double viscosity) {
+  return 2 * viscosity * model.mass / pair.mean_density * wendland_slope(model, pair.distance) /
+         pair.distance * pair.v;
+}
+
+// The terms that depend on whether one of the two is a wall.
+glm::dvec3 dissipation(const Model& model, const WallLaw& law, const Pair& pair) {
+  if (pair.i.is_wall || pair.j.is_wall)
+    return model.scene.has_wall_law ? wall_friction(model, law, pair)
+                                    : artificial_viscosity(model, pair);
+  return artificial_viscosity(model, pair) + riemann_dissipation(model, pair) +
+         viscous_term(model, pair, (pair.i.eddy_viscosity + pair.j.eddy_viscosity) / 2);
+}
+
+glm::dvec3 wave_absorption(const Model& model, const Neighbor& self) {
+  double rate = 0;
+  for (const AbsorbingZone& zone : model.scene.absorbing_zones) {
+    const double along = glm::dot(self.position + model.centre - zone.start,
+                                  glm::normalize(zone.end - zone.start));
+    rate += zone.rate * std::pow(std::clamp(along / glm::distance(zone.start, zone.end), 0.0, 1.0), 2);
+  }
+  return -std::min(rate, model.buffer_rate()) * self.velocity;
 }
 
 double continuity(const Model& model, const Pair& pair) {
@@ -172,6 +216,7 @@ struct Sums {
   Rates rates;
   Shifting shifting = {};
   Terms terms = Terms::kAll;
+  WallLaw law = {};
 };
 
 void add_pair(const Model& model, const Neighbor& i, const Neighbor& j, glm::dvec3 gravity,
@@ -189,8 +234,8 @@ void add_pair(const Model& model, const Neighbor& i, const Neighbor& j, glm::dve
   if (sums.terms != Terms::kAllButPressure)
     sums.rates.acceleration += pressure_acceleration(model, pair);
   if (sums.terms != Terms::kPressure) {
-    sums.rates.acceleration += artificial_viscosity(model, pair);
-    sums.rates.acceleration += laminar_viscosity(model, pair);
+    sums.rates.acceleration += dissipation(model, sums.law, pair);
+    sums.rates.acceleration += viscous_term(model, pair, model.kinematic_viscosity);
     sums.rates.density_rate += continuity(model, pair);
     sums.rates.density_rate += density_diffusion(model, pair, gravity);
     sums.shifting.add(model, pair);
@@ -213,7 +258,8 @@ AllParticles all_particles_of(const Model& model, const MotionSample& now,
   for (const FluidParticle& particle : fluid) {
     if (!particle.removed) everything.fluid.insert(particle.position, particles.size());
     particles.push_back({particle.position, particle.velocity, particle.density,
-                         tait_pressure(model, particle.density)});
+                         tait_pressure(model, particle.density), false, false,
+ eddy_viscosity(model, particle)});
   }
   particles.resize(fluid.size() + walls.size());
 #pragma omp parallel for schedule(dynamic, 64) if (particles.size() > 2000)
@@ -226,6 +272,15 @@ AllParticles all_particles_of(const Model& model, const MotionSample& now,
 }
 
 }  // namespace
+
+glm::dvec3 body_force(const Model& model, const MotionSample& now, glm::dvec3 position,
+                      glm::dvec3 velocity) {
+  const glm::dvec3 r = position - model.pivot();
+  return now.gravity + glm::cross(r, now.angular_acceleration) +
+         glm::dot(now.angular_velocity, now.angular_velocity) * r -
+         glm::dot(now.angular_velocity, r) * now.angular_velocity +
+         2.0 * glm::cross(velocity, now.angular_velocity);
+}
 
 std::vector<Rates> rates_of(const Model& model, std::span<const FluidParticle> fluid,
                             std::span<const glm::vec3> walls, std::span<const std::size_t> wanted) {
@@ -245,15 +300,17 @@ std::vector<Rates> terms_at(const Model& model, double time, std::span<const Flu
                             std::span<const std::size_t> wanted, Terms terms) {
   const MotionSample now = motion_at(model, time);
   const AllParticles everything = all_particles_of(model, now, fluid, walls);
+  const WallLaw law = wall_law_of(model);
   std::vector<Rates> all(wanted.size());
 #pragma omp parallel for schedule(dynamic, 64) if (everything.particles.size() > 2000)
   for (std::size_t k = 0; k < wanted.size(); ++k) {
     if (fluid[wanted[k]].removed) continue;
     const Neighbor& self = everything.particles[wanted[k]];
     const glm::dvec3 gravity = body_force(model, now, self.position);
-    Sums sums{.rates = {}, .terms = terms};
+    Sums sums{.rates = {}, .terms = terms, .law = law};
     if (terms != Terms::kAllButPressure)
       sums.rates.acceleration = body_force(model, now, self.position, self.velocity);
+    if (terms != Terms::kPressure) sums.rates.acceleration += wave_absorption(model, self);
     const auto add = [&](std::size_t other) {
       add_pair(model, self, everything.particles[other], gravity, sums);
     };
@@ -267,17 +324,30 @@ std::vector<Rates> terms_at(const Model& model, double time, std::span<const Flu
   return all;
 }
 
+// Every pair force is antisymmetric, so a wall particle feels the opposite of what it does.
+std::vector<WallLoad> loads_on(const Model& model, double time, std::span<const FluidParticle> fluid,
+                               std::span<const WallParticle> walls, Terms terms) {
+  if (walls.empty()) return {};
+  const AllParticles everything = all_particles_of(model, motion_at(model, time), fluid, walls);
+  const WallLaw law = wall_law_of(model);
+  std::vector<WallLoad> loads(walls.size());
+#pragma omp parallel for schedule(dynamic, 64) if (walls.size() > 2000)
+  for (std::size_t w = 0; w < walls.size(); ++w) {
+    const Neighbor& wall = everything.particles[fluid.size() + w];
+    Sums sums{.rates = {}, .terms = terms, .law = law};
+    everything.fluid.for_images_near(wall.position, model.period, [&](std::size_t f) {
+      add_pair(model, wall, everything.particles[f], {}, sums);
+    });
+    loads[w] = {wall.position, model.mass * sums.rates.acceleration, wall.density};
+  }
+  return loads;
+}
+
 glm::dvec3 force_on(const Model& model, std::span<const FluidParticle> fluid,
                     std::span<const WallParticle> walls, double time) {
-  const AllParticles everything = all_particles_of(model, motion_at(model, time), fluid, walls);
-  Sums sums;
-  for (std::size_t w = fluid.size(); w < everything.particles.size(); ++w) {
-    everything.fluid.for_images_near(
-        everything.particles[w].position, model.period, [&](std::size_t f) {
-          add_pair(model, everything.particles[w], everything.particles[f], {}, sums);
-        });
-  }
-  return model.mass * sums.rates.acceleration;
+  glm::dvec3 force{};
+  for (const WallLoad& load : loads_on(model, time, fluid, walls, Terms::kAll)) force += load.force;
+  return force;
 }
 
 }  // namespace spillway::reference

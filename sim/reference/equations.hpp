@@ -29,6 +29,11 @@ struct FluidParticle {
 FluidParticle to_fluid_particle(const Model& model, const Particle& stored);
 Particle to_particle(const Model& model, const FluidParticle& particle);
 
+// The force on a kilogram, as seen from the tank: gravity, and the Euler, centrifugal and Coriolis
+// forces.
+glm::dvec3 body_force(const Model& model, const MotionSample& now, glm::dvec3 position,
+                      glm::dvec3 velocity = {});
+
 // The leapfrog takes the terms in two groups. The body force goes with the pressure.
 enum class Terms : std::uint8_t { kAll, kAllButPressure, kPressure };
 
@@ -47,13 +52,17 @@ std::vector<Rates> rates_of(const Model& model, std::span<const FluidParticle> f
 // How the leapfrog holds the positions of the middle of a step. The fast solvers use float32.
 enum class Precision : std::uint8_t { kDouble, kFloat };
 
-// The rates with which the model's integrator takes the next step.
-std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
-                                 std::span<const FluidParticle> fluid,
-                                 std::span<const WallParticle> walls,
-                                 std::span<const std::size_t> wanted, Precision precision);
+// What the fluid does to one wall particle, and the density that it gives it.
+struct WallLoad {
+  glm::dvec3 position{};
+  glm::dvec3 force{};  // in newtons; in 2D, for each metre of depth
+  double density = 0;
+};
 
-// What the fluid does to these walls, in newtons; in 2D, for each metre of depth.
+// The walls of rigid bodies must have been placed by with_poses().
+std::vector<WallLoad> loads_on(const Model& model, double time, std::span<const FluidParticle> fluid,
+                               std::span<const WallParticle> walls, Terms terms);
+// The sum of those forces.
 glm::dvec3 force_on(const Model& model, std::span<const FluidParticle> fluid,
                     std::span<const WallParticle> walls, double time);
 
@@ -61,14 +70,28 @@ struct Move {
   FluidParticle particle;
   bool blocked = false;
   bool diverged = false;
+  bool left = false;  // it is removed because it passed an outlet
 };
 
 // Where the walls are at a step's start and at its end.
 struct Interval {
   MotionSample start;
   MotionSample end;
+  std::vector<BodyState> poses = {};  // of the rigid bodies, at the end
 };
+// Without the poses.
 Interval interval_of(const Model& model, const Progress& progress);
+
+// All that the model's integrator finds in the next step, before it moves the water.
+struct Step {
+  std::vector<Rates> rates;  // of the wanted particles
+  Interval interval = {};
+  std::vector<FluidParticle> entering = {};  // through the inlets, at the end of the step
+};
+
+Step step_of(const Model& model, const Progress& progress, std::span<const FluidParticle> fluid,
+             std::span<const WallParticle> walls, std::span<const BodyState> free_bodies,
+             std::span<const std::size_t> wanted, Precision precision);
 
 // One particle, one step later. Only the two time steps are read from `progress`.
 Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
@@ -78,6 +101,7 @@ Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
 // its sound speed, and twice the speed of a moving obstacle at that time.
 double limiting_speed(const Model& model, const FluidParticle& particle);
 double limiting_speed_of_walls(const Model& model, double time);
+double limiting_speed_of_bodies(const Model& model, std::span<const BodyState> poses);
 
 // `top_speed` is the largest of those.
 double time_step(const Model& model, double top_speed, double top_acceleration);

@@ -1,8 +1,13 @@
 // The part of equations.hpp that takes the two passes of a leapfrog step.
 #include <numeric>
+#include <utility>
 
+#include "sim/reference/bodies.hpp"
 #include "sim/reference/equations.hpp"
+#include "sim/reference/open_boundaries.hpp"
 #include "sim/reference/point_index.hpp"
+#include "sim/scene/open_boundaries.hpp"
+#include "sim/scene/poses.hpp"
 
 namespace spillway::reference {
 namespace {
@@ -16,6 +21,7 @@ std::vector<std::size_t> sources_of_pressure(const Model& model, double time,
   std::vector<std::size_t> sources(fluid.size());
   std::iota(sources.begin(), sources.end(), 0);
   if (2 * wanted.size() > fluid.size()) return sources;  // the search would save little
+  if (!model.free_bodies().empty()) return sources;      // all of the water around a body moves it
 
   PointIndex readers(model.support());
   const auto is_read = [&](const PointIndex& index, glm::dvec3 point) {
@@ -35,16 +41,19 @@ std::vector<std::size_t> sources_of_pressure(const Model& model, double time,
   return sources;
 }
 
-}  // namespace
+// The walls of the first `count` rigid bodies.
+std::vector<WallParticle> walls_of_bodies(std::span<const WallParticle> walls, std::size_t count) {
+  std::vector<WallParticle> own;
+  std::ranges::copy_if(walls, std::back_inserter(own), [&](const WallParticle& wall) {
+    return wall.rigid_body >= 0 && std::cmp_less(wall.rigid_body, count);
+  });
+  return own;
+}
 
-std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
-                                 std::span<const FluidParticle> fluid,
-                                 std::span<const WallParticle> walls,
-                                 std::span<const std::size_t> wanted, Precision precision) {
-  if (!model.is_leapfrog()) return rates_at(model, progress.time, fluid, walls, wanted);
-
-  const double dt = progress.dt;
-  const double midstep_time = progress.time + dt / 2;
+// The densities are still those of the last midstep.
+std::vector<FluidParticle> moved_to_midstep(const Model& model, double dt,
+                                            std::span<const FluidParticle> fluid,
+                                            Precision precision) {
   std::vector<FluidParticle> midstep(fluid.begin(), fluid.end());
   for (FluidParticle& particle : midstep) {
     const glm::dvec3 position = particle.position + dt / 2 * particle.velocity;
@@ -52,27 +61,62 @@ std::vector<Rates> rates_of_step(const Model& model, const Progress& progress,
         model.wrapped(precision == Precision::kFloat ? glm::dvec3(glm::vec3(position)) : position);
     particle.velocity += dt / 2 * particle.last_rates.acceleration;  // for the Coriolis force
   }
+  return midstep;
+}
+
+}  // namespace
+
+Step step_of(const Model& model, const Progress& progress, std::span<const FluidParticle> fluid,
+             std::span<const WallParticle> walls, std::span<const BodyState> free_bodies,
+             std::span<const std::size_t> wanted, Precision precision) {
+  Step step{{}, interval_of(model, progress)};
+  if (!model.is_leapfrog()) {
+    step.rates = rates_at(model, progress.time, fluid, walls, wanted);
+    return step;
+  }
+  const double dt = progress.dt;
+  const double midstep_time = progress.time + dt / 2;
+  const std::vector<BodyState> poses = poses_at(model, progress.time, free_bodies);
+  const std::vector<BodyState> midstep_poses = coasted(poses, dt / 2);
+  const std::vector<WallParticle> start_walls = with_poses(model, walls, poses);
+  const std::vector<WallParticle> midstep_walls = with_poses(model, walls, midstep_poses);
+  std::vector<FluidParticle> midstep = moved_to_midstep(model, dt, fluid, precision);
 
   // The first pass takes the densities from the middle of the last step to the middle of this one.
   const std::vector<std::size_t> sources =
-      sources_of_pressure(model, midstep_time, midstep, walls, wanted);
-  const std::vector<Rates> first =
-      terms_at(model, progress.time, fluid, walls, sources, Terms::kAllButPressure);
-  const double seconds = progress.previous_dt / 2 + model.extrapolation_factor() * dt;
+      sources_of_pressure(model, midstep_time, midstep, midstep_walls, wanted);
+  std::vector<Rates> first =
+      terms_at(model, progress.time, fluid, start_walls, sources, Terms::kAllButPressure);
+  replace_rates_in_buffers(model, fluid, sources, first);
+  const double damper = model.scene.acoustic_damping * model.smoothing_length / model.sound_speed;
+  const double seconds = progress.previous_dt / 2 + model.extrapolation_factor() * dt + damper;
   for (std::size_t k = 0; k < sources.size(); ++k) {
     midstep[sources[k]].density += seconds * first[k].density_rate;
     midstep[sources[k]].last_rates = first[k];
   }
 
-  std::vector<Rates> rates =
-      terms_at(model, midstep_time, midstep, walls, wanted, Terms::kPressure);
+  step.rates = terms_at(model, midstep_time, midstep, midstep_walls, wanted, Terms::kPressure);
   for (std::size_t k = 0; k < wanted.size(); ++k) {
+    Rates& rates = step.rates[k];
+    if (buffer_at(model, fluid[wanted[k]].position) != nullptr) rates = {};
     const Rates& of_first_pass = midstep[wanted[k]].last_rates;
-    rates[k].acceleration += of_first_pass.acceleration;
-    rates[k].density_rate += of_first_pass.density_rate;
-    rates[k].shift = of_first_pass.shift;
+    rates.acceleration += of_first_pass.acceleration;
+    rates.density_rate += of_first_pass.density_rate;
+    rates.shift = of_first_pass.shift;
   }
-  return rates;
+  if (poses.empty()) return step;
+
+  const std::vector<WallLoad> viscous =
+      loads_on(model, progress.time, fluid, walls_of_bodies(start_walls, poses.size()),
+               Terms::kAllButPressure);
+  std::vector<WallLoad> loads =
+      loads_on(model, midstep_time, midstep, walls_of_bodies(midstep_walls, free_bodies.size()),
+               Terms::kPressure);
+  for (std::size_t w = 0; w < loads.size(); ++w) loads[w].force += viscous[w].force;
+  step.interval.poses =
+      poses_at(model, progress.time + dt, moved_bodies(model, progress, poses, loads));
+  step.entering = entering_particles(model, progress, step.interval.poses, viscous);
+  return step;
 }
 
 }  // namespace spillway::reference

@@ -6,6 +6,7 @@
 
 #include "base/bytes.hpp"
 #include "sim/host_memory.hpp"
+#include "sim/reference/open_boundaries.hpp"
 
 namespace spillway::reference {
 namespace {
@@ -29,7 +30,7 @@ ReferenceSolver::ReferenceSolver(const Model& model) : Solver(model) {
 }
 
 State ReferenceSolver::state() const {
-  State state{progress_, {}};
+  State state{progress_, {}, bodies_};
   for (const FluidParticle& particle : fluid_)
     state.particles.push_back(to_particle(model(), particle));
   return state;
@@ -37,6 +38,7 @@ State ReferenceSolver::state() const {
 
 void ReferenceSolver::replace_state(const State& state) {
   progress_ = state.progress;
+  bodies_ = state.bodies;
   fluid_.clear();
   for (const Particle& particle : state.particles)
     fluid_.push_back(to_fluid_particle(model(), particle));
@@ -74,18 +76,20 @@ std::span<const glm::vec4> ReferenceSolver::picture(Paint paint) {
 Status ReferenceSolver::take_steps(Goal /*goal*/, Timings* timings) {
   std::vector<std::size_t> everyone(fluid_.size());
   std::iota(everyone.begin(), everyone.end(), 0);
-  std::vector<Rates> rates;
+  Step step;
   timed(timings, "rates", [&] {
-    rates = rates_of_step(model(), progress_, fluid_, walls_, everyone, Precision::kDouble);
+    step = step_of(model(), progress_, fluid_, walls_, bodies_, everyone, Precision::kDouble);
   });
   Status status;
-  timed(timings, "integrate", [&] { status = move_all(rates); });
+  timed(timings, "integrate", [&] { status = move_all(step); });
   return status;
 }
 
-Status ReferenceSolver::move_all(std::span<const Rates> rates) {
-  const Interval interval = interval_of(model(), progress_);
-  double top_speed = limiting_speed_of_walls(model(), progress_.time + progress_.dt);
+Status ReferenceSolver::move_all(const Step& step) {
+  const auto& [rates, interval, entering] = step;
+  double top_speed = limiting_speed_of_bodies(model(), interval.poses);
+  if (!(top_speed < 2 * kSpeedLimit * model().sound_speed)) return divergence();
+  top_speed = std::max(top_speed, limiting_speed_of_walls(model(), progress_.time + progress_.dt));
   double top_acceleration = 0;
   double top_density_rate = 0;
   for (std::size_t i = 0; i < fluid_.size(); ++i) {
@@ -95,13 +99,17 @@ Status ReferenceSolver::move_all(std::span<const Rates> rates) {
     fluid_[i] = moved.particle;
     if (moved.blocked) ++progress_.blocked_moves;
     if (moved.particle.removed) {
-      ++progress_.escaped;
+      ++(moved.left ? progress_.left : progress_.escaped);
     } else {
       top_speed = std::max(top_speed, limiting_speed(model(), moved.particle));
       top_acceleration = std::max(top_acceleration, glm::length(rates[i].acceleration));
       top_density_rate = std::max(top_density_rate, std::abs(rates[i].density_rate));
     }
   }
+  admit(entering, fluid_, progress_);
+  for (const FluidParticle& particle : entering)
+    top_speed = std::max(top_speed, limiting_speed(model(), particle));
+  std::copy_n(interval.poses.begin(), bodies_.size(), bodies_.begin());
   progress_.step += 1;
   progress_.time += progress_.dt;
   progress_.previous_dt = progress_.dt;

@@ -21,10 +21,11 @@ class ReferenceSolver final : public Solver {
   void recall(const State& state, std::string_view memory) override;
   void replace_state(const State& state) override;
   [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
-  [[nodiscard]] Status move_all(std::span<const Rates> rates);
+  [[nodiscard]] Status move_all(const Step& step);
 
   Progress progress_;
   std::vector<FluidParticle> fluid_;
+  std::vector<BodyState> bodies_;
   std::vector<WallParticle> walls_;
   std::vector<glm::vec4> picture_;
 };

@@ -6,6 +6,9 @@
 #include <utility>
 
 #include "sim/reference/equations.hpp"
+#include "sim/scene/open_boundaries.hpp"
+#include "sim/scene/poses.hpp"
+#include "sim/scene/wall_law.hpp"
 
 namespace spillway::reference {
 namespace {
@@ -39,6 +42,24 @@ glm::dvec3 move_with_obstacles(const Model& model, const Interval& interval, dou
     }
   }
   return velocity;
+}
+
+// A particle that would end inside a rigid body goes to its surface, and stops moving into it.
+bool keep_out_of_bodies(const Model& model, std::span<const BodyState> poses,
+                        FluidParticle& particle) {
+  bool blocked = false;
+  for (std::size_t k = 0; k < poses.size(); ++k) {
+    const auto [distance, normal] =
+        clearance_from_body(model, model.rigid_bodies[k], poses[k], particle.position);
+    if (distance >= 0) continue;
+    blocked = true;
+    const glm::dvec3 arm = model.wrapped(particle.position - glm::dvec3(poses[k].position));
+    const glm::dvec3 relative = particle.velocity - glm::dvec3(poses[k].velocity) -
+                                glm::cross(glm::dvec3(poses[k].angular_velocity), arm);
+    particle.velocity -= std::min(glm::dot(relative, normal), 0.0) * normal;
+    particle.position = model.wrapped(particle.position + std::min(-distance, 0.1 * model.spacing) * normal);
+  }
+  return blocked;
 }
 
 }  // namespace
@@ -89,6 +110,7 @@ Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
 
   next.position = model.wrapped(particle.position +
                                 dt * ((particle.velocity + next.velocity) / 2.0 + rates.shift));
+  result.blocked = keep_out_of_bodies(model, interval.poses, next);
   if (is_solid(model, interval.end, next.position)) {
     result.blocked = true;
     const glm::dvec3 target = next.position;
@@ -103,7 +125,8 @@ Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
       }
     }
   }
-  next.removed = next.position.x < model.bounds.min.x || next.position.x > model.bounds.max.x ||
+  result.left = has_left(model, next.position);
+  next.removed = result.left || next.position.x < model.bounds.min.x || next.position.x > model.bounds.max.x ||
                  next.position.y < model.bounds.min.y || next.position.y > model.bounds.max.y;
   return result;
 }
@@ -122,14 +145,26 @@ double limiting_speed_of_walls(const Model& model, double time) {
   return model.is_leapfrog() ? speed : 0;
 }
 
+double limiting_speed_of_bodies(const Model& model, std::span<const BodyState> poses) {
+  double speed = 0;
+  for (std::size_t k = 0; k < poses.size(); ++k) {
+    const double of_turning =
+        glm::length(glm::dvec3(poses[k].angular_velocity)) * model.rigid_bodies[k].shape->radius;
+    const double twice = 2 * (glm::length(glm::dvec3(poses[k].velocity)) + of_turning);
+    speed = twice > speed || std::isnan(twice) ? twice : speed;
+  }
+  return speed;
+}
+
 double time_step(const Model& model, double top_speed, double top_acceleration) {
   const double h = model.smoothing_length;
   if (model.is_leapfrog()) {
     const double c = model.sound_speed;
     const double damping =
-        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 2 * model.shifting) +
-        9 * model.kinematic_viscosity / h;
-    return std::min({model.courant * h / (std::max(c, 0.45 * c + damping) + top_speed),
+        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 2 * model.shifting + 0.4 * model.scene.acoustic_damping) +
+        9 * (model.kinematic_viscosity + most_eddy_viscosity(model)) / h;
+    const double signal = std::max({c, 0.45 * c + damping, model.signal_speed_of_bodies()});
+    return std::min({model.courant * h / (signal + top_speed),
                      model.courant * 0.125 * std::sqrt(h / top_acceleration),
                      0.36 * h / top_speed});
   }

@@ -13,10 +13,16 @@
 #include "base/failure.hpp"
 #include "sim/scene/mesh_solid.hpp"
 #include "sim/scene/placement.hpp"
+#include "sim/scene/wall_law.hpp"
 #include "sim/scene/warnings.hpp"
 
 namespace spillway {
 namespace {
+
+double up_extent(const Scene& scene) {
+  const int axis = scene.vertical().axis;
+  return scene.tank.max[axis] - scene.tank.min[axis];
+}
 
 double fall_height(const Scene& scene) {
   const glm::dvec3 gravity = scene.gravity * (1.0 - glm::dvec3(scene.periodic));
@@ -27,16 +33,42 @@ double fall_height(const Scene& scene) {
     return glm::dot(glm::max(box.min * direction, box.max * direction), glm::dvec3(1));
   };
   double height = 0;
-  for (const Box& box : scene.fluid) {
+  const auto add = [&](const Box& box) {
     height = std::max(height, highest(box, up) + highest(scene.tank, -up));
-  }
+  };
+  for (const Box& box : scene.fluid) add(box);
+  for (const FreeBody& body : scene.bodies) add(body.region);
+  for (const Inlet& inlet : scene.inlets) add(inlet.opening.patch);
+  // An inlet can fill the tank to its top.
+  if (!scene.inlets.empty()) height = std::max(height, up_extent(scene));
   return height;
+}
+
+double furthest_corner(const Box& box, glm::dvec3 point) {
+  return glm::length(glm::max(glm::abs(box.min - point), glm::abs(box.max - point)));
+}
+
+double speed_of_bodies_and_inlets(const Scene& scene) {
+  double speed = 0;
+  for (const FreeBody& body : scene.bodies) {
+    const double radius = 0.5 * glm::distance(body.region.min, body.region.max);
+    speed =
+        std::max(speed, glm::length(body.velocity) + glm::length(body.angular_velocity) * radius);
+  }
+  for (const Inlet& inlet : scene.inlets) {
+    const glm::dvec3 size = inlet.opening.patch.max - inlet.opening.patch.min;
+    double area = 1;
+    for (const int axis : scene.axes()) area *= axis == inlet.opening.axis ? 1 : size[axis];
+    // Water that passes an obstacle gets about twice as fast.
+    speed = std::max(speed, 2 * (inlet.discharge ? *inlet.discharge / area : inlet.speed));
+  }
+  return speed;
 }
 
 // The fastest that the scene throws or pushes water: at the start, or early in a motion.
 double driving_speed(const Scene& scene) {
   constexpr int kSamples = 8;
-  double speed = glm::length(scene.lid_velocity);
+  double speed = std::max(glm::length(scene.lid_velocity), speed_of_bodies_and_inlets(scene));
   for (const Region& region : scene.fluid) {
     for (int k = 0; k < kSamples * kSamples * kSamples; ++k) {
       const glm::ivec3 sample(k % kSamples, k / kSamples % kSamples, k / kSamples / kSamples);
@@ -49,12 +81,13 @@ double driving_speed(const Scene& scene) {
     if (!region.motion) continue;
     const Motion& motion = *region.motion;
     for (int k = 0; k < 100 * kMotionPreview; ++k) {
-      speed = std::max(speed, glm::length(motion.at(0.01 * k, 1e-3).velocity));
+      const glm::dvec4 velocity = motion.at(0.01 * k, 1e-3).velocity;
+      speed = std::max(speed, glm::length(glm::dvec3(velocity)) +
+                                  std::abs(velocity.w) * furthest_corner(region, motion.pivot));
     }
   }
   if (const auto& motion = scene.tank_motion) {
-    const double arm = glm::length(glm::max(glm::abs(scene.tank.min - motion->pivot),
-                                            glm::abs(scene.tank.max - motion->pivot)));
+    const double arm = furthest_corner(scene.tank, motion->pivot);
     const glm::dvec3 first = motion->at(0, 1e-3).velocity;
     for (int k = 0; k < 100 * kMotionPreview; ++k) {
       const glm::dvec4 velocity = motion->at(0.01 * k, 1e-3).velocity;
@@ -75,8 +108,10 @@ void derive_physics(const Scene& scene, Model& model) {
   model.tank_motion = scene.tank_motion;
   model.fluid = scene.fluid;
   model.probes = scene.probes;
+  // With the 25 neighbours of the classic scheme in 2D, waves run too fast and lose height.
+  const bool is_wide = scene.scheme == Scheme::kLowDissipation && scene.dimension == 2;
   model.smoothing_length =
-      scene.spacing * scene.smoothing_ratio.value_or(std::sqrt(scene.dimension));
+      scene.spacing * scene.smoothing_ratio.value_or(is_wide ? 2.4 : std::sqrt(scene.dimension));
   model.artificial_viscosity = scene.artificial_viscosity;
   model.density_diffusion = scene.density_diffusion;
   model.courant = scene.courant;
@@ -142,14 +177,28 @@ double Model::density_offset_at(double pressure) const {
 double Model::signal_speed() const {
   if (is_leapfrog()) {
     // It is stable while dt times the sum of a wave's frequency and its decay rate is under 2.
-    const double damping = 4.5 * density_diffusion + artificial_viscosity + 2 * shifting;
-    return std::max(sound_speed,
-                    (0.45 + damping) * sound_speed + 9 * kinematic_viscosity / smoothing_length);
+    const double damping = 4.5 * density_diffusion + artificial_viscosity + 2 * shifting +
+                           0.4 * scene.acoustic_damping;
+    const double viscosity = kinematic_viscosity + most_eddy_viscosity(*this);
+    return std::max({sound_speed, (0.45 + damping) * sound_speed + 9 * viscosity / smoothing_length,
+                     signal_speed_of_bodies()});
   }
   // Adams-Bashforth is stable while dt times the decay rate is under 1. This keeps that under twice
   // the Courant number.
   return sound_speed * std::max(1.0, 4 * density_diffusion + artificial_viscosity) +
          4 * kinematic_viscosity / smoothing_length;
+}
+
+// A body and the water beside it vibrate at omega^2 = (0.7 + 0.54 lightness) c^2 / h^2. The leapfrog
+// is stable while omega^2 dt (dt + 2 damping_time) is under 4, and this keeps it under 3.
+double Model::signal_speed_of_bodies() const {
+  if (lightness == 0) return 0;
+  const double limit = 3 / (0.7 + 0.54 * lightness);
+  const double damping = scene.acoustic_damping;
+  const double step = std::sqrt(damping * damping + limit) - damping;  // in units of h / c
+  return default_courant(Integrator::kLeapfrog) * sound_speed / step +
+         lightness * (0.3 * artificial_viscosity * sound_speed +
+                      2 * kinematic_viscosity / smoothing_length);
 }
 
 // A sound wave that turns z radians in a step grows by z^4 / 4 a step under Adams-Bashforth, and
@@ -161,8 +210,10 @@ double Model::signal_speed() const {
 // removes it too, but less in a short step, and loud sound shortens the step. The factor 4 allows
 // for that: with a factor of 1, the sound in an undamped dam break grows.
 double Model::extrapolation_factor() const {
-  if (is_leapfrog())
-    return 0.5 + 4 * std::max(0.0, 0.012 - artificial_viscosity - density_diffusion) / courant;
+  if (is_leapfrog()) {
+    const double damping = artificial_viscosity + density_diffusion + scene.acoustic_damping / 4;
+    return 0.5 + 4 * std::max(0.0, 0.012 - damping) / courant;
+  }
   const double z_squared = std::pow(1.5 * courant, 2);
   const double damping = courant * (0.1 * artificial_viscosity + 0.5 * density_diffusion);
   return 0.5 + std::max(0.0, z_squared / 4 - damping / z_squared);
@@ -173,6 +224,12 @@ double Model::kernel_sigma() const { return pi_times_sigma(*this) / std::numbers
 double Model::gradient_scale() const {
   const double h = smoothing_length;
   return mass * 5 * pi_times_sigma(*this) / (std::numbers::pi * h * h);
+}
+
+std::int64_t Model::free_body_particles() const {
+  std::int64_t count = 0;
+  for (const RigidBody& body : free_bodies()) count += std::ssize(body.shape->particles);
+  return count;
 }
 
 ParticleRanges Model::ranges() const {

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "sim/scene/particle_ranges.hpp"
+#include "sim/scene/rigid_body.hpp"
 #include "sim/scene/scene.hpp"
 #include "sim/scene/voxels.hpp"
 
@@ -78,6 +79,23 @@ struct Model {
   // the same name, the solvers use that member.
   Scene scene = {};
 
+  // The free bodies come first, in the scene's order. Their particles follow those of the movers.
+  std::vector<RigidBody> rigid_bodies = {};
+  std::vector<Voxels> body_regions = {};  // the sites that each free body starts on
+  // The largest ratio, in any freedom of any free body, of the water within h to the body's inertia.
+  double lightness = 0;
+  // With inlets, `fluid_count` is the most particles that the tank can hold. The ones that are not
+  // in the tank count as removed.
+  std::vector<PlacedInlet> inlets = {};
+  std::vector<PlacedOutlet> outlets = {};
+
+  [[nodiscard]] std::int64_t free_body_particles() const;
+  [[nodiscard]] bool has_moving_walls() const { return !motions.empty() || !rigid_bodies.empty(); }
+  [[nodiscard]] bool is_open() const { return !inlets.empty() || !outlets.empty(); }
+  [[nodiscard]] std::span<const RigidBody> free_bodies() const {
+    return std::span(rigid_bodies).first(scene.bodies.size());
+  }
+
   [[nodiscard]] bool is_leapfrog() const { return scene.integrator == Integrator::kLeapfrog; }
   [[nodiscard]] bool is_periodic() const { return period != glm::dvec3(); }
   [[nodiscard]] bool has_motion() const { return tank_motion || !motions.empty(); }
@@ -85,16 +103,18 @@ struct Model {
     return gravity.x != 0 || gravity.y != 0 || tank_motion;
   }
   [[nodiscard]] bool walls_have_velocity() const {
-    return slip != Slip::kPlain || lid_velocity != glm::dvec3() || !motions.empty();
+    return slip != Slip::kPlain || lid_velocity != glm::dvec3() || has_moving_walls();
   }
   // Whether it uses none of the above, so that the solvers can leave them out.
   [[nodiscard]] bool is_plain() const {
     return !(is_periodic() || has_motion() || walls_have_velocity()) && bodies.empty() &&
-           kinematic_viscosity == 0 && shifting == 0;
+           kinematic_viscosity == 0 && shifting == 0 && scene.roughness == 0 && !is_open() &&
+           scene.absorbing_zones.empty();
   }
   // Whether anything but its own fall can give the water energy.
   [[nodiscard]] bool is_driven() const {
-    return has_motion() || lid_velocity != glm::dvec3() || gravity * period != glm::dvec3();
+    return has_motion() || lid_velocity != glm::dvec3() || gravity * period != glm::dvec3() ||
+           is_open();
   }
   [[nodiscard]] glm::dvec3 pivot() const {
     return tank_motion ? tank_motion->pivot - centre : glm::dvec3();
@@ -134,6 +154,16 @@ struct Model {
   // How far into a step Adams-Bashforth extrapolates the rates, and the leapfrog the density that
   // gives the pressure: a half, or a little more where nothing else damps sound.
   [[nodiscard]] double extrapolation_factor() const;
+  // The acoustic damper takes the pressure from the density of this much later.
+  [[nodiscard]] double damping_time() const {
+    return scene.acoustic_damping * smoothing_length / sound_speed;
+  }
+  // The rate, in 1/s, at which the water in an outlet's buffer goes to its wanted state.
+  [[nodiscard]] double buffer_rate() const { return 0.25 * sound_speed / smoothing_length; }
+  // A body that is light or thin vibrates faster than the water, and needs shorter steps.
+  [[nodiscard]] double signal_speed_of_bodies() const;
+  // The part of the Riemann dissipation's speed that the laminar viscosity already supplies.
+  [[nodiscard]] double laminar_speed() const { return 16 * kinematic_viscosity / smoothing_length; }
   // The Wendland kernel's value at distance zero.
   [[nodiscard]] double kernel_sigma() const;
   // Particle mass times K, where the Wendland kernel's gradient is -K (1 - q)^3 offset.

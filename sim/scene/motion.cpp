@@ -81,6 +81,11 @@ glm::dvec3 Glide::velocity_at(double time) const {
   return (velocity - rate * t * (velocity + rate * (offset - aim))) * std::exp(-rate * t);
 }
 
+bool Motion::moves_along(int column) const {
+  if (table.empty()) return !(column == 3 ? angle : offset.at(column)).is_zero();
+  return std::ranges::any_of(table.rows(), [&](glm::dvec4 row) { return row[column] != 0; });
+}
+
 Pose Motion::at(double time, double step) const {
   if (glide) {
     // Before its start, the exponential would soon be out of all bounds.

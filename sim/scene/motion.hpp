@@ -71,6 +71,8 @@ struct Motion {
   // The offset is counted from where it is at time zero. Rates are differences over `step` seconds.
   // Throws Error if the result is not finite.
   [[nodiscard]] Pose at(double time, double step) const;
+  // Columns 0 to 2 are the offset's, and 3 is the angle.
+  [[nodiscard]] bool moves_along(int column) const;
 };
 
 }  // namespace spillway

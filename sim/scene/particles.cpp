@@ -6,6 +6,8 @@
 #include <glm/geometric.hpp>
 
 #include "base/failure.hpp"
+#include "sim/scene/open_boundaries.hpp"
+#include "sim/scene/poses.hpp"
 #include "sim/scene/step_limits.hpp"
 
 namespace spillway {
@@ -125,11 +127,11 @@ State initial_state(const Model& model) {
   const int axis = model.vertical().axis;
   const double pressure_per_site =
       model.density * std::abs(model.non_periodic_part(model.gravity)[axis]) * model.pitch[axis];
-  state.particles.resize(model.fluid_count);
+  state.particles.resize(model.fluid_count, {.removed = true});
   std::int64_t count = 0;
   for_each_site(model.fluid_sites, count, [&](std::int64_t index, glm::ivec3 site) {
     Particle& particle = state.particles[index];
-    particle.position = position_of(model, site);
+    particle = {position_of(model, site)};
     const Region& region = region_of(model, site);
     const glm::dvec3 in_scene =
         model.centre + model.tank.min + (glm::dvec3(site) + 0.5) * model.pitch;
@@ -139,6 +141,8 @@ State initial_state(const Model& model) {
     particle.density_offset = static_cast<float>(model.density_offset_at(pressure));
   });
   require_possible(model, state);
+  fill_buffers(model, state);
+  state.bodies = initial_bodies(model);
   const double speed = model.is_leapfrog() ? largest_extra_speed(model, state) : 0;
   state.progress.dt = next_time_step(model, speed, glm::length(model.gravity), 0);
   return state;
@@ -152,6 +156,9 @@ std::vector<glm::vec3> wall_positions(const Model& model) {
   std::int64_t count = 0;
   for_each_site(model.wall_sites, count, place);
   for (const Body& body : model.bodies) for_each_site(body.moving_sites, count, place);
+  for (const RigidBody& body : model.rigid_bodies) {
+    for (const glm::dvec3 particle : body.shape->particles) positions[count++] = body.home + particle;
+  }
   return positions;
 }
 

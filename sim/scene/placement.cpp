@@ -6,6 +6,8 @@
 #include <limits>
 
 #include "base/failure.hpp"
+#include "sim/scene/body_placement.hpp"
+#include "sim/scene/open_boundaries.hpp"
 #include "sim/scene/shapes.hpp"
 #include "sim/scene/warnings.hpp"
 
@@ -79,6 +81,11 @@ class Lattice {
 bool is_plain_box(const Region& region) { return region.shape == Shape::kBox && !region.motion; }
 
 void find_regions(const Scene& scene, const Lattice& lattice, Model& model) {
+  model.dimension = scene.dimension;
+  model.pitch = lattice.pitch();
+  model.centre = 0.5 * (scene.tank.min + scene.tank.max);
+  model.tank = lattice.box_of(lattice.tank());
+  model.open_top = scene.open_top;
   if (const glm::dvec3 across = lattice.tank().max;
       has_shapes(scene) && across.x * across.y > kMostColumns) {
     throw bad_input(
@@ -91,6 +98,8 @@ void find_regions(const Scene& scene, const Lattice& lattice, Model& model) {
     model.obstacle_regions.push_back(lattice.voxels_of(region, true));
   for (const Region& region : scene.fluid)
     model.fluid_regions.push_back(lattice.voxels_of(region, false));
+  for (const FreeBody& body : scene.bodies)
+    model.body_regions.push_back(lattice.voxels_of(body.region, true));
 }
 
 // Obstacles gain the sites that their thin parts need. Water does not, as that would add mass.
@@ -112,6 +121,14 @@ void keep_thin_parts(const Scene& scene, Model& model) {
         thin_obstacle_warning(label_of("obstacle", k, region.name), parts, model));
   }
   for (std::size_t k = 0; k < all.size(); ++k) join_at_edges(scene, k, all[k], model);
+  for (std::size_t k = 0; k < scene.bodies.size(); ++k) {
+    const Region& region = scene.bodies[k].region;
+    Voxels& voxels = model.body_regions[k];
+    const ThinParts parts = thin_parts_of(region, voxels, model);
+    voxels = voxels.with(parts.missing_sites);
+    if (parts.thickness && !scene.bodies[k].is_dropped)
+      model.warnings.push_back(thin_obstacle_warning(label_of("body", k, region.name), parts, model));
+  }
   for (std::size_t k = 0; k < scene.fluid.size(); ++k) {
     const ThinParts parts = thin_parts_of(scene.fluid[k], model.fluid_regions[k], model);
     if (!parts.missing_sites.empty())
@@ -127,6 +144,9 @@ void place_fluid(const Scene& scene, Model& model) {
     taken.push_back(&obstacle);
     boxes.push_back(obstacle.bounds());
   }
+  for (std::size_t k = 0; k < scene.bodies.size(); ++k) {
+    if (!scene.bodies[k].is_dropped) taken.push_back(&model.body_regions[k]);
+  }
   for (const Voxels& region : model.fluid_regions) {
     if (by_column) {
       add_carved(model.fluid_sites, region, taken);
@@ -141,14 +161,21 @@ void place_fluid(const Scene& scene, Model& model) {
 Sites place_tank_walls(const Scene& scene, const Lattice& lattice, Model& model) {
   const glm::ivec3 periodic(scene.periodic);
   const glm::ivec3 layers = model.wall_layers() * (1 - periodic);
-  const std::vector<Sites> inside = {lattice.tank()};
-  Sites outside{inside[0].min - layers, inside[0].max + layers};
-  if (model.open_top) outside.max.z = inside[0].max.z;
-  model.wall_sites.add(outside, inside);
+  std::vector<Sites> holes = {lattice.tank()};
+  Sites outside{holes[0].min - layers, holes[0].max + layers};
+  if (model.open_top) outside.max.z = holes[0].max.z;
+  for (const Outlet& outlet : scene.outlets) holes.push_back(sites_behind(model, outlet.opening));
+  SiteSet slabs;
+  slabs.add(outside, holes);
   // As solids they reach past a periodic seam, so that rounding leaves no crack there.
-  for (const Sites& slab : model.wall_sites.boxes()) {
-    model.solids.push_back(lattice.box_of({slab.min - periodic, slab.max + periodic}));
+  for (const Sites& slab : slabs.boxes()) {
+    model.solids.push_back(
+        lattice.box_of({slab.min - periodic * glm::ivec3(glm::equal(slab.min, outside.min)),
+                        slab.max + periodic * glm::ivec3(glm::equal(slab.max, outside.max))}));
   }
+  // An inlet is solid too, but has wall particles of its own.
+  for (const Inlet& inlet : scene.inlets) holes.push_back(sites_behind(model, inlet.opening));
+  model.wall_sites.add(outside, holes);
   return {outside.min - periodic, outside.max + periodic};
 }
 
@@ -166,6 +193,10 @@ void place_obstacles(const Scene& scene, const Lattice& lattice, Model& model) {
           "[[obstacle]] number {} of '{}' is too thin to hold a particle at spacing {:g}. Use a "
           "smaller spacing or more particles.{}",
           k + 1, scene.name, scene.spacing, unit_hint(region, scene));
+    }
+    if (region.turns()) {  // place_rigid_bodies() gives it its particles
+      model.motions.push_back(*region.motion);
+      continue;
     }
     if (is_plain_box(region)) {
       model.solids.push_back(model.obstacles.emplace_back(lattice.box_of(box)));
@@ -215,7 +246,7 @@ void require_fluid_in_every_region(const Scene& scene, const Model& model) {
           k + 1, scene.name, scene.spacing, unit_hint(scene.fluid[k], scene));
     }
   }
-  if (model.fluid_sites.count() == 0) {
+  if (model.fluid_sites.count() == 0 && scene.inlets.empty()) {
     std::string hint;
     for (const Region& obstacle : scene.obstacles) {
       if (hint.empty()) hint = unit_hint(obstacle, scene);
@@ -236,31 +267,32 @@ void require_countable(const Scene& scene, double particles) {
 
 bool has_shapes(const Scene& scene) {
   return !std::ranges::all_of(scene.fluid, is_plain_box) ||
-         !std::ranges::all_of(scene.obstacles, is_plain_box);
+         !std::ranges::all_of(scene.obstacles, is_plain_box) ||
+         !std::ranges::all_of(scene.bodies, &FreeBody::is_dropped);
 }
 
 double count_fluid(const Scene& scene) {
   Model model;
   find_regions(scene, Lattice(scene), model);
   place_fluid(scene, model);
-  return model.fluid_sites.count();
+  model.smoothing_length = 2 * scene.spacing;  // near enough for the size of the buffers
+  return fluid_capacity(scene, model);
 }
 
 void place_particles(const Scene& scene, Model& model) {
   const Lattice lattice(scene);
-  model.pitch = lattice.pitch();
-  model.centre = 0.5 * (scene.tank.min + scene.tank.max);
-  model.tank = lattice.box_of(lattice.tank());
-  model.open_top = scene.open_top;
+  find_regions(scene, lattice, model);
   model.period = (model.tank.max - model.tank.min) * glm::dvec3(scene.periodic);
   require_long_periods(scene, model);
-  find_regions(scene, lattice, model);
   keep_thin_parts(scene, model);
   place_fluid(scene, model);
   require_fluid_in_every_region(scene, model);
-  require_countable(scene, model.fluid_sites.count());
+  const double fluid = fluid_capacity(scene, model);
+  require_countable(scene, fluid);
   Sites outside = place_tank_walls(scene, lattice, model);
   place_obstacles(scene, lattice, model);
+  place_rigid_bodies(scene, model);
+  place_open_boundaries(scene, model);
   for (const auto* regions : {&model.obstacle_regions, &model.fluid_regions}) {
     for (const Voxels& region : *regions)
       outside.max.z = std::max(outside.max.z, region.bounds().max.z);
@@ -269,8 +301,10 @@ void place_particles(const Scene& scene, Model& model) {
 
   double walls = model.wall_sites.count();
   for (const Body& body : model.bodies) walls += body.moving_sites.count();
-  require_countable(scene, model.fluid_sites.count() + walls);
-  model.fluid_count = static_cast<std::int64_t>(model.fluid_sites.count());
+  for (const RigidBody& body : model.rigid_bodies)
+    walls += static_cast<double>(body.shape->particles.size());
+  require_countable(scene, fluid + walls);
+  model.fluid_count = static_cast<std::int64_t>(fluid);
   model.wall_count = static_cast<std::int64_t>(walls);
 }
 

@@ -6,11 +6,13 @@
 
 #include "base/failure.hpp"
 #include "sim/scene/mesh_solid.hpp"
+#include "sim/scene/prisms.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::size_t kMostRegions = 64;
+constexpr std::size_t kMostCorners = 2000;
 constexpr TomlSection::Range kLength = {1e-9, 1e9};
 
 // A file that the scene names is looked for beside the scene. Its errors get the scene's line too.
@@ -55,6 +57,13 @@ void read_cylinder(const TomlSection& section, const Scene& scene, Region& regio
   region.max = glm::max(region.origin, end) + rim;
 }
 
+glm::dquat read_rotation(const TomlSection& section, const Scene& scene) {
+  glm::dvec3 degrees{};
+  if (scene.dimension == 2) degrees.y = -section.number("rotation", {-360, 360}).value_or(0);
+  if (scene.dimension == 3 && section.has("rotation")) degrees = section.vector("rotation", 3);
+  return {glm::radians(degrees)};
+}
+
 std::vector<Triangle> read_placed_mesh(const TomlSection& section, const Scene& scene,
                                        Region& region) {
   std::vector<Triangle> mesh = read_named_file(section, "file", scene, read_mesh);
@@ -66,12 +75,9 @@ std::vector<Triangle> read_placed_mesh(const TomlSection& section, const Scene& 
   } else {
     scale *= section.number("scale", kLength).value_or(1);
   }
-  glm::dvec3 degrees{};
-  if (scene.dimension == 2) degrees.y = -section.number("rotation", {-360, 360}).value_or(0);
-  if (scene.dimension == 3 && section.has("rotation")) degrees = section.vector("rotation", 3);
   if (section.has("offset")) region.origin = section.vector("offset", scene.dimension);
 
-  const glm::dquat turn(glm::radians(degrees));
+  const glm::dquat turn = read_rotation(section, scene);
   for (Triangle& triangle : mesh) {
     for (glm::dvec3& corner : triangle) corner = turn * (scale * corner);
   }
@@ -102,28 +108,32 @@ void read_mesh_shape(const TomlSection& section, const Scene& scene, Region& reg
   region.max = region.origin + glm::max(bounds.max, filled.max);
 }
 
-Region read_shape(const TomlSection& section, const Scene& scene) {
-  const std::array<std::vector<std::string_view>, 4> keys = {
-      {{"min", "max"},
-       {"centre", "center", "radius"},
-       {"start", "end", "radius"},
-       {"file", "scale", "rotation", "offset"}}};
-  const std::size_t shape = section.choice("shape", kShapeNames).value_or(0);
-  for (const auto& some : keys) {
-    for (const std::string_view key : some) {
-      if (section.has(key) && std::ranges::count(keys.at(shape), key) == 0) {
-        section.fail(key, fmt::format("does not go with shape = \"{}\"", kShapeNames.at(shape)));
-      }
-    }
-  }
-  Region region;
-  region.shape = static_cast<Shape>(shape);
-  if (region.shape == Shape::kBox) region = read_box(section, scene);
-  if (region.shape == Shape::kSphere) read_sphere(section, scene, region);
-  if (region.shape == Shape::kCylinder) read_cylinder(section, scene, region);
-  if (region.shape == Shape::kMesh) read_mesh_shape(section, scene, region);
-  if (scene.dimension == 2) region.min.y = region.max.y = 0;
+Region read_box_shape(const TomlSection& section, const Scene& scene) {
+  const Box box = read_box(section, scene);
+  if (!section.has("rotation")) return box;
+  TurnedBox turned{0.5 * (box.max - box.min), read_rotation(section, scene)};
+  if (scene.dimension == 2) turned.half_size.y = glm::length(turned.half_size);
+  Region region = region_of_mesh(box_mesh(turned), 0.5 * (box.min + box.max));
+  region.turned_box = turned;
   return region;
+}
+
+Region read_polygon(const TomlSection& section, const Scene& scene) {
+  const std::vector<glm::dvec2> corners = section.pairs("points");
+  if (corners.size() < 3 || corners.size() > kMostCorners)
+    section.fail("points", fmt::format("needs from 3 to {} corners", kMostCorners));
+  glm::dvec2 across(scene.tank.min.y, scene.tank.max.y);
+  if (scene.dimension == 2) {
+    if (section.has("y")) section.fail("y", "has no meaning in 2D");
+    across = glm::dvec2(-1, 1) * glm::distance(scene.tank.min, scene.tank.max);
+  } else if (section.has("y")) {
+    const glm::dvec3 ends = section.vector("y", 2);
+    across = {ends.x, ends.z};
+    if (across.y <= across.x) section.fail("y", "must go from a lower value to a higher one");
+  }
+  std::vector<Triangle> mesh = polygon_prism(corners, across.x, across.y);
+  if (mesh.empty()) section.fail("points", "must enclose an area, with no edges that cross");
+  return region_of_mesh(std::move(mesh), {});
 }
 
 // A box of fluid that sticks out is taken for a mistake. Anything else is cut off at the walls.
@@ -142,9 +152,9 @@ void require_in_tank(const TomlSection& section, const Region& region, const Sce
     if (region.max[axis] <= scene.tank.min[axis] ||
         (has_lid && region.min[axis] >= scene.tank.max[axis])) {
       section.fail(
-          is_box ? "min" : "shape",
+          section.has("min") ? "min" : "shape",
           fmt::format("puts the whole {} outside the tank{}", is_fluid ? "fluid" : "obstacle",
-                      region.mesh ? ". Is the mesh in millimetres? Then set scale = 0.001" : ""));
+                      section.has("file") ? ". Is the mesh in millimetres? Then set scale = 0.001" : ""));
     }
   }
 }
@@ -171,10 +181,13 @@ Motion read_motion(const TomlSection& section, const Scene& scene) {
   return motion;
 }
 
-bool moves_along(const Motion& motion, int column) {
-  if (motion.table.empty())
-    return !(column == 3 ? motion.angle : motion.offset.at(column)).is_zero();
-  return std::ranges::any_of(motion.table.rows(), [&](glm::dvec4 row) { return row[column] != 0; });
+void read_pivot_and_axis(const TomlSection& section, const Scene& scene, glm::dvec3 usual_pivot,
+                         Motion& motion) {
+  motion.pivot = section.has("pivot") ? section.vector("pivot", scene.dimension) : usual_pivot;
+  if (!section.has("axis")) return;
+  if (scene.dimension == 2) section.fail("axis", "has no meaning in 2D");
+  if (glm::length(section.vector("axis", 3)) == 0) section.fail("axis", "must not be zero");
+  motion.axis = glm::normalize(section.vector("axis", 3));
 }
 
 void require_few(const TomlSection& root, std::string_view key, std::size_t count) {
@@ -192,10 +205,69 @@ Box read_box(const TomlSection& section, const Scene& scene) {
   return box;
 }
 
+Box read_rectangle(const TomlSection& section, const Scene& scene) {
+  const Box box{section.vector("min", scene.dimension), section.vector("max", scene.dimension)};
+  int flat_axes = 0;
+  for (const int axis : scene.axes()) {
+    if (box.max[axis] < box.min[axis]) section.fail("max", "must not be less than 'min'");
+    flat_axes += box.max[axis] == box.min[axis] ? 1 : 0;
+    if (box.max[axis] < scene.tank.min[axis] || box.min[axis] > scene.tank.max[axis])
+      section.fail("min", "lies outside the tank");
+  }
+  if (flat_axes != 1) {
+    section.fail("max", fmt::format("must equal 'min' on exactly one axis, so that they make a {}",
+                                    scene.dimension == 3 ? "rectangle" : "line"));
+  }
+  return box;
+}
+
+std::string read_column_name(const TomlSection& section, const std::string& usual) {
+  std::string name = section.text("name").value_or(usual);
+  if (name.empty() || name.find_first_of(",\"\n\r") != std::string::npos) {
+    section.fail("name",
+                 "heads a CSV column, so it needs some text, and no comma or quotation mark");
+  }
+  return name;
+}
+
+TomlSection::Keys shape_keys_and(TomlSection::Keys more) {
+  more.insert(more.begin(), {"shape", "min", "max", "centre", "center", "radius", "start", "end",
+                             "file", "scale", "rotation", "offset", "points", "y"});
+  return more;
+}
+
+Region read_shape(const TomlSection& section, const Scene& scene) {
+  // The names of Shape, and then one that becomes a mesh.
+  constexpr std::array<std::string_view, 5> kNames = {"box", "sphere", "cylinder", "mesh",
+                                                      "polygon"};
+  const std::array<std::vector<std::string_view>, 5> keys = {
+      {{"min", "max", "rotation"},
+       {"centre", "center", "radius"},
+       {"start", "end", "radius"},
+       {"file", "scale", "rotation", "offset"},
+       {"points", "y"}}};
+  const std::size_t shape = section.choice("shape", kNames).value_or(0);
+  for (const auto& some : keys) {
+    for (const std::string_view key : some) {
+      if (section.has(key) && std::ranges::count(keys.at(shape), key) == 0) {
+        section.fail(key, fmt::format("does not go with shape = \"{}\"", kNames.at(shape)));
+      }
+    }
+  }
+  Region region;
+  if (shape < kShapeNames.size()) region.shape = static_cast<Shape>(shape);
+  if (kNames.at(shape) == "box") region = read_box_shape(section, scene);
+  if (kNames.at(shape) == "sphere") read_sphere(section, scene, region);
+  if (kNames.at(shape) == "cylinder") read_cylinder(section, scene, region);
+  if (kNames.at(shape) == "mesh") read_mesh_shape(section, scene, region);
+  if (kNames.at(shape) == "polygon") region = read_polygon(section, scene);
+  if (scene.dimension == 2) region.min.y = region.max.y = 0;
+  return region;
+}
+
 std::vector<Region> read_fluid(const TomlSection& root, const Scene& scene) {
   const auto sections =
-      root.sections("fluid", {"shape", "min", "max", "centre", "center", "radius", "start", "end",
-                              "file", "scale", "rotation", "offset", "velocity", "pressure"});
+      root.sections("fluid", shape_keys_and({"velocity", "pressure"}));
   require_few(root, "fluid", sections.size());
   const char* place = scene.dimension == 3 ? "xyz" : "x-y";
   std::vector<Region> regions;
@@ -210,8 +282,7 @@ std::vector<Region> read_fluid(const TomlSection& root, const Scene& scene) {
 
 std::vector<Region> read_obstacles(const TomlSection& root, const Scene& scene) {
   const auto sections =
-      root.sections("obstacle", {"shape", "min", "max", "centre", "center", "radius", "start",
-                                 "end", "file", "scale", "rotation", "offset", "name", "motion"});
+      root.sections("obstacle", shape_keys_and({"name", "motion"}));
   require_few(root, "obstacle", sections.size());
   std::vector<Region> regions;
   int movers = 0;
@@ -222,14 +293,13 @@ std::vector<Region> read_obstacles(const TomlSection& root, const Scene& scene) 
     if (!region.name.empty() && std::ranges::count(regions, region.name, &Region::name) > 0) {
       section.fail("name", "is that of an earlier obstacle");
     }
-    if (const auto motion = section.section("motion", {"offset", "table"})) {
+    if (const auto motion = section.section("motion", {"offset", "angle", "table", "pivot", "axis"})) {
       region.motion = read_motion(*motion, scene);
       if (++movers > kMostMovers)
         section.fail("motion", fmt::format("is one too many; {} obstacles can move", kMostMovers));
-      if (moves_along(*region.motion, 3))
-        motion->fail("table", "has angles, but only the tank can turn");
+      read_pivot_and_axis(*motion, scene, 0.5 * (region.min + region.max), *region.motion);
       for (const int axis : scene.axes()) {
-        if (scene.periodic[axis] && moves_along(*region.motion, axis))
+        if (scene.periodic[axis] && region.motion->moves_along(axis))
           section.fail("motion", "must be 0 along a periodic axis");
       }
     }
@@ -244,15 +314,8 @@ std::optional<Motion> read_tank_motion(const TomlSection& tank, const Scene& sce
   Motion motion = read_motion(*section, scene);
   const glm::dvec3 middle_of_floor =
       glm::mix(scene.tank.min, scene.tank.max, 0.5 - 0.5 * scene.vertical().up());
-  motion.pivot =
-      section->has("pivot") ? section->vector("pivot", scene.dimension) : middle_of_floor;
-
-  if (section->has("axis")) {
-    if (scene.dimension == 2) section->fail("axis", "has no meaning in 2D");
-    if (glm::length(section->vector("axis", 3)) == 0) section->fail("axis", "must not be zero");
-    motion.axis = glm::normalize(section->vector("axis", 3));
-  }
-  if (moves_along(motion, 3) && glm::any(scene.periodic))
+  read_pivot_and_axis(*section, scene, middle_of_floor, motion);
+  if (motion.moves_along(3) && glm::any(scene.periodic))
     tank.fail("motion", "cannot turn a periodic tank");
   return motion;
 }

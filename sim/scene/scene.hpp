@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <glm/ext/quaternion_double.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
 #include <string>
@@ -49,7 +50,13 @@ constexpr int kMostMovers = 4;
 enum class Shape : std::uint8_t { kBox, kSphere, kCylinder, kMesh };
 constexpr std::array<std::string_view, 4> kShapeNames = {"box", "sphere", "cylinder", "mesh"};
 
-// Some fluid, or an obstacle. Unless it is a box, `min` and `max` only bound it.
+// A box at any angle, around a region's origin.
+struct TurnedBox {
+  glm::dvec3 half_size{};
+  glm::dquat turn{1, 0, 0, 0};
+};
+
+// Some fluid, an obstacle or a body. Unless it is a box, `min` and `max` only bound it.
 struct Region : Box {
   Region(const Box& box = {}) : Box(box) {}
   Region(glm::dvec3 low, glm::dvec3 high) : Box{low, high} {}
@@ -69,6 +76,55 @@ struct Region : Box {
   // For checkpoints up to version 2: thin parts get no extra sites, and a site is inside a mesh if
   // an odd number of its triangles are below it.
   bool has_old_sites = false;
+  std::optional<TurnedBox> turned_box;  // what `mesh` was made from, if it was
+  bool is_prism = false;                // `mesh` is a polygon or a turned box, and not from a file
+
+  [[nodiscard]] bool turns() const { return motion && motion->moves_along(3); }
+};
+
+constexpr int kMostFreeBodies = 32;
+
+// A [[body]]: a rigid solid that the water, gravity and contacts move.
+struct FreeBody {
+  Region region;
+  double density = 0;  // kg/m^3. It is used if there is no mass.
+  std::optional<double> mass = {};                // kg; in 2D, for each metre of depth
+  std::optional<glm::dvec3> centre_of_mass = {};  // unset: that of a uniform solid
+  std::optional<glm::dvec3> inertia = {};         // about the scene's axes, at the start
+  glm::dvec3 velocity{};
+  glm::dvec3 angular_velocity{};  // radians a second
+  glm::bvec3 locked_axes{false};
+  glm::bvec3 locked_angles{false};
+  double friction = 0.5;   // Coulomb's coefficient
+  bool is_dropped = false;  // it was added to a running scene, so it takes no water's place
+};
+
+// A rectangle on one side of the tank.
+struct Opening {
+  Box patch;
+  int axis = 0;
+  int inward = 1;  // the direction into the tank along that axis: 1 or -1
+};
+
+struct Inlet {
+  Opening opening;
+  double speed = 0;                       // m/s. It is used if there is no discharge.
+  std::optional<double> discharge = {};  // m^3/s; in 2D, m^2/s
+  double ramp = 0;                        // seconds in which the flow rises from zero
+};
+
+// With neither a level nor a pressure, the water falls out freely.
+struct Outlet {
+  Opening opening;
+  std::optional<double> level = {};
+  std::optional<double> pressure = {};  // Pa, at and above the level
+};
+
+// Its damping rises from zero at `start` to `rate` at `end`, and stays so beyond.
+struct AbsorbingZone {
+  glm::dvec3 start{};
+  glm::dvec3 end{};
+  double rate = 0;  // 1/s
 };
 
 // What velocity a wall particle shows the water, along the wall: its own; the water's, mirrored so
@@ -76,8 +132,21 @@ struct Region : Box {
 enum class Slip : std::uint8_t { kPlain, kNone, kFree };
 constexpr std::array<std::string_view, 3> kSlipNames = {"plain", "no-slip", "free-slip"};
 
-enum class Quantity : std::uint8_t { kHeight, kPressure, kForce };
-constexpr std::array<std::string_view, 3> kQuantityNames = {"height", "pressure", "force"};
+enum class Quantity : std::uint8_t {
+  kHeight,
+  kPressure,
+  kForce,
+  kVelocity,
+  kElevation,
+  kDischarge,
+  kMoment,
+  kEnergy,
+};
+constexpr std::array<std::string_view, 8> kProbeTypes = {
+    "height", "pressure", "force", "velocity", "elevation", "discharge", "moment", "energy"};
+
+// What a force or a moment is measured on.
+enum class Target : std::uint8_t { kObstacle, kBody, kTank };
 
 // How a step advances the water; docs/method.md explains both.
 enum class Integrator : std::uint8_t { kAdamsBashforth, kLeapfrog };
@@ -91,11 +160,21 @@ constexpr double default_courant(Integrator integrator) {
   return integrator == Integrator::kLeapfrog ? 1.2 : 0.2;
 }
 
+// A set of defaults for [physics]; docs/scenes.md lists both.
+enum class Scheme : std::uint8_t { kClassic, kLowDissipation };
+constexpr std::array<std::string_view, 2> kSchemeNames = {"classic", "low-dissipation"};
+
 struct Probe {
   std::string name;
   Quantity quantity = Quantity::kHeight;
   glm::dvec3 position{};
-  std::size_t obstacle = 0;  // for a force
+  std::size_t obstacle = 0;  // for a force or a moment: the index of the obstacle or the body
+  Target target = Target::kObstacle;
+  Box section = {};  // for a discharge; it is flat along one axis
+
+  [[nodiscard]] bool is_load() const {
+    return quantity == Quantity::kForce || quantity == Quantity::kMoment;
+  }
 };
 
 struct Scene {
@@ -128,6 +207,20 @@ struct Scene {
   Integrator integrator = Integrator::kAdamsBashforth;
   bool has_default_integrator = false;  // the file left the choice open
 
+  Scheme scheme = Scheme::kClassic;
+  // Set if the file left the scheme open. It is the file's alpha under the classic scheme.
+  std::optional<double> classic_viscosity = {};
+  double riemann_dissipation = 0;  // eta, 0 to 10
+  double acoustic_damping = 0;     // 0 to 2
+  bool has_wall_law = false;       // `slip` is then kPlain
+  double roughness = 0;            // m: the equivalent sand roughness of all walls
+
+  std::vector<FreeBody> bodies = {};
+  std::vector<Inlet> inlets = {};
+  std::vector<Outlet> outlets = {};
+  std::vector<AbsorbingZone> absorbing_zones = {};
+  bool is_built_in = false;
+
   [[nodiscard]] Vertical vertical() const {
     return Vertical::against(gravity * (1.0 - glm::dvec3(periodic)));
   }
@@ -153,14 +246,21 @@ inline constexpr std::array kPhysicsKeys = {
     PhysicsKey{"courant", &Scene::courant, 0.001, 2, false},
     PhysicsKey{"kinematic_viscosity", &Scene::kinematic_viscosity, 0, 1e3},
     PhysicsKey{"shifting", &Scene::shifting, 0, 3},
+    PhysicsKey{"riemann_dissipation", &Scene::riemann_dissipation, 0, 10},
+    PhysicsKey{"acoustic_damping", &Scene::acoustic_damping, 0, 2},
+    PhysicsKey{"roughness", &Scene::roughness, 0, 10},
 };
 
 // These throw Error, naming the file, the line and the cause.
 Scene parse_scene(std::string_view toml_text, const std::string& name);
 Scene load_scene(const std::string& path_or_built_in_name);
 
+// The scene with the classic scheme, unless its file has chosen another or needs one. A built-in
+// scene that has changed since release 0.1.0 gets the text of that release.
+Scene with_classic_scheme(Scene scene);
+
 // The scene with this integrator, unless its file has chosen one. A Courant number that was the
-// default becomes the new integrator's default.
+// default becomes the new integrator's default. Adams-Bashforth also brings the classic scheme.
 Scene with_default_integrator(Scene scene, Integrator integrator);
 
 std::vector<std::string> built_in_scenes();

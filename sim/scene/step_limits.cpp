@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "sim/scene/walls.hpp"
+#include "sim/scene/poses.hpp"
 
 namespace spillway {
 
@@ -23,13 +23,25 @@ double extra_speed_of_walls(const Model& model, double time) {
   return 2 * fastest;
 }
 
+double extra_speed_of_bodies(const Model& model, std::span<const BodyState> poses) {
+  double fastest = 0;
+  for (std::size_t k = 0; k < poses.size(); ++k) {
+    fastest = std::max(fastest, glm::length(poses[k].velocity) +
+                                    glm::length(poses[k].angular_velocity) *
+                                        model.rigid_bodies[k].shape->radius);
+  }
+  return 2 * fastest;
+}
+
 double largest_extra_speed(const Model& model, const State& state) {
   float largest = 0;
 #pragma omp parallel for reduction(max : largest) if (state.particles.size() > 100000)
   for (const Particle& particle : state.particles) {
     if (!particle.removed) largest = std::max(largest, extra_speed(model, particle));
   }
-  return std::max<double>(largest, extra_speed_of_walls(model, state.progress.time));
+  const double time = state.progress.time;
+  return std::max<double>({largest, extra_speed_of_walls(model, time),
+                           extra_speed_of_bodies(model, poses_at(model, time, state.bodies))});
 }
 
 float next_time_step(const Model& model, double extra_speed, double acceleration,

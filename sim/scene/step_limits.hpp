@@ -16,7 +16,10 @@ float extra_speed(const Model& model, const Particle& particle);
 // The same beside the fastest moving obstacle.
 double extra_speed_of_walls(const Model& model, double time);
 
-// The largest of both.
+// The same beside the fastest point of a rigid body.
+double extra_speed_of_bodies(const Model& model, std::span<const BodyState> poses);
+
+// The largest of all three.
 double largest_extra_speed(const Model& model, const State& state);
 
 float next_time_step(const Model& model, double extra_speed, double acceleration,

@@ -93,6 +93,19 @@ bool Voxels::holds(glm::ivec3 site) const {
                              [&](Run run) { return site.z >= run.x && site.z < run.y; });
 }
 
+std::vector<Sites> Voxels::boxes() const {
+  if (is_box()) return {bounds_};
+  std::vector<Sites> all;
+  const auto [low, high] = bounds_;
+  for (int x = low.x; x < high.x; ++x) {
+    for (int y = low.y, end = y; y < high.y; y = end) {
+      while (end < high.y && std::ranges::equal(column(x, end), column(x, y))) ++end;
+      for (const Run run : column(x, y)) all.push_back({{x, y, run.x}, {x + 1, end, run.y}});
+    }
+  }
+  return all;
+}
+
 // The core is what is left when the layers are worn off along one axis after another.
 Voxels Voxels::shell(glm::ivec3 layers) const {
   Voxels core(bounds_, [&](int x, int y, Runs& runs) {

@@ -31,6 +31,8 @@ class Voxels {
   [[nodiscard]] std::size_t first_run_of(int x, int y) const;
 
   [[nodiscard]] Voxels with(std::vector<glm::ivec3> sites) const;
+  // The same sites as boxes: one for each run, joined along y where the columns are alike.
+  [[nodiscard]] std::vector<Sites> boxes() const;
   // The sites within `layers` of the surface: water can feel no others.
   [[nodiscard]] Voxels shell(glm::ivec3 layers) const;
 

@@ -48,8 +48,12 @@ glm::vec3 normal_at(const Model& model, glm::dvec3 position) {
 MotionSample exactly_at(const Model& model, double time) {
   MotionSample sample{model.gravity};
   const double step = model.longest_step();
-  for (std::size_t k = 0; k < model.motions.size(); ++k)
-    sample.movers.at(k) = model.motions[k].at(time, step);
+  for (std::size_t k = 0; k < model.motions.size(); ++k) {
+    const Motion& motion = model.motions[k];
+    sample.movers.at(k) = motion.at(time, step);
+    // An obstacle's angle, like its offset, counts from the start.
+    if (motion.moves_along(3)) sample.movers.at(k).offset.w -= motion.at(0, step).offset.w;
+  }
   if (const auto& motion = model.tank_motion) {
     const Pose pose = motion->at(time, step);
     sample.gravity = glm::angleAxis(-pose.offset.w, motion->axis) *
@@ -70,10 +74,16 @@ std::vector<WallParticle> wall_particles(const Model& model) {
     for (auto left = static_cast<std::int64_t>(body.moving_sites.count()); left > 0; --left)
       next++->mover = body.mover;
   }
+  for (int k = 0; k < std::ssize(model.rigid_bodies); ++k) {
+    const BodyShape& shape = *model.rigid_bodies[k].shape;
+    for (std::size_t p = 0; p < shape.particles.size(); ++p)
+      *next++ = {.normal = shape.normals[p], .rigid_body = k, .arm = shape.particles[p]};
+  }
 #pragma omp parallel for if (walls.size() > 100000)
   for (std::size_t k = 0; k < walls.size(); ++k) {
     WallParticle& wall = walls[k];
     wall.rest = positions[k];
+    if (wall.rigid_body >= 0) continue;
     if (model.slip != Slip::kPlain) wall.normal = normal_at(model, wall.rest);
     if (wall.rest.z > model.tank.max.z) wall.velocity = model.lid_velocity;
   }

@@ -14,9 +14,11 @@ struct WallParticle {
   int mover = kFixed;    // which of the moving obstacles carries it
   glm::vec3 normal{};    // a unit vector toward the water; not set for plain walls
   glm::vec3 velocity{};  // of a lid, which slides without going anywhere
+  int rigid_body = -1;   // which of the rigid bodies carries it
+  glm::vec3 arm{};       // its position in that body's frame
 };
 
-// In the order of wall_positions(): the fixed ones, and then each mover's.
+// In the order of wall_positions(): the fixed ones, each mover's, and each rigid body's.
 std::vector<WallParticle> wall_particles(const Model& model);
 
 // The solvers work in the tank's frame. A moving tank's walls are at rest there, and gravity turns.

@@ -53,8 +53,9 @@ void warn_of_motion(const std::string& label, const Motion& motion, Model& model
 
 bool has_free_surface(const Model& model) {
   const glm::dvec3 tank = model.room().max;
-  double empty_sites = tank.x * tank.y * tank.z - static_cast<double>(model.fluid_count);
+  double empty_sites = tank.x * tank.y * tank.z - model.fluid_sites.count();
   for (const Voxels& obstacle : model.obstacle_regions) empty_sites -= obstacle.count();
+  for (const Voxels& body : model.body_regions) empty_sites -= body.count();
   return model.open_top || empty_sites > 0;
 }
 
@@ -118,7 +119,7 @@ std::string thin_fluid_warning(const std::string& label, const ThinParts& parts,
 }
 
 std::string unit_hint(const Region& region, const Scene& scene) {
-  if (!region.mesh) return "";
+  if (!region.mesh || region.is_prism) return "";
   const double size = longest_side(bounds_of(*region.mesh), scene);
   const double tank = longest_side(scene.tank, scene);
   if (size < 10 * tank) return "";

@@ -1,4 +1,6 @@
 // `spillway run`: simulates with no window, and can record the results.
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <csignal>
 
@@ -8,6 +10,7 @@
 #include "base/files.hpp"
 #include "sim/gpu/gpu_control.hpp"
 #include "sim/io/recorder.hpp"
+#include "sim/measure/body_motion.hpp"
 #include "sim/measure/validate.hpp"
 
 namespace spillway::app {
@@ -52,13 +55,30 @@ void add_run_flags(CLI::App& app, RunOptions& options) {
 // FNV-1a over the bits of every position, velocity and density: equal hashes mean equal runs.
 std::string hash_of(const State& state) {
   std::uint64_t hash = 0xcbf29ce484222325U;
-  for (const Particle& p : state.particles) {
-    for (const float value : {p.position.x, p.position.y, p.position.z, p.density_offset,
-                              p.velocity.x, p.velocity.y, p.velocity.z}) {
+  const auto add = [&](glm::vec3 position, float more, glm::vec3 velocity) {
+    for (const float value : {position.x, position.y, position.z, more, velocity.x, velocity.y, velocity.z})
       hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001b3U;
-    }
-  }
+  };
+  for (const Particle& p : state.particles) add(p.position, p.density_offset, p.velocity);
+  for (const BodyState& body : state.bodies) add(body.position, body.orientation.w, body.velocity);
   return fmt::format("{:016x}", hash);
+}
+
+void report_bodies(const Model& model, const State& state, Report& report) {
+  report["bodies"] = Json::array();
+  const auto angles = [](const std::vector<double>& v) { return v.size() == 1 ? Json(v[0]) : Json(v); };
+  for (std::size_t k = 0; k < state.bodies.size(); ++k) {
+    const BodyMotion motion = motion_of(model, state.bodies[k]);
+    const std::string& name = model.scene.bodies[k].region.name;
+    report["bodies"].push_back({{"name", name},
+                                {"position", motion.position},
+                                {"rotation", angles(motion.rotation)},
+                                {"velocity", motion.velocity},
+                                {"angular_velocity", angles(motion.angular_velocity)},
+                                {"mass", model.rigid_bodies[k].mass}});
+    report.say("The body '{}' is at ({:.4g}) m, and has turned by {:.1f} degrees", name,
+               fmt::join(motion.position, ", "), fmt::join(motion.rotation, ", "));
+  }
 }
 
 void report_water(const Solver& solver, const Totals& start, Report& report) {
@@ -77,6 +97,14 @@ void report_water(const Solver& solver, const Totals& start, Report& report) {
   if (const auto warning = energy_warning(model, start, totals)) report.warn(*warning);
   report.say("{} particles escaped over the rim, {} passed through a wall; top speed {:.3g} m/s",
              state.progress.escaped, totals.trespassers, totals.top_speed);
+  report["particles_in_tank"] = totals.particles;
+  report["particles_entered"] = state.progress.entered;
+  report["particles_left"] = state.progress.left;
+  if (model.is_open()) {
+    report.say("{} particles entered through inlets, {} left through outlets, and {} are in the tank",
+               state.progress.entered, state.progress.left, totals.particles);
+  }
+  report_bodies(model, state, report);
 }
 
 void report_counts(const std::vector<vgpu::KernelCounts>& kernels, bool with_lines,

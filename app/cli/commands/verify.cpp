@@ -3,6 +3,8 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "app/cli/backend_options.hpp"
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/scene_options.hpp"
@@ -24,8 +26,8 @@ struct VerifyCommandOptions {
 };
 
 void add_verify_flags(CLI::App& app, VerifyCommandOptions& options) {
-  app.add_option("case", options.case_name,
-                 "hydrostatic, poiseuille, taylor-green, cavity, martin-moyce or spheric2 [all]")
+  const auto names = verify_cases() | std::views::transform(&VerifyCase::name);
+  app.add_option("case", options.case_name, fmt::format("One of: {} [all]", fmt::join(names, ", ")))
       ->type_name("");
   add_resolution_flags(app, options.resolution);
   add_backend_flag(app, options.backend);
@@ -98,17 +100,17 @@ void run_verify(const VerifyCommandOptions& options, Report& report) {
   }
   create_folder(folder);
 
-  report.say("{:<14}{:<42}{:>10}{:>11}", "Case", "Check", "Error", "Tolerance");
+  report.say("{:<15}{:<44}{:>10}{:>11}", "Case", "Check", "Error", "Tolerance");
   std::vector<std::string_view> failed;
   for (const VerifyCase& each : cases) {
     const CaseResult result = each.run(how);
     report["cases"].push_back(case_json(each.name, result));
     for (const Check& check : result.checks) {
-      report.say("{:<14}{:<42}{:>10.3g}{:>11g}  {}", each.name, check.name, check.error,
+      report.say("{:<15}{:<44}{:>10.3g}{:>11g}  {}", each.name, check.name, check.error,
                  check.tolerance, check.passed() ? "ok" : "FAILED");
     }
     for (const Finding& finding : result.findings)
-      report.say("{:<14}{:<42}{:>10.3g}", each.name, finding.name, finding.value);
+      report.say("{:<15}{:<44}{:>10.3g}", each.name, finding.name, finding.value);
     write_file(plot_of(each),
                svg_of(result.plots, fmt::format("{}. Lines: Spillway, {} particles. Dots: {}.",
                                                 each.name, result.particles, result.source)));

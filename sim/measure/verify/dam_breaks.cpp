@@ -7,12 +7,10 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "sim/measure/probes.hpp"
-#include "sim/measure/verify/verify.hpp"
+#include "sim/measure/verify/series.hpp"
 
 namespace spillway {
 namespace {
-
-using Series = std::vector<glm::dvec2>;
 
 // Martin and Moyce (1952), Phil. Trans. R. Soc. A 244, 312-324: T = t sqrt(2g / a), and the front's
 // distance from the back wall over a, for a column a wide and 2a high.
@@ -71,12 +69,23 @@ double first_time_above(const Series& series, double level) {
   return point == series.end() ? NAN : point->x;
 }
 
-double mean_between(const Series& series, double from, double to) {
-  glm::dvec2 sum{};
-  for (const glm::dvec2 point : series) {
-    if (point.x >= from && point.x <= to) sum += glm::dvec2(point.y, 1);
-  }
-  return sum.x / sum.y;
+// The rms distance of the pressure from its own mean over 50 ms, after the impact.
+double scatter_of(const Series& pressure) {
+  Series squares = pressure;
+  for (glm::dvec2& point : squares)
+    point.y = std::pow(point.y - mean_between(pressure, point.x - 0.025, point.x + 0.025), 2);
+  return std::sqrt(mean_between(squares, 0.55, 1.95));
+}
+
+// The series of each probe, by its name.
+std::map<std::string, Series> run_spheric2(const VerifyOptions& options, const Scene& scene, double end) {
+  const auto solver = options.solver(scene);
+  const Probes probes(solver->model());
+  const std::vector<Series> all = record(options, *solver, {"spheric2", 0, end, kProbeInterval},
+                                         [&] { return probes.read(*solver); });
+  std::map<std::string, Series> named;
+  for (std::size_t p = 0; p < scene.probes.size(); ++p) named[scene.probes[p].name] = all[p];
+  return named;
 }
 
 // The lowest and the highest of every `stride` points, so that no peak is lost.
@@ -131,28 +140,24 @@ CaseResult verify_spheric2(const VerifyOptions& options) {
   // The scene's million particles would take the CPU hours. This is the benchmark's usual spacing.
   if (options.backend != Backend::kGpu && !options.particles && !options.spacing)
     scene.spacing = 0.55 / 30;
-  const auto solver = options.solver(scene);
-  const Probes probes(solver->model());
   const double end = options.reference ? 6 : 2;
-
-  std::map<std::string, Series> ours;
-  for (int k = 0; k * kProbeInterval <= end; ++k) {
-    require(solver->advance({.time = k * kProbeInterval}));
-    const std::vector<double> values = probes.read(*solver);
-    for (std::size_t p = 0; p < scene.probes.size(); ++p)
-      ours[scene.probes[p].name].emplace_back(solver->progress().time, values[p]);
-    if (options.observer) options.observer("spheric2", k * kProbeInterval / end);
-  }
+  std::map<std::string, Series> ours = run_spheric2(options, scene, end);
+  // The classic scheme, with the settings that suited it best.
+  std::map<std::string, Series> classic = run_spheric2(options, with_classic_scheme(scene), 2);
 
   const glm::dvec2 peak = std::ranges::max(ours["P1"], {}, [](glm::dvec2 p) { return p.y; });
   CaseResult result{
-      solver->model().fluid_count,
+      make_model(scene).fluid_count,
       {{"arrival at H3, s", std::abs(first_time_above(ours["H3"], 0.02) - 0.218), 0.04},
        {"arrival at H2, s", std::abs(first_time_above(ours["H2"], 0.02) - 0.368), 0.04},
        {"time of P1's peak, s", std::abs(peak.x - 0.415), 0.04},
        {"mean P1 from 1 s to 2 s", std::abs(mean_between(ours["P1"], 1, 2) / 2880 - 1), 0.2},
-       {"mean P3 from 1 s to 2 s", std::abs(mean_between(ours["P3"], 1, 2) / 2310 - 1), 0.2}},
-      {{"P1's peak, over the measured 11.2 kPa", peak.y / 11200}},
+       {"mean P3 from 1 s to 2 s", std::abs(mean_between(ours["P3"], 1, 2) / 2310 - 1), 0.2},
+       {"P1's scatter, over the classic scheme's", scatter_of(ours["P1"]) / scatter_of(classic["P1"]), 0.5},
+       {"P3's scatter, over the classic scheme's", scatter_of(ours["P3"]) / scatter_of(classic["P3"]), 0.5}},
+      {{"P1's peak, over the measured 11.2 kPa", peak.y / 11200},
+       {"the same with the classic scheme", std::ranges::max(classic["P1"], {}, [](glm::dvec2 p) { return p.y; }).y / 11200},
+       {"P1's scatter, Pa", scatter_of(ours["P1"])}},
       {},
       "Kleefsman et al. (2005), measured at MARIN"};
   if (!options.reference)

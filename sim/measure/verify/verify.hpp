@@ -52,6 +52,16 @@ CaseResult verify_taylor_green(const VerifyOptions& options);
 CaseResult verify_cavity(const VerifyOptions& options);
 CaseResult verify_martin_moyce(const VerifyOptions& options);
 CaseResult verify_spheric2(const VerifyOptions& options);
+CaseResult verify_standing_wave(const VerifyOptions& options);
+CaseResult verify_viscous_wave(const VerifyOptions& options);
+CaseResult verify_flume(const VerifyOptions& options);
+CaseResult verify_kramer_sphere(const VerifyOptions& options);
+CaseResult verify_ren_box(const VerifyOptions& options);
+CaseResult verify_draught(const VerifyOptions& options);
+CaseResult verify_sharp_weir(const VerifyOptions& options);
+CaseResult verify_ogee(const VerifyOptions& options);
+CaseResult verify_rough_channel(const VerifyOptions& options);
+CaseResult verify_cylinder(const VerifyOptions& options);
 
 // One half of the cavity case: Re 100 or 1000.
 void add_cavity(const VerifyOptions& options, int reynolds, CaseResult& result);

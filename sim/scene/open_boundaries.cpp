@@ -1,0 +1,180 @@
+#include "sim/scene/open_boundaries.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "base/failure.hpp"
+#include "sim/scene/body_shapes.hpp"
+#include "sim/scene/warnings.hpp"
+
+namespace spillway {
+namespace {
+
+glm::dvec3 inward_of(const Opening& opening) {
+  glm::dvec3 direction{};
+  direction[opening.axis] = opening.inward;
+  return direction;
+}
+
+// The layer of the tank's sites that is nearest to the opening.
+Sites sites_before(const Model& model, const Opening& opening) {
+  Sites sites = sites_behind(model, opening);
+  const int axis = opening.axis;
+  sites.min[axis] = opening.inward > 0 ? 0 : model.room().max[axis] - 1;
+  sites.max[axis] = sites.min[axis] + 1;
+  return sites;
+}
+
+std::vector<glm::ivec3> all_sites_of(const Sites& box) {
+  std::vector<glm::ivec3> sites;
+  for (int z = box.min.z; z < box.max.z; ++z) {
+    for (int y = box.min.y; y < box.max.y; ++y) {
+      for (int x = box.min.x; x < box.max.x; ++x) sites.emplace_back(x, y, z);
+    }
+  }
+  return sites;
+}
+
+void require_clear(const Scene& scene, const Model& model, std::size_t inlet, const Sites& front) {
+  for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
+    const auto is_covered = [&](glm::ivec3 site) { return model.obstacle_regions[k].holds(site); };
+    if (std::ranges::any_of(all_sites_of(front), is_covered)) {
+      throw bad_input("{} of '{}' is covered by {}. Make the inlet smaller, or move one of them.",
+                      label_of("inlet", inlet, ""), scene.name,
+                      label_of("obstacle", k, scene.obstacles[k].name));
+    }
+  }
+}
+
+void place_inlet(const Scene& scene, Model& model, std::size_t index) {
+  const Inlet& inlet = scene.inlets[index];
+  const Sites front = sites_before(model, inlet.opening);
+  require_clear(scene, model, index, front);
+  const std::vector<glm::ivec3> sites = all_sites_of(front);
+  const int axis = inlet.opening.axis;
+  const glm::dvec3 direction = inward_of(inlet.opening);
+  const Box box = model.box_of(sites_behind(model, inlet.opening));
+  const glm::dvec3 home = 0.5 * (box.min + box.max);
+
+  BodyShape shape;
+  for (int layer = 1; layer <= model.wall_layers()[axis]; ++layer) {
+    for (const glm::dvec3 site : sites) {
+      shape.particles.emplace_back(model.tank.min + (site + 0.5 - 1.0 * layer * direction) * model.pitch - home);
+      shape.normals.emplace_back(direction);
+    }
+  }
+  // The area on the lattice is used, so that a discharge is exact.
+  const double area = static_cast<double>(sites.size()) * model.pitch.x * model.pitch.y *
+                      model.pitch.z / model.pitch[axis];
+  model.inlets.push_back({model.rigid_bodies.size(), static_cast<int>(sites.size()), direction,
+                          model.pitch[axis],
+                          inlet.discharge ? *inlet.discharge / area : inlet.speed, inlet.ramp});
+  model.rigid_bodies.push_back({Drive::kInlet, index, home, finished_shape(std::move(shape))});
+}
+
+PlacedOutlet placed_outlet(const Model& model, const Outlet& outlet) {
+  const int axis = outlet.opening.axis;
+  const glm::dvec3 outward = -inward_of(outlet.opening);
+  const Box buffer = model.box_of(sites_behind(model, outlet.opening));
+  // Just inside the wall's outer face, so that the water does not count as escaped.
+  const glm::dvec3 depth = 0.99 * (buffer.max[axis] - buffer.min[axis]) * outward;
+  PlacedOutlet placed{buffer,
+                      {buffer.min + depth, buffer.max + depth},
+                      outward,
+                      model.tank.max[axis],
+                      outlet.level || outlet.pressure,
+                      outlet.pressure.value_or(0)};
+  if (outlet.level) {
+    const int up = model.vertical().axis;
+    placed.specific_weight[up] = model.density * model.gravity[up];
+    placed.on_level[up] = *outlet.level - model.centre[up];
+  }
+  return placed;
+}
+
+double open_sites(const Model& model) {
+  const glm::ivec3 room = model.room().max;
+  if (model.obstacle_regions.empty()) return 1.0 * room.x * room.y * room.z;
+  double count = 0;
+  Runs runs;
+  for (int y = 0; y < room.y; ++y) {
+    for (int x = 0; x < room.x; ++x) {
+      runs = {{0, room.z}};
+      for (const Voxels& obstacle : model.obstacle_regions) spillway::subtract(runs, obstacle.column(x, y));
+      for (const Run run : runs) count += run.y - run.x;
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+Sites sites_behind(const Model& model, const Opening& opening) {
+  const glm::ivec3 room = model.room().max;
+  const auto nearest_boundary = [&](glm::dvec3 point) {
+    return model.site_of(point - model.centre + (0.5 + 1e-6) * model.pitch);
+  };
+  // However small an opening is, it has a site.
+  Sites sites;
+  sites.min = glm::clamp(nearest_boundary(opening.patch.min), {}, room - 1);
+  sites.max = glm::clamp(nearest_boundary(opening.patch.max), sites.min + 1, room);
+  const int axis = opening.axis;
+  sites.min[axis] = opening.inward > 0 ? -model.wall_layers()[axis] : room[axis];
+  sites.max[axis] = sites.min[axis] + model.wall_layers()[axis];
+  return sites;
+}
+
+void place_open_boundaries(const Scene& scene, Model& model) {
+  for (std::size_t k = 0; k < scene.inlets.size(); ++k) place_inlet(scene, model, k);
+  for (const Outlet& outlet : scene.outlets) model.outlets.push_back(placed_outlet(model, outlet));
+}
+
+double fluid_capacity(const Scene& scene, const Model& model) {
+  double count = model.fluid_sites.count();
+  // Compressed water, and water above an open rim, need a little more than the tank's sites.
+  if (!scene.inlets.empty())
+    count = std::ceil(std::max(count, open_sites(model)) * (scene.open_top ? 1.15 : 1.05));
+  for (const Outlet& outlet : scene.outlets)
+    count += Voxels(sites_behind(model, outlet.opening)).count();
+  return count;
+}
+
+void fill_buffers(const Model& model, State& state) {
+  const auto first_free = static_cast<std::size_t>(model.fluid_sites.count());
+  std::size_t next = first_free;
+  for (std::size_t k = 0; k < model.outlets.size(); ++k) {
+    const PlacedOutlet& outlet = model.outlets[k];
+    const Opening& opening = model.scene.outlets[k].opening;
+    const Box front = model.box_of(sites_before(model, opening));
+    for (std::size_t id = 0; id < first_free && outlet.holds_pressure; ++id) {
+      Particle particle = state.particles[id];
+      if (!front.holds(particle.position)) continue;
+      for (int layer = 0; layer < model.wall_layers()[opening.axis]; ++layer) {
+        particle.position += glm::vec3(outlet.outward * model.pitch);
+        particle.density_offset =
+            static_cast<float>(model.density_offset_at(outlet.pressure_at(particle.position)));
+        state.particles.at(next++) = particle;
+      }
+    }
+  }
+}
+
+const PlacedOutlet* buffer_at(const Model& model, glm::dvec3 point) {
+  for (const PlacedOutlet& outlet : model.outlets) {
+    if (outlet.holds_pressure && outlet.buffer.holds(point)) return &outlet;
+  }
+  return nullptr;
+}
+
+bool has_left(const Model& model, glm::dvec3 point) {
+  return std::ranges::any_of(
+      model.outlets, [&](const PlacedOutlet& outlet) { return outlet.beyond.holds(point); });
+}
+
+double particles_entered(const Model& model, double time) {
+  double count = 0;
+  for (const PlacedInlet& inlet : model.inlets) count += inlet.layers_at(time) * inlet.layer_size;
+  return count;
+}
+
+}  // namespace spillway

@@ -1,0 +1,30 @@
+// Adds the inlets and the outlets to a model, and to its first state.
+#pragma once
+
+#include "sim/scene/model.hpp"
+#include "sim/state.hpp"
+
+namespace spillway {
+
+// The sites of the tank's wall behind an opening. The model has its tank, pitch and support.
+Sites sites_behind(const Model& model, const Opening& opening);
+
+// The model has its obstacles and its other rigid bodies. Throws Error.
+void place_open_boundaries(const Scene& scene, Model& model);
+
+// The most fluid particles that the scene can have at one time. The model has its fluid's sites.
+double fluid_capacity(const Scene& scene, const Model& model);
+
+// Continues the water into each buffer that holds a pressure. The new particles take the first ids
+// that are free.
+void fill_buffers(const Model& model, State& state);
+
+// Null unless the point is in a buffer that holds a pressure.
+const PlacedOutlet* buffer_at(const Model& model, glm::dvec3 point);
+
+bool has_left(const Model& model, glm::dvec3 point);
+
+// How many particles the inlets should have added by then.
+double particles_entered(const Model& model, double time);
+
+}  // namespace spillway
