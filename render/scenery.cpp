@@ -64,11 +64,12 @@ void Scenery::draw_part(std::size_t part, GLenum mode) const {
   glDrawArrays(mode, starts_[part], starts_[part + 1] - starts_[part]);
 }
 
-void Scenery::draw_obstacles(const Shot& shot, const Shader& shader) const {
-  const std::vector<glm::vec3>& offsets = shot.posture.bodies;
+void Scenery::draw_obstacles(const Shot& shot, const Shader& shader, bool in_colour) const {
+  const std::vector<glm::vec3>& colours = shot.stage.colours;
+  const std::size_t first_coloured = starts_.size() - 1 - colours.size();
   for (std::size_t part = kBoxes; part + 1 < starts_.size(); ++part) {
-    const bool moves = part >= kFirstBody && part - kFirstBody < offsets.size();
-    shader.set("offset", moves ? offsets[part - kFirstBody] : glm::vec3());
+    shader.set("place", part >= kFirstBody ? shot.posture.place_of(part - kFirstBody) : glm::mat4(1));
+    if (in_colour && part >= first_coloured) shader.set("colour", colours[part - first_coloured]);
     draw_part(part, GL_TRIANGLES);
   }
 }
@@ -80,24 +81,25 @@ void Scenery::draw(const Shot& shot, bool dark_floor, const Texture* shadows) co
     shot.use(floor_);
     floor_.set("colour",
                dark_floor ? glm::vec3(0.15F, 0.17F, 0.21F) : glm::vec3(0.93F, 0.92F, 0.88F));
+    floor_.set("place", glm::mat4(1));
     floor_.set("plate", plate_);
     floor_.set("has_shadows", shadows != nullptr);
     if (shadows != nullptr) floor_.sample({{"shadows", shadows}});
     draw_part(kFloor, GL_TRIANGLES);
   }
   shot.use(solid_);
-  solid_.set("offset", glm::vec3());
+  solid_.set("place", glm::mat4(1));
   solid_.set("colour", glm::vec3(0.45F, 0.52F, 0.62F));
   draw_part(kEdges, GL_LINES);
   solid_.set("colour", glm::vec3(0.92F, 0.87F, 0.8F));
-  draw_obstacles(shot, solid_);
+  draw_obstacles(shot, solid_, true);
 }
 
 void Scenery::cast_shadows(const Shot& shot) const {
   glDisable(GL_DEPTH_TEST);
   shot.use(shadow_);
   shadow_.set("plate", plate_);
-  draw_obstacles(shot, shadow_);
+  draw_obstacles(shot, shadow_, false);
 }
 
 }  // namespace spillway::render

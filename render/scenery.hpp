@@ -20,7 +20,7 @@ class Scenery {
 
  private:
   void draw_part(std::size_t part, GLenum mode) const;
-  void draw_obstacles(const Shot& shot, const Shader& shader) const;
+  void draw_obstacles(const Shot& shot, const Shader& shader, bool in_colour) const;
 
   glm::vec4 plate_{};
   Mesh mesh_;

@@ -12,6 +12,12 @@ float depth_of_middle(const Shot& shot) {
 
 }  // namespace
 
+glm::mat4 Posture::place_of(std::size_t body) const {
+  glm::mat4 place = body < turns.size() ? turns[body] : glm::mat4(1);
+  if (body < bodies.size()) place[3] += glm::vec4(bodies[body], 0);
+  return place;
+}
+
 Shot::Shot(const Stage& on, const Camera& camera, glm::ivec2 pixels, const Posture& in,
            const Colouring& with)
     : stage(on),

@@ -26,6 +26,7 @@ struct Stage {
   std::size_t particle_count = 0;
   std::vector<Solid> bodies = {};  // obstacles of any shape, which may move
   float spacing = 0;               // between particles; only a surface needs it
+  std::vector<glm::vec3> colours = {};  // of the last so many bodies; the others are like stone
 
   [[nodiscard]] bool is_flat() const { return tank.min.y == tank.max.y; }
 };
@@ -36,6 +37,10 @@ struct Posture {
   std::vector<glm::vec3> bodies = {};  // their offsets within it
   // The water is left out where dot(cut, (position, 1)) > 0. The plane must face along an axis.
   glm::vec4 cut{};
+  std::vector<glm::mat4> turns = {};  // of the bodies, before their offsets
+
+  // From the body's own triangles to the tank.
+  [[nodiscard]] glm::mat4 place_of(std::size_t body) const;
 };
 
 // In pixels, from the bottom left.

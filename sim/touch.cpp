@@ -88,13 +88,15 @@ double room_ahead(const Model& model, std::size_t obstacle, const Box& box, int 
   return room;
 }
 
-double compression_around(Solver& solver, const Box& box) {
+// The share of its top speed that a solid in this box may have.
+double ease_beside(Solver& solver, const Box& box) {
   const Model& model = solver.model();
   const std::array around = {Box{box.min - model.support(), box.max + model.support()}};
   float peak = 0;
   for (const Particle& particle : solver.particles_in(around))
     peak = std::max(peak, particle.density_offset);
-  return peak / model.density;
+  return std::clamp(
+      (kMostCompression - peak / model.density) / (kMostCompression - kEasyCompression), 0.0, 1.0);
 }
 
 // A glide stays between where it is, where it would come to rest, and its aim. So it is safe to aim
@@ -106,7 +108,7 @@ void drag_safely(const Grip& grip, std::size_t mover, Solver& solver) {
                                0.15 * model.signal_speed() / model.smoothing_length);
   // The other obstacles leave their scripts too, or they might run into this one.
   for (std::size_t k = 0; k < model.motions.size(); ++k) {
-    if (model.motions[k].glide) continue;
+    if (model.motions[k].glide || model.motions[k].moves_along(3)) continue;
     const Pose pose = model.motions[k].at(time, model.longest_step());
     solver.steer(k, {time, rate, pose.offset, pose.velocity, pose.offset + pose.velocity / rate});
   }
@@ -114,9 +116,7 @@ void drag_safely(const Grip& grip, std::size_t mover, Solver& solver) {
   Glide glide{time, old.rate, old.offset_at(time), old.velocity_at(time), old.resting_place(time)};
 
   Box box = swept_box(model, grip.obstacle, time);
-  const double ease = std::clamp(
-      (kMostCompression - compression_around(solver, box)) / (kMostCompression - kEasyCompression),
-      0.0, 1.0);
+  const double ease = ease_beside(solver, box);
   const double longest = kObstacleSpeed * model.sound_speed / glide.rate;
   const glm::dvec3 asked = grip.offset - glide.aim;
   glm::dvec3 wish = asked;
@@ -137,21 +137,44 @@ void drag_safely(const Grip& grip, std::size_t mover, Solver& solver) {
   solver.steer(mover, glide);
 }
 
+// The body gets a bounded velocity toward the wanted place, so walls and water can still stop it.
+void hold_safely(const Grip& grip, Solver& solver, std::int64_t steps) {
+  const Model& model = solver.model();
+  const std::size_t index = grip.obstacle - model.obstacle_regions.size();
+  if (index >= model.free_bodies().size()) return;
+  const RigidBody& body = model.rigid_bodies[index];
+  const BodyState now = solver.bodies()[index];
+  const glm::dvec3 centre = now.position;
+  const double radius = body.shape->radius;
+  Box room = model.tank;
+  if (model.open_top) room.max.z += radius;
+  const glm::dvec3 aim = glm::clamp(body.home - body.start_shift + grip.offset, room.min, room.max);
+
+  const double limit = kObstacleSpeed * model.sound_speed * ease_beside(solver, {centre - radius, centre + radius});
+  glm::dvec3 velocity = 0.6 * model.sound_speed / height_of(model) * (aim - centre);
+  if (glm::length(velocity) > limit) velocity *= limit / glm::length(velocity);
+  // Gravity takes this away again during the steps.
+  const double seconds = static_cast<double>(steps) * solver.progress().dt;
+  solver.push(index, velocity - 0.5 * seconds * model.gravity, 0.9F * now.angular_velocity);
+}
+
 }  // namespace
 
 Status advance_with(const Touch& touch, Solver& solver, std::int64_t last_step, Timings* timings) {
   const Model& model = solver.model();
+  const bool holds_body = touch.grip && is_free_body(model, touch.grip->obstacle);
   const bool was_dragged =
-      touch.grip || std::ranges::any_of(model.motions, [](const Motion& motion) {
+      (touch.grip && !holds_body) || std::ranges::any_of(model.motions, [](const Motion& motion) {
         return motion.glide.has_value();
       });
-  if (!touch.hand && !was_dragged) return solver.advance({.step = last_step}, timings);
+  if (!touch.hand && !holds_body && !was_dragged) return solver.advance({.step = last_step}, timings);
   const auto mover = touch.grip ? mover_of(model, touch.grip->obstacle) : std::nullopt;
   while (solver.progress().step < last_step) {
     const std::int64_t steps =
         std::min(steps_in(model, kStretch), last_step - solver.progress().step);
     if (touch.hand) stir_safely(*touch.hand, solver, steps);
     if (touch.grip && mover) drag_safely(*touch.grip, *mover, solver);
+    if (holds_body) hold_safely(*touch.grip, solver, steps);
     const std::int64_t end = solver.progress().step + steps;
     while (solver.progress().step < end) {
       solver.calm(static_cast<float>(kHardestSqueeze * model.density),
@@ -165,6 +188,7 @@ Status advance_with(const Touch& touch, Solver& solver, std::int64_t last_step, 
 }
 
 Scene with_loose_obstacle(Scene scene, const Model& model, std::size_t obstacle) {
+  if (scene.obstacles.at(obstacle).turns()) throw bad_input("An obstacle that turns cannot be dragged.");
   for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
     const glm::dvec3 gaps = gaps_between(box_of(model, obstacle, {}), box_of(model, k, {}));
     if (k != obstacle && std::max({gaps.x, gaps.y, gaps.z}) < 0)

@@ -10,9 +10,9 @@ namespace spillway {
 
 constexpr double kSteepestTilt = 45;  // degrees
 
-// An obstacle that is being dragged.
+// An obstacle that is being dragged, or a free body that is being held.
 struct Grip {
-  std::size_t obstacle = 0;
+  std::size_t obstacle = 0;  // the bodies are numbered after the obstacles
   glm::dvec3 offset{};  // where it is wanted, from its place in the scene
 };
 
@@ -33,6 +33,10 @@ struct Tuning {
 
 // The scene in which that obstacle is a mover. Throws Error if it cannot be dragged.
 Scene with_loose_obstacle(Scene scene, const Model& model, std::size_t obstacle);
+
+inline bool is_free_body(const Model& model, std::size_t solid) {
+  return solid >= model.obstacle_regions.size();
+}
 
 std::optional<std::size_t> mover_of(const Model& model, std::size_t obstacle);
 // From its place in the scene.

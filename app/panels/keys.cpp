@@ -44,6 +44,9 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
     {ImGuiKey_2, nullptr, nullptr, [](Desk& d) { d.tool = Tool::kPush; }},
     {ImGuiKey_3, nullptr, nullptr, [](Desk& d) { d.tool = Tool::kPick; }},
     {ImGuiKey_4, nullptr, nullptr, [](Desk& d) { d.tool = Tool::kTurn; }},
+    {ImGuiKey_5, "5 6 7", "Drop a ball, a crate, a boat", [](Desk& d) { d.session.drop(Toy::kBall); }},
+    {ImGuiKey_6, nullptr, nullptr, [](Desk& d) { d.session.drop(Toy::kCrate); }},
+    {ImGuiKey_7, nullptr, nullptr, [](Desk& d) { d.session.drop(Toy::kBoat); }},
     {ImGuiKey_LeftArrow, "Left, right", "Tilt the tank", [](Desk& d) { tilt(d, -3); }, true},
     {ImGuiKey_RightArrow, nullptr, nullptr, [](Desk& d) { tilt(d, 3); }, true},
     {ImGuiKey_DownArrow, "Down", "Level it", [](Desk& d) { d.session.tuning.tilt = {}; }},
@@ -70,9 +73,10 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
     {ImGuiMod_Ctrl | ImGuiKey_Q, "Ctrl+Q", "Quit", [](Desk& d) { d.requests.quit = true; }},
 });
 
-constexpr std::array<std::pair<const char*, const char*>, 6> kMouse = {
+constexpr std::array<std::pair<const char*, const char*>, 7> kMouse = {
     {{"Drag", "Use the chosen tool"},
      {"An obstacle", "Drag it; with Shift, lift it"},
+     {"A floating body", "Pick it up; with Shift, slide it"},
      {"Beside the tank", "Drag to turn the view"},
      {"Right-drag", "Move the view"},
      {"Scroll", "Zoom"},

@@ -1,4 +1,4 @@
-// What a drag in the view does: it moves the camera, the water or an obstacle.
+// What a drag in the view does: it moves the camera, the water, an obstacle or a body.
 #include <glm/geometric.hpp>
 
 #include "app/panels/lens.hpp"
@@ -28,8 +28,9 @@ std::optional<Hit> obstacle_at(const Picture& picture, const render::Ray& ray) {
   std::optional<Hit> nearest;
   const std::vector<render::Solid>& bodies = picture.stage().bodies;
   for (std::size_t k = 0; k < std::min(bodies.size(), picture.posture.bodies.size()); ++k) {
-    const auto distance =
-        render::distance_to(bodies[k], {ray.origin - picture.posture.bodies[k], ray.direction});
+    const glm::mat4 back = glm::inverse(picture.posture.place_of(k));
+    const auto distance = render::distance_to(
+        bodies[k], {back * glm::vec4(ray.origin, 1), back * glm::vec4(ray.direction, 0)});
     if (distance && (!nearest || *distance < nearest->distance)) nearest = Hit{k, *distance};
   }
   return nearest;
@@ -69,8 +70,10 @@ void press(Desk& desk, const render::Ray& ray) {
   } else if (const auto hit = obstacle_at(*desk.picture, ray)) {
     const glm::vec3 offset = desk.picture->posture.bodies[hit->obstacle];
     drag.anchor = ray.origin + hit->distance * ray.direction;
-    // It slides over the floor, unless that is seen edge on.
-    const bool slides = desk.session.model().dimension == 3 && !ImGui::GetIO().KeyShift &&
+    // An obstacle slides over the floor, unless that is seen edge on, and a body is lifted. Shift
+    // swaps the two.
+    const Model& model = desk.session.model();
+    const bool slides = model.dimension == 3 && ImGui::GetIO().KeyShift == is_free_body(model, hit->obstacle) &&
                         std::abs(ray.direction.z) > 0.15F;
     const glm::vec3 level = facing(desk, ray) * glm::vec3(1, 1, 0);
     drag.normal = slides || glm::length(level) < 0.1F ? glm::vec3(0, 0, 1) : level;
@@ -119,9 +122,10 @@ void move_camera(Desk& desk) {
 void show_pointer(const Desk& desk, const Lens& lens, const render::Ray& ray) {
   const Touch& touch = desk.session.touch;
   const bool could_touch = !ImGui::IsItemActive() && tool_in_use(desk) <= Tool::kPush;
-  if (touch.grip || (could_touch && obstacle_at(*desk.picture, ray))) {
+  const std::optional<Hit> hit = could_touch ? obstacle_at(*desk.picture, ray) : std::nullopt;
+  if (touch.grip || hit) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
-    desk.session.expect_grip();
+    if (hit && !is_free_body(desk.session.model(), hit->obstacle)) desk.session.expect_grip();
   } else if (touch.hand || (could_touch && meets_tank(desk, ray))) {
     ImGui::GetWindowDrawList()->AddCircle(
         touch.hand ? lens.pixel_of(touch.hand->point) : ImGui::GetMousePos(),

@@ -1,30 +1,34 @@
 // The scene's probes against time: a plot for each kind.
 #include <implot.h>
 
+#include <cctype>
+#include <map>
+
 #include "app/panels/panels.hpp"
 
 namespace spillway::app {
 namespace {
 
+// "Velocity, m/s"
+std::string title_of(Quantity quantity, std::string unit) {
+  if (const std::size_t at = unit.find("_per_"); at != std::string::npos) unit.replace(at, 5, "/");
+  std::string title = fmt::format("{}, {}", kProbeTypes.at(static_cast<std::size_t>(quantity)), unit);
+  title[0] = static_cast<char>(std::toupper(title[0]));
+  return title;
+}
+
 void draw_probes_panel(Desk& desk) {
-  struct Kind {
-    Quantity quantity;
-    const char* title;
-  };
   const Model& model = desk.session.model();
   const LiveProbes& live = desk.probes;
-  std::vector<Kind> kinds = {{Quantity::kHeight, "Height, m"},
-                             {Quantity::kPressure, "Pressure, Pa"},
-                             {Quantity::kForce, model.dimension == 3 ? "Force, N" : "Force, N/m"}};
-  std::erase_if(kinds, [&](const Kind& kind) {
-    return std::ranges::count(model.probes, kind.quantity, &Probe::quantity) == 0;
-  });
-  std::vector<Quantity> quantities;  // of each column
+  std::map<Quantity, std::string> kinds;  // the title of each plot
+  std::vector<std::pair<Quantity, std::string>> columns;
   for (const Probe& probe : model.probes) {
-    quantities.insert(quantities.end(), probe.quantity == Quantity::kForce ? model.dimension : 1,
-                      probe.quantity);
+    for (const auto& [name, unit] : columns_of(probe, model.dimension)) {
+      kinds[probe.quantity] = title_of(probe.quantity, unit);
+      columns.emplace_back(probe.quantity, name);
+    }
   }
-  if (live.columns().size() != quantities.size()) return;
+  if (live.columns().size() != columns.size()) return;
 
   const float width =
       ImGui::GetContentRegionAvail().x / static_cast<float>(kinds.size()) - em(0.5F);
@@ -34,18 +38,15 @@ void draw_probes_panel(Desk& desk) {
   ImPlot::PushStyleVar(ImPlotStyleVar_LegendPadding, ImVec2(2, 2));
   ImPlot::PushStyleVar(ImPlotStyleVar_LegendInnerPadding, ImVec2(4, 1));
   ImPlot::PushStyleVar(ImPlotStyleVar_FitPadding, ImVec2(0, 0.15F));
-  for (const Kind& kind : kinds) {
-    if (ImPlot::BeginPlot(kind.title, {width, -1},
+  for (const auto& [quantity, title] : kinds) {
+    if (ImPlot::BeginPlot(title.c_str(), {width, -1},
                           ImPlotFlags_NoTitle | ImPlotFlags_NoMenus | ImPlotFlags_NoMouseText)) {
-      ImPlot::SetupAxes(nullptr, kind.title, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+      ImPlot::SetupAxes(nullptr, title.c_str(), ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
       ImPlot::SetupLegend(ImPlotLocation_North,
                           ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_Outside);
-      for (std::size_t k = 0; k < quantities.size(); ++k) {
-        if (quantities[k] != kind.quantity) continue;
-        const std::string& column = live.columns()[k];
-        const std::string name = column.substr(
-            0, kind.quantity == Quantity::kForce ? column.rfind("_N") : column.rfind('_'));
-        ImPlot::PlotLine(name.c_str(), live.times().data(), live.values(k).data(),
+      for (std::size_t k = 0; k < columns.size(); ++k) {
+        if (columns[k].first != quantity) continue;
+        ImPlot::PlotLine(columns[k].second.c_str(), live.times().data(), live.values(k).data(),
                          static_cast<int>(live.times().size()));
       }
       ImPlot::EndPlot();

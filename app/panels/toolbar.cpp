@@ -11,8 +11,8 @@ namespace {
 
 void choose_tool(Desk& desk) {
   constexpr std::array kHelp = {
-      "Drag in the water to gather it and carry it along, or drag an obstacle. Key: 1",
-      "Drag in the water to drive it away, or drag an obstacle. Key: 2",
+      "Drag in the water to gather it and carry it along, or drag a body or an obstacle. Key: 1",
+      "Drag in the water to drive it away, or drag a body or an obstacle. Key: 2",
       "Click a particle to see its neighbours, and the particles that it tests in vain. Key: 3",
       "Drag anywhere to move the camera. Key: 4"};
   for (std::size_t k = 0; k < kToolNames.size(); ++k) {
@@ -47,6 +47,20 @@ void choose_view(Desk& desk) {
           "Colour by", "Water, or particles and what their colours show. Keys: P, K",
           std::string(kViewNames.at(desk.look.view())), names, help))
     desk.show(views[*picked]);
+}
+
+void drop_menu(Desk& desk) {
+  if (desk.ui.button("Drop", "Drops a ball, a crate or a boat into the water. Drag it to pick it up. Keys: 5, 6, 7"))
+    ImGui::OpenPopup("drop");
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y});
+  if (!ImGui::BeginPopup("drop")) return;
+  constexpr std::array kLabels = {"A ball", "A crate", "A boat"};
+  for (std::size_t k = 0; k < kLabels.size(); ++k) {
+    if (!desk.ui.button(kLabels.at(k), nullptr)) continue;
+    desk.session.drop(static_cast<Toy>(k));
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
 }
 
 void tune_physics(Desk& desk) {
@@ -138,6 +152,8 @@ void copy_as_command(Desk& desk) {
 void toolbar(Desk& desk) {
   choose_tool(desk);
   choose_view(desk);
+  ImGui::SameLine();
+  drop_menu(desk);
   ImGui::SameLine();
   more_menu(desk);
   ImGui::SameLine();

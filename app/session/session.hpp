@@ -15,6 +15,7 @@
 #include "app/session/snapshots.hpp"
 #include "app/session/virtual_builds.hpp"
 #include "app/session/worker.hpp"
+#include "sim/drop.hpp"
 #include "sim/gpu/gpu_control.hpp"
 #include "sim/gpu/plan_resources.hpp"
 #include "sim/touch.hpp"
@@ -40,6 +41,7 @@ class Session {
   void open_with(const std::function<Scene()>& make_scene, const Settings& settings);
   void resize(std::int64_t particles);  // the same scene, from its start
   void restart();
+  void drop(Toy toy);  // adds a free body above the water
   void step_once();
   void save_checkpoint();  // under a new name, in the working folder
   Ticket post(Job job);
@@ -187,7 +189,7 @@ class Session {
   void follow_user();
   void follow_tuning();
   void follow_grip();
-  void rebuild(const Scene& scene, bool keep_water);
+  void rebuild(const std::function<Scene(const Solver&)>& make_scene, bool keep_water);
   void adopt_solvers_plan(const Settings& wanted);
   [[nodiscard]] bool has_kernels_for(glm::dvec3 gravity, double nu, bool mover);
   [[nodiscard]] std::optional<std::size_t> obstacle_gripped() const {

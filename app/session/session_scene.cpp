@@ -119,7 +119,7 @@ void Session::restart() {
   if (opening()) return;
   if (touched_.has_moved_obstacles) {
     touch.grip.reset();
-    rebuild(scene_, false);
+    rebuild([scene = scene_](const Solver&) { return scene; }, false);
     return;
   }
   post([this](Solver& solver) {

@@ -1,4 +1,5 @@
-// What the user does to the water itself: its tilt, its viscosity, and dragged obstacles.
+// What the user does to the water itself: its tilt, its viscosity, dragged obstacles, and
+// dropped bodies.
 #include <utility>
 
 #include "app/session/session.hpp"
@@ -53,22 +54,28 @@ void Session::follow_tuning() {
   if (options() != before) adopt_solvers_plan(settings());
 }
 
-// Makes another solver for the same scene. The tuning, the camera and the picture stay as they are.
-void Session::rebuild(const Scene& scene, bool keep_water) {
+// Makes another solver for the same tank. The tuning and the camera stay as they are.
+void Session::rebuild(const std::function<Scene(const Solver&)>& make_scene, bool keep_water) {
   Settings safe = plan().asked;
   safe.kernels = nullptr;
   if (backend_ == Backend::kVirtual) safe.virtual_gpu.arch = card().arch_name();
   post([=, this](Solver& old) -> Worker::Finish {
     try {
-      Model model = make_model(scene);
+      Model model = make_model(make_scene(old));
       model.gravity = old.model().gravity;
       model.kinematic_viscosity = old.model().kinematic_viscosity;
       const std::shared_ptr<Solver> solver = make_solver(model, backend_, safe);
-      if (keep_water) solver->load(old.state());
+      if (keep_water) {
+        State state = old.state();
+        add_new_bodies(model, state);
+        solver->load(state);
+      }
+      const bool has_other_bodies = model.free_bodies().size() != old.model().free_bodies().size();
       return [=, this] {
         const Settings wanted = settings();
         replace_solver(solver);
         touched_.has_moved_obstacles = keep_water;
+        if (has_other_bodies) ++scenes_opened_;  // so that the picture is made again
         adopt_solvers_plan(wanted);
       };
     } catch (const Error& error) {
@@ -80,19 +87,29 @@ void Session::rebuild(const Scene& scene, bool keep_water) {
   });
 }
 
+void Session::drop(Toy toy) {
+  if (opening()) return;
+  dismiss_notice();
+  rebuild([toy](const Solver& old) { return with_dropped_body(old.model(), old.state(), toy); }, true);
+}
+
 void Session::follow_grip() {
   if (!touch.grip) touched_.loose_obstacle.reset();
   if (!touch.grip || touched_.loose_obstacle == touch.grip->obstacle) return;
   const std::size_t obstacle = touch.grip->obstacle;
+  if (is_free_body(model(), obstacle)) {
+    touched_.loose_obstacle = obstacle;
+    return;
+  }
   const bool can = attempt([&] {
-    const Scene scene = with_loose_obstacle(scene_, model(), obstacle);
+    const Scene scene = with_loose_obstacle(model().scene, model(), obstacle);
     touched_.awaits_kernels = !has_kernels_for(model().gravity, model().kinematic_viscosity, true);
     if (mover_of(model(), obstacle)) {
       touched_.loose_obstacle = obstacle;
       touched_.has_moved_obstacles = true;
       snapshots_.clear();
     } else if (!touched_.awaits_kernels) {
-      rebuild(scene, true);
+      rebuild([scene](const Solver&) { return Scene(scene); }, true);
     }
   });
   if (!can) touch.grip.reset();

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "sim/scene/open_boundaries.hpp"
 #include "sim/scene/particles.hpp"
 
 namespace spillway::app {
@@ -108,7 +109,9 @@ SmallCopy small_copy(const Model& model, const State& state, Neighbors search, d
       .time = state.progress.time,
       .dt = dt,
       .previous_dt = state.progress.step > 0 ? dt : 0,
-      .escaped = std::ranges::count_if(copy.state.particles, &Particle::removed)};
+      .escaped = std::ranges::count_if(copy.state.particles, &Particle::removed),
+      .entered = std::llround(particles_entered(copy.model, state.progress.time))};
+  copy.state.bodies = state.bodies;
   return copy;
 }
 

@@ -3,13 +3,13 @@
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
 
-uniform vec3 offset;
+uniform mat4 place;
 
 out vec3 position;
 out vec3 normal;
 
 void main() {
-  position = vertex_position + offset;
-  normal = vertex_normal;
+  position = vec3(place * vec4(vertex_position, 1.0));
+  normal = mat3(place) * vertex_normal;
   gl_Position = projection * view * vec4(position, 1.0);
 }

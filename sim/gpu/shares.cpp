@@ -115,7 +115,7 @@ Search search_of(const Model& model, const Plan& plan, const State& state, std::
   }
   const CellLayout wall_cells = wall_cell_layout(model, list_reach(model));
   const std::vector<glm::vec3> at_rest = wall_positions(model);
-  const std::vector<glm::vec3> walls = wall_positions_at(model, state.progress.time);
+  const std::vector<glm::vec3> walls = wall_positions_in(model, state);
   for (std::size_t k = 0; k < walls.size(); ++k) meet(wall_cells, walls[k], at_rest[k]);
   return search;
 }

@@ -73,36 +73,6 @@ Box reach_of(const Model& model, const Solids& solids, const Probe& probe) {
   return box;
 }
 
-std::vector<std::string> columns_of(const Probe& probe, int dimension) {
-  const std::string_view per_depth = dimension == 3 ? "" : "_per_m";
-  const auto one_each = [&](const std::vector<std::string_view>& parts, std::string_view unit,
-                            std::string_view suffix) {
-    std::vector<std::string> names;
-    names.reserve(parts.size());
-    for (const std::string_view part : parts)
-      names.push_back(fmt::format("{}{}_{}{}", probe.name, part, unit, suffix));
-    return names;
-  };
-  std::vector<std::string_view> axes = {"_x", "_y", "_z"};
-  axes.resize(dimension);
-  switch (probe.quantity) {
-    case Quantity::kPressure:
-      return {probe.name + "_Pa"};
-    case Quantity::kForce:
-      return one_each(axes, "N", per_depth);
-    case Quantity::kVelocity:
-      return one_each(axes, "m_per_s", "");
-    case Quantity::kDischarge:
-      return {fmt::format("{}_m{}_per_s", probe.name, dimension)};
-    case Quantity::kMoment:
-      return one_each(dimension == 3 ? axes : std::vector<std::string_view>{""}, "Nm", per_depth);
-    case Quantity::kEnergy:
-      return one_each({"_kinetic", "_potential", "_elastic", "_total"}, "J", per_depth);
-    default:
-      return {probe.name + "_m"};
-  }
-}
-
 std::vector<double> components(const Model& model, glm::dvec3 vector) {
   return model.dimension == 3 ? std::vector{vector.x, vector.y, vector.z}
                               : std::vector{vector.x, vector.z};
@@ -154,10 +124,39 @@ std::vector<double> read_water(const Model& model, const Solids& solids, const P
 
 }  // namespace
 
+std::vector<ProbeColumn> columns_of(const Probe& probe, int dimension) {
+  const std::string per_depth = dimension == 3 ? "" : "_per_m";
+  const auto one_each = [&](const std::vector<std::string>& parts, const std::string& unit) {
+    std::vector<ProbeColumn> columns;
+    columns.reserve(parts.size());
+    for (const std::string& part : parts) columns.push_back({probe.name + part, unit});
+    return columns;
+  };
+  std::vector<std::string> axes = {"_x", "_y", "_z"};
+  axes.resize(dimension);
+  switch (probe.quantity) {
+    case Quantity::kPressure:
+      return {{probe.name, "Pa"}};
+    case Quantity::kForce:
+      return one_each(axes, "N" + per_depth);
+    case Quantity::kVelocity:
+      return one_each(axes, "m_per_s");
+    case Quantity::kDischarge:
+      return {{probe.name, fmt::format("m{}_per_s", dimension)}};
+    case Quantity::kMoment:
+      return one_each(dimension == 3 ? axes : std::vector<std::string>(1), "Nm" + per_depth);
+    case Quantity::kEnergy:
+      return one_each({"_kinetic", "_potential", "_elastic", "_total"}, "J" + per_depth);
+    default:
+      return {{probe.name, "m"}};
+  }
+}
+
 Probes::Probes(const Model& model) : walls_(model.probes.size()) {
   for (std::size_t k = 0; k < model.probes.size(); ++k) {
     const Probe& probe = model.probes[k];
-    std::ranges::copy(columns_of(probe, model.dimension), std::back_inserter(columns_));
+    for (const auto& [name, unit] : columns_of(probe, model.dimension))
+      columns_.push_back(fmt::format("{}_{}", name, unit));
     if (!probe.is_load()) continue;
     std::ranges::copy_if(wall_particles(model), std::back_inserter(walls_[k]),
                          [&](const WallParticle& wall) { return is_measured(model, probe, wall); });
@@ -168,9 +167,7 @@ std::vector<double> Probes::read(Solver& solver) const {
   const Model& model = solver.model();
   if (model.probes.empty()) return {};
   const double time = solver.progress().time;
-  const std::vector<BodyState> free =
-      model.free_bodies().empty() ? std::vector<BodyState>() : solver.bodies();
-  const Solids solids{time, motion_at(model, time), poses_at(model, time, free)};
+  const Solids solids{time, motion_at(model, time), poses_at(model, time, solver.bodies())};
   std::vector<Box> boxes(model.probes.size());
   std::ranges::transform(model.probes, boxes.begin(),
                          [&](const Probe& probe) { return reach_of(model, solids, probe); });

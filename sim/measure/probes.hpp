@@ -6,6 +6,13 @@
 
 namespace spillway {
 
+struct ProbeColumn {
+  std::string name;  // the probe's, and the axis if there is one
+  std::string unit;  // as in a CSV file: "m_per_s"
+};
+
+std::vector<ProbeColumn> columns_of(const Probe& probe, int dimension);
+
 class Probes {
  public:
   explicit Probes(const Model& model);

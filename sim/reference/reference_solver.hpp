@@ -13,6 +13,7 @@ class ReferenceSolver final : public Solver {
   [[nodiscard]] Backend backend() const override { return Backend::kReference; }
   [[nodiscard]] Progress progress() const override { return progress_; }
   [[nodiscard]] State state() const override;
+  [[nodiscard]] std::vector<BodyState> bodies() const override { return bodies_; }
   [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
 
   [[nodiscard]] std::string memory_of_the_run() const override;  // the doubles

@@ -12,8 +12,9 @@ std::vector<SolidPlace> solid_places(const Model& model, double time,
   for (std::size_t k = 0; k < poses.size(); ++k) {
     const RigidBody& body = model.rigid_bodies[k];
     if (body.drive == Drive::kInlet) continue;
+    const glm::dvec3 pivot = body.home - body.start_shift;
     places[body.source + (body.drive == Drive::kFree ? obstacles : 0)] = {
-        glm::dquat(poses[k].orientation), placed(poses[k], body.start_shift - body.home)};
+        glm::dvec3(poses[k].position) - pivot, pivot, glm::dquat(poses[k].orientation)};
   }
   return places;
 }

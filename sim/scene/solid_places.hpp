@@ -7,10 +7,11 @@ namespace spillway {
 
 // It takes a point of a solid, in the model's coordinates, from the scene's place to today's.
 struct SolidPlace {
+  glm::dvec3 offset{};  // of the pivot
+  glm::dvec3 pivot{};   // in the scene's place; of a free body, its centre of mass
   glm::dquat turn{1, 0, 0, 0};
-  glm::dvec3 offset{};  // added after the turn
 
-  [[nodiscard]] glm::dvec3 operator()(glm::dvec3 point) const { return offset + turn * point; }
+  [[nodiscard]] glm::dvec3 operator()(glm::dvec3 point) const { return pivot + offset + turn * (point - pivot); }
 };
 
 std::vector<SolidPlace> solid_places(const Model& model, double time,

@@ -99,7 +99,7 @@ void run_render(const RenderOptions& options, Report& report) {
   const std::unique_ptr<render::Surface> surface = open_canvas(canvas, options, look);
   std::optional<render::WaterView> water;
   if (render::can_compute()) water.emplace();
-  Picture picture(scene, model);
+  Picture picture(model);
 
   const bool is_still = film.kind() == Film::Kind::kStill;
   const Progress start = solver->progress();
@@ -117,7 +117,7 @@ void run_render(const RenderOptions& options, Report& report) {
     render::Camera camera = first_camera;
     camera.allow_for(glm::transpose(tilt_of(tuning.tilt)));
     camera.set_pose(camera.pose() + glm::vec3(options.orbit * seconds, 0, 0));
-    picture.posture = posture_of(model, solver->progress().time, tuning.tilt);
+    picture.posture = posture_of(*solver, tuning.tilt);
     picture.posture.cut = look.plane(model);
 
     const Stopwatch transferring;

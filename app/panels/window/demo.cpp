@@ -62,7 +62,7 @@ void Demo::follow_scene() {
   if (pictured_scene_ == desk_.session.scenes_opened()) return;
   pictured_scene_ = desk_.session.scenes_opened();
   picture_.reset();
-  picture_ = std::make_unique<Picture>(desk_.session.scene(), desk_.session.model());
+  picture_ = std::make_unique<Picture>(desk_.session.model());
   if (std::exchange(framed_scene_, desk_.session.scene().name) != desk_.session.scene().name)
     desk_.frame_tank();
 }
@@ -73,7 +73,7 @@ void Demo::transfer(Solver& solver) {
   Look look = desk_.look;
   if (!scripted_ && desk_.awaits_sms()) look.paint = Paint::kBlock;
   session.attempt([&] {
-    picture_->posture = posture_of(solver.model(), solver.progress().time, session.tilt_in_force());
+    picture_->posture = posture_of(solver, session.tilt_in_force());
     if (result && desk_.shows_errors()) {
       picture_->show(result->picture, error_legend());
       return;

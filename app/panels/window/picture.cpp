@@ -14,7 +14,7 @@ std::string_view name(Route route) {
   return kNames.at(static_cast<std::size_t>(route));
 }
 
-Picture::Picture(const Scene& scene, const Model& model) : view_(stage_of(scene, model)) {}
+Picture::Picture(const Model& model) : view_(stage_of(model)) {}
 
 bool Picture::fetch_by_interop(gpu::GpuControl& solver, Paint paint) {
   if (interop_failed_) return false;

@@ -14,7 +14,7 @@ std::string_view name(Route route);
 
 class Picture {
  public:
-  Picture(const Scene& scene, const Model& model);
+  explicit Picture(const Model& model);
 
   // `plan` gives blocks and warps to a solver that has none. A host copy takes over where interop
   // does not work, as on WSL and on hybrid laptops. Throws Error.

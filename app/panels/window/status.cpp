@@ -75,9 +75,12 @@ void add_play(const Desk& desk, Json& json) {
     json["picked"] = {{"neighbors", search->neighbors.size()},
                       {"tested_in_vain", search->tested_in_vain}};
   json["obstacles"] = Json::array();
+  json["bodies"] = Json::array();
   if (desk.picture == nullptr) return;
-  for (const glm::vec3 offset : desk.picture->posture.bodies)
-    json["obstacles"].push_back({offset.x, offset.y, offset.z});
+  for (std::size_t k = 0; const glm::vec3 offset : desk.picture->posture.bodies) {
+    const char* kind = is_free_body(desk.session.model(), k++) ? "bodies" : "obstacles";
+    json[kind].push_back({offset.x, offset.y, offset.z});
+  }
 }
 
 }  // namespace
