@@ -143,7 +143,8 @@ std::vector<glm::dvec2> TomlSection::pairs(std::string_view key) const {
   for (const toml::node& element : *table_->at(key).as_array()) {
     const toml::array* pair = element.as_array();
     if (pair == nullptr || pair->size() != 2) fail(key, kForm);
-    pairs.emplace_back(as_number(pair->front()).value_or(NAN), as_number(pair->back()).value_or(NAN));
+    pairs.emplace_back(as_number(pair->front()).value_or(NAN),
+                       as_number(pair->back()).value_or(NAN));
     if (!std::isfinite(pairs.back().x + pairs.back().y)) fail(key, kForm);
   }
   return pairs;

@@ -31,7 +31,8 @@ extern "C" __global__ void body_forces(const World world) {
   });
   TotalOverWarp{}(sum);
   if (lane_index() == 0)
-    parts.reactions[number] = with_w((parts.particle_mass * world.physics.gradient_scale) * sum, 0.0F);
+    parts.reactions[number] =
+        with_w((parts.particle_mass * world.physics.gradient_scale) * sum, 0.0F);
 }
 
 }  // namespace spillway::kernels

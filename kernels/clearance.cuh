@@ -69,7 +69,8 @@ __device__ inline bool keep_out_of_bodies(const World& world, float3& target, fl
     const Clearance found = clearance_from_body(world, world.parts->bodies[k], state, target);
     if (found.distance >= 0.0F) continue;
     was_inside = true;
-    const float3 of_surface = velocity_at(state, nearest_image(world.physics, target - state.position));
+    const float3 of_surface =
+        velocity_at(state, nearest_image(world.physics, target - state.position));
     velocity = velocity + fmaxf(dot(of_surface - velocity, found.normal), 0.0F) * found.normal;
     const float stride = fminf(-found.distance, 0.1F * world.parts->spacing);
     target = nearest_image(world.physics, target + stride * found.normal);

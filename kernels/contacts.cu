@@ -23,7 +23,8 @@ struct Partner {
   }
 };
 
-// Whether p is in a fixed wall, or in this mover before its motion. For a body, an outlet is closed.
+// Whether p is in a fixed wall, or in this mover before its motion. For a body, an outlet is
+// closed.
 __device__ inline bool is_solid_for_bodies(const World& world, int mover, float3 p) {
   const Tank& tank = world.tank;
   bool is_solid = false;
@@ -42,7 +43,9 @@ __device__ inline Clearance clearance_from_sites(const World& world, int mover, 
   const Tank& tank = world.tank;
   const float3 place = times(p - tank.corner, tank.inverse_pitch) - float3{0.5F, 0.5F, 0.5F};
   return interpolated_clearance(place, tank.inverse_pitch, [&](int3 site) {
-    const auto centre = [](int k, float inverse) { return (static_cast<float>(k) + 0.5F) / inverse; };
+    const auto centre = [](int k, float inverse) {
+      return (static_cast<float>(k) + 0.5F) / inverse;
+    };
     const float3 at = tank.corner + float3{centre(site.x, tank.inverse_pitch.x),
                                            centre(site.y, tank.inverse_pitch.y),
                                            centre(site.z, tank.inverse_pitch.z)};
@@ -50,8 +53,9 @@ __device__ inline Clearance clearance_from_sites(const World& world, int mover, 
   });
 }
 
-__device__ inline float3 contact_force(const World& world, const Partner& self, const Partner& other,
-                                       float3 arm, float overlap, float3 normal) {
+__device__ inline float3 contact_force(const World& world, const Partner& self,
+                                       const Partner& other, float3 arm, float overlap,
+                                       float3 normal) {
   const float3 other_arm =
       nearest_image(world.physics, self.state.position + arm - other.state.position);
   const auto inverse_mass = [&](float3 direction) {
@@ -78,7 +82,8 @@ extern "C" __global__ void body_contacts(const World world) {
   const int solids = solids_to_touch(parts.body_count, world.tank.mover_count);
   const int index = static_cast<int>(blockIdx.x) / solids;
   const int solid = static_cast<int>(blockIdx.x) % solids;
-  const int mover = solid - parts.body_count - 1;  // -1 is the fixed walls, and less is a rigid body
+  const int mover =
+      solid - parts.body_count - 1;  // -1 is the fixed walls, and less is a rigid body
   const double time = time_at(Stage::kMidstep, *world.clock);
 
   const Partner self = {&parts.bodies[index], state_at(world, index, time)};
@@ -89,13 +94,14 @@ extern "C" __global__ void body_contacts(const World world) {
   Wrench sum = {};
   float weights = 0.0F;
   const ParticleRange particles = solid == index ? ParticleRange{} : self.body->particles;
-  for (int i = particles.begin + static_cast<int>(threadIdx.x); i < particles.end; i += kPartThreads) {
+  for (int i = particles.begin + static_cast<int>(threadIdx.x); i < particles.end;
+       i += kPartThreads) {
     const float3 arm =
         turned(self.state.orientation, world.walls[i - world.wall_particles().begin].rest);
     const float3 p = self.state.position + arm;
-    const Clearance found = mover < -1
-                                ? clearance_from_body(world, *other.body, other.state, p)
-                                : clearance_from_sites(world, mover, p - mover_offset(world, mover, time));
+    const Clearance found =
+        mover < -1 ? clearance_from_body(world, *other.body, other.state, p)
+                   : clearance_from_sites(world, mover, p - mover_offset(world, mover, time));
     const float overlap = 0.5F * parts.spacing - found.distance;
     if (overlap <= 1e-4F * parts.spacing || length_squared(found.normal) == 0.0F) continue;
     add_force(sum, arm, overlap * contact_force(world, self, other, arm, overlap, found.normal));

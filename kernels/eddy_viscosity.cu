@@ -26,7 +26,8 @@ __device__ inline float bed_under(const World& world, float3 p) {
   for (int k = 0; kBodies && k < tank.body_count; ++k) {
     if (tank.bodies[k].mover >= 0) continue;
     for_each_run(world, tank.bodies[k], p, [&](int2 run, int z) {
-      if (run.y <= z) bed = fmaxf(bed, tank.corner.z + static_cast<float>(run.y) / tank.inverse_pitch.z);
+      if (run.y <= z)
+        bed = fmaxf(bed, tank.corner.z + static_cast<float>(run.y) / tank.inverse_pitch.z);
     });
   }
   return bed;

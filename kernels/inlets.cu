@@ -1,6 +1,8 @@
 // Inlets. An inlet is a piece of the tank's wall that moves inward with the water, and pushes it as
 // a piston would. Each time that its first layer of particles reaches the tank's side, that layer
-// becomes water, and the wall goes back by one layer.
+// becomes water, and the wall goes back by one layer. For the first few layers, which are called
+// the buffer, the water keeps the inlet's velocity. Otherwise a particle could stay in front of the
+// inlet, and each new layer would have to crowd past it.
 //
 // The arrays never grow. They have room for a full tank, and a new particle takes the place and the
 // id of one that is removed. An atomic counter would hand out those places in an order that changes
@@ -23,7 +25,8 @@ extern "C" __global__ void find_free_places(const World world) {
   __shared__ bool is_needed;
   if (threadIdx.x == 0) {
     is_needed = false;
-    for (int k = 0; k < parts.inlet_count; ++k) is_needed |= adds_a_layer(parts.inlets[k], *world.clock);
+    for (int k = 0; k < parts.inlet_count; ++k)
+      is_needed |= adds_a_layer(parts.inlets[k], *world.clock);
   }
   __syncthreads();
   const int i = thread_index();
@@ -55,11 +58,13 @@ __device__ inline void add_particle(const World& world, const Inlet& inlet, int 
   const float3 position = state.position + world.walls[wall - world.wall_particles().begin].rest +
                           static_cast<float>(1.01 * inlet.pitch) * inlet.direction;
   const float offset = world.particles.position[wall].w;
-  const Particle particle = {position, offset, state.velocity, pressure_term(world.physics, offset)};
+  const Particle particle = {position, offset, state.velocity,
+                             pressure_term(world.physics, offset)};
   store(world.particles, place, particle);
   world.particles.rates[place] = {};
   // It is on no list yet. A build position that is far away makes the next step build the lists.
-  take_maxima(world.clock->extremes, extremes_of(world, particle, {}, {kFarAway, 0.0F, 0.0F, 1.0F}));
+  take_maxima(world.clock->extremes,
+              extremes_of(world, particle, {}, {kFarAway, 0.0F, 0.0F, 1.0F}));
 }
 
 // One block. In each round, its threads look at the next kPartThreads ids.
@@ -76,7 +81,8 @@ extern "C" __global__ void add_layers(const World world) {
     const Inlet& inlet = world.parts->inlets[k];
     for (int done = 0; adds_a_layer(inlet, clock) && done < inlet.layer_size && tried < capacity;) {
       const bool has_id = tried + thread < capacity;
-      const int place = has_id ? world.parts->free_places[(first_id + tried + thread) % capacity] : -1;
+      const int place =
+          has_id ? world.parts->free_places[(first_id + tried + thread) % capacity] : -1;
       int found = 0;
       const int number = done + votes_before(place >= 0, found);
       if (place >= 0 && number < inlet.layer_size)

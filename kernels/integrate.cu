@@ -13,8 +13,7 @@ extern "C" __global__ void REGISTER_CAP half_step(const World world) {
   const int i = thread_index();
   if (i >= world.fluid_particles().end) return;
   const Particle particle = load(world.particles, i);
-  store_midstep(world, i,
-                at_midstep(world, *world.clock, particle, world.spare.rates[i].w));
+  store_midstep(world, i, at_midstep(world, *world.clock, particle, world.spare.rates[i].w));
 }
 
 // The move, the equation of state, the maxima for the time step and the displacement test for the

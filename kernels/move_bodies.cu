@@ -18,7 +18,9 @@ __device__ inline float3 angular_acceleration(const World& world, const RigidBod
                                               float3 omega, float3 torque) {
   // Dividing by one of the moments keeps the determinant of a small body within a float's range.
   const float scale = 1.0F / body.inertia.y.y;
-  const auto inertia = [&](float3 v) { return scale * turned(q, body.inertia * turned_back(q, v)); };
+  const auto inertia = [&](float3 v) {
+    return scale * turned(q, body.inertia * turned_back(q, v));
+  };
   torque = scale * torque;
   if constexpr (kMovingTank) {
     const double time = time_at(Stage::kMidstep, *world.clock);
@@ -55,8 +57,12 @@ __device__ inline BodyState after_forces(const World& world, const RigidBody& bo
       coasted({start.orientation, start.position, start.velocity + (0.5F * dt) * a,
                start.angular_velocity + (0.5F * dt) * alpha},
               dt);
-  return {moved.orientation, nearest_image(world.physics, moved.position),
-          start.velocity + dt * a, start.angular_velocity + dt * alpha, a, alpha};
+  return {moved.orientation,
+          nearest_image(world.physics, moved.position),
+          start.velocity + dt * a,
+          start.angular_velocity + dt * alpha,
+          a,
+          alpha};
 }
 
 // Every thread of the block must call this.
@@ -68,7 +74,8 @@ __device__ inline Wrench total_wrench(const World& world, int index) {
   const ParticleRange particles = parts.bodies[index].particles;
   Wrench sum = {};
   for (int i = particles.begin + thread; i < particles.end; i += kPartThreads) {
-    const float3 arm = turned(state.orientation, world.walls[i - world.wall_particles().begin].rest);
+    const float3 arm =
+        turned(state.orientation, world.walls[i - world.wall_particles().begin].rest);
     add_force(sum, arm, xyz(parts.reactions[i - parts.bodies[0].particles.begin]));
   }
   // There are fewer solids than threads.
@@ -120,7 +127,8 @@ extern "C" __global__ void move_bodies(const World world) {
   BodyState state = start_state(world, index);
   if (body.drive == Drive::kFree) state = after_forces(world, body, state, wrench);
   if (body.drive == Drive::kScripted) state = scripted_state(world, body, end);
-  if (body.drive == Drive::kInlet) state = inlet_state(world.parts->inlets[body.source], body.home, end);
+  if (body.drive == Drive::kInlet)
+    state = inlet_state(world.parts->inlets[body.source], body.home, end);
   if (!(top_speed(body, state) < world.physics.speed_limit)) {
     atomicOr(&clock.diverged, 1);
     state = start_state(world, index);

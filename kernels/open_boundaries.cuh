@@ -1,8 +1,8 @@
 // Where the inlets and the outlets are. inlets.cu and outlets.cu explain how they work.
 #pragma once
 
-#include "parts.h"
-#include "vector.cuh"
+#include "particle.cuh"
+#include "rigid_body.cuh"
 
 namespace spillway::kernels {
 
@@ -28,6 +28,16 @@ __device__ inline const Outlet* buffer_at(const World& world, float3 p) {
     if (outlet.holds_pressure && contains(outlet.buffer, p, 0.0F)) return &outlet;
   }
   return nullptr;
+}
+
+// In an inlet's buffer, the water quickly takes on the inlet's velocity, whatever the forces are.
+__device__ inline void steer_inflow(const World& world, const Particle& particle, float4& rates) {
+  for (int k = world.parts->inlet_count - 1; k >= 0; --k) {
+    const Inlet& inlet = world.parts->inlets[k];
+    if (!contains(inlet.buffer, particle.position, 0.0F)) continue;
+    const float3 difference = start_state(world, inlet.body).velocity - particle.velocity;
+    rates = with_w(world.dissipation.fastest_rate * difference, rates.w);
+  }
 }
 
 __device__ inline bool has_left(const World& world, float3 p) {

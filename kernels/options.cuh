@@ -40,6 +40,12 @@
 #ifndef SPILLWAY_RIEMANN
 #define SPILLWAY_RIEMANN 0
 #endif
+#ifndef SPILLWAY_CENTRAL_VISCOSITY
+#define SPILLWAY_CENTRAL_VISCOSITY 0
+#endif
+#ifndef SPILLWAY_FLUID_DIFFUSION
+#define SPILLWAY_FLUID_DIFFUSION 0
+#endif
 #ifndef SPILLWAY_WALL_LAW
 #define SPILLWAY_WALL_LAW 0
 #endif
@@ -75,14 +81,16 @@ constexpr bool kPeriodic = SPILLWAY_PERIODIC != 0;
 constexpr bool kWallVelocity = SPILLWAY_WALL_VELOCITY != 0;  // slip conditions, a lid, or movers
 constexpr bool kBodies = SPILLWAY_BODIES != 0;               // obstacles that are not boxes at rest
 constexpr bool kMovingTank = SPILLWAY_MOVING_TANK != 0;
-constexpr bool kRiemann = SPILLWAY_RIEMANN != 0;           // see riemann.cuh
-constexpr bool kWallLaw = SPILLWAY_WALL_LAW != 0;          // see wall_friction.cuh
-constexpr bool kRough = SPILLWAY_ROUGH != 0;               // see eddy_viscosity.cu
-constexpr bool kAbsorbing = SPILLWAY_ABSORBING != 0;       // see absorption.cuh
-constexpr bool kRigidBodies = SPILLWAY_RIGID_BODIES != 0;  // see rigid_body.cuh
-constexpr bool kInlets = SPILLWAY_INLETS != 0;             // see inlets.cu
-constexpr bool kOutlets = SPILLWAY_OUTLETS != 0;           // see outlets.cu
-constexpr bool kManyTables = kPeriodic || kBodies || kRigidBodies;  // see images.cuh
+constexpr bool kRiemann = SPILLWAY_RIEMANN != 0;                     // see riemann.cuh
+constexpr bool kCentralViscosity = SPILLWAY_CENTRAL_VISCOSITY != 0;  // see pair.cuh
+constexpr bool kFluidDiffusion = SPILLWAY_FLUID_DIFFUSION != 0;      // see pair.cuh
+constexpr bool kWallLaw = SPILLWAY_WALL_LAW != 0;                    // see wall_friction.cuh
+constexpr bool kRough = SPILLWAY_ROUGH != 0;                         // see eddy_viscosity.cu
+constexpr bool kAbsorbing = SPILLWAY_ABSORBING != 0;                 // see absorption.cuh
+constexpr bool kRigidBodies = SPILLWAY_RIGID_BODIES != 0;            // see rigid_body.cuh
+constexpr bool kInlets = SPILLWAY_INLETS != 0;                       // see inlets.cu
+constexpr bool kOutlets = SPILLWAY_OUTLETS != 0;                     // see outlets.cu
+constexpr bool kManyTables = kPeriodic || kBodies || kRigidBodies;   // see images.cuh
 
 constexpr int kWarpSize = 32;
 constexpr unsigned kWholeWarp = 0xffffffffU;

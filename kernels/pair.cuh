@@ -107,11 +107,20 @@ struct Momentum {
   //       sum_j 2 m nu (r_ij . grad W) v_ij / (rho_mean |r_ij|^2)
   //     = m K sum_j (4 nu) weight (v_j - v_i) / (rho_i + rho_j)
   // physics.laminar is 4 nu. Over a rough bed, nu gains the mean of the two eddy viscosities.
+  //
+  // That form gives a wave only half of its true damping, because its stress at a free surface is
+  // wrong. The central form (Monaghan and Gingold 1983) is right there too. It keeps only the part
+  // of v_j - v_i along r_ij, and multiplies it by the dimension plus 2.
   __device__ void add_laminar_viscosity(const Physics& physics, const Particle& i,
                                         const Particle& j, const Pair& pair) {
     float four_nu = physics.laminar;
     if (kRough && !j.is_wall) four_nu += 2.0F * (i.eddy_viscosity() + j.eddy_viscosity());
-    sum = sum + (four_nu * (pair.softened * pair.quotient)) * (j.velocity - i.velocity);
+    float3 difference = j.velocity - i.velocity;
+    if constexpr (kCentralViscosity) {
+      const float r_squared = fmaxf(pair.r_squared, 1e-4F * physics.softening);
+      difference = ((kIs3d ? -5.0F : -4.0F) * pair.v_dot_r / r_squared) * pair.r;
+    }
+    sum = sum + (four_nu * (pair.softened * pair.quotient)) * difference;
   }
 };
 
@@ -137,6 +146,9 @@ struct Continuity {
 //       = m K (4 delta h c) sum_j weight (-excess) / (rho_i + rho_j)
 //     -excess = rho_j - rho_i + (rho_0 g / c^2) . r_ij
 // physics.diffusion is 4 delta h c, and physics.still_water_gradient is rho_0 g / c^2.
+//
+// Density that diffuses into a wall is lost, so in a long run the water slowly shrinks. With
+// kFluidDiffusion, it diffuses only between fluid particles.
 struct DensityDiffusion {
   float sum = 0.0F;                  // D, without the factors m K and 4 delta h c
   float3 moving_tank_gradient = {};  // takes the place of still_water_gradient in a moving tank
@@ -147,6 +159,7 @@ struct DensityDiffusion {
 
   __device__ void add(const Physics& physics, const Particle& i, const Particle& j,
                       const Pair& pair) {
+    if (kFluidDiffusion && j.is_wall) return;
     const float3 gradient = kMovingTank ? moving_tank_gradient : physics.still_water_gradient;
     // dot_with_vertical() is dot(), without the products for x and y when gravity is along z.
     const float minus_excess =

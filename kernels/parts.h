@@ -60,6 +60,7 @@ struct RigidBody {
 };
 
 struct Inlet {
+  Box buffer;
   double speed;
   double ramp;
   double pitch;
@@ -90,10 +91,10 @@ struct Parts {
   const RigidBody* bodies;  // the free ones first
   int body_count;
   int free_count;
-  BodyState* states;   // two for each body; see rigid_body.cuh
+  BodyState* states;    // two for each body; see rigid_body.cuh
   const float2* turns;  // each mover's angle and its rate, beside each motion sample
-  float4* reactions;   // for each particle of the free bodies: the water's force on it
-  Wrench* contacts;    // for each free body, one for each solid that it can touch
+  float4* reactions;    // for each particle of the free bodies: the water's force on it
+  Wrench* contacts;     // for each free body, one for each solid that it can touch
   float spacing;
   float particle_mass;
 

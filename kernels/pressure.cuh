@@ -48,6 +48,7 @@ struct PressureSum {
     }
     // The water in an outlet's buffer feels no forces; outlets.cu has given it its rates.
     if (kOutlets && buffer_at(world, before.position) != nullptr) rates = world.spare.rates[i];
+    if constexpr (kInlets) steer_inflow(world, before, rates);
     const float3 shift = kShifting ? xyz(world.spare.velocity[i]) : float3{};
     move(world, i, before, rates, {}, shift, world.clock->extremes);
   }

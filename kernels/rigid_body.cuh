@@ -27,7 +27,9 @@ __device__ inline float3 turned(float4 q, float3 v) {
   return v + q.w * twice + cross(axis, twice);
 }
 
-__device__ inline float3 turned_back(float4 q, float3 v) { return turned({q.x, q.y, q.z, -q.w}, v); }
+__device__ inline float3 turned_back(float4 q, float3 v) {
+  return turned({q.x, q.y, q.z, -q.w}, v);
+}
 
 // dot() leaves out y in 2D, where every angular velocity points along y.
 __device__ inline float full_dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }

@@ -26,7 +26,8 @@ __device__ inline float margin_of(const Clock& clock, float3 velocity) {
 }
 
 __device__ inline float margin_of_walls(const World& world) {
-  return kRigidBodies || (kBodies && world.tank.mover_count > 0) ? largest_margin(*world.clock) : 0.0F;
+  return kRigidBodies || (kBodies && world.tank.mover_count > 0) ? largest_margin(*world.clock)
+                                                                 : 0.0F;
 }
 
 // The fluid or the walls, as a build sees them. Each float4 has a position, and its margin in .w.

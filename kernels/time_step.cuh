@@ -101,9 +101,8 @@ __device__ inline void end_step(const World& world, Clock& clock) {
   clock.dt = next_time_step(world.physics, speed, clock.extremes);
 
   if (world.lists.thickest_skin > 0.0F) {
-    float of_walls =
-        clock.wall_displacement +
-        (kLeapfrog ? longest_wall_move(world, clock.time, 0.5F * clock.dt) : 0.0F);
+    float of_walls = clock.wall_displacement +
+                     (kLeapfrog ? longest_wall_move(world, clock.time, 0.5F * clock.dt) : 0.0F);
     if constexpr (kRigidBodies) of_walls += 0.5F * clock.dt * of_bodies;
     const float used = fmaxf(sqrtf(__uint_as_float(clock.extremes.displacement)),
                              of_walls / largest_margin(clock));

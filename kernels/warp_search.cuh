@@ -1,6 +1,7 @@
 // A search for the few particles that have no thread of their own in the rungs: those of the free
 // bodies, and the mirror points of the outlets. With so few, the time of one search matters more
-// than the total work. So a whole warp does each search, and its lanes take different rows of cells.
+// than the total work. So a whole warp does each search, and its lanes take different rows of
+// cells.
 #pragma once
 
 #include "cells.cuh"

@@ -206,8 +206,8 @@ struct Clock {
   // On a cache line of its own, so that reading the fields above does not queue behind atomics.
   alignas(128) Extremes extremes;
 
-  float lookahead;  // the sort and the lists use the positions that are predicted this far ahead
-  int next_id;      // inlets.cu explains it
+  float lookahead;    // the sort and the lists use the positions that are predicted this far ahead
+  int next_id;        // inlets.cu explains it
   long long entered;  // particles, through inlets
   unsigned long long left;  // and through outlets
 };

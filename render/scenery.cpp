@@ -68,7 +68,8 @@ void Scenery::draw_obstacles(const Shot& shot, const Shader& shader, bool in_col
   const std::vector<glm::vec3>& colours = shot.stage.colours;
   const std::size_t first_coloured = starts_.size() - 1 - colours.size();
   for (std::size_t part = kBoxes; part + 1 < starts_.size(); ++part) {
-    shader.set("place", part >= kFirstBody ? shot.posture.place_of(part - kFirstBody) : glm::mat4(1));
+    shader.set("place",
+               part >= kFirstBody ? shot.posture.place_of(part - kFirstBody) : glm::mat4(1));
     if (in_colour && part >= first_coloured) shader.set("colour", colours[part - first_coloured]);
     draw_part(part, GL_TRIANGLES);
   }

@@ -24,8 +24,8 @@ struct Stage {
   std::vector<Bounds> obstacles;
   float particle_diameter = 0;
   std::size_t particle_count = 0;
-  std::vector<Solid> bodies = {};  // obstacles of any shape, which may move
-  float spacing = 0;               // between particles; only a surface needs it
+  std::vector<Solid> bodies = {};       // obstacles of any shape, which may move
+  float spacing = 0;                    // between particles; only a surface needs it
   std::vector<glm::vec3> colours = {};  // of the last so many bodies; the others are like stone
 
   [[nodiscard]] bool is_flat() const { return tank.min.y == tank.max.y; }

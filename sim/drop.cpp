@@ -10,7 +10,9 @@ namespace spillway {
 namespace {
 
 // Half of its length, width and height, in units of its size.
-glm::dvec3 half_size_of(Toy toy) { return toy == Toy::kBoat ? glm::dvec3(1.2, 0.5, 0.5) : glm::dvec3(0.5); }
+glm::dvec3 half_size_of(Toy toy) {
+  return toy == Toy::kBoat ? glm::dvec3(1.2, 0.5, 0.5) : glm::dvec3(0.5);
+}
 
 // `centre` is in the scene's coordinates.
 FreeBody make_toy(Toy toy, glm::dvec3 centre, double size, const Scene& scene) {
@@ -24,7 +26,7 @@ FreeBody make_toy(Toy toy, glm::dvec3 centre, double size, const Scene& scene) {
   }
   if (toy == Toy::kBoat) {
     // A hull with a cabin. Its centre of mass is low, so it floats upright.
-    std::vector<glm::dvec2> outline = {{-1.05, -0.5}, {0.7, -0.5},  {1.2, 0.1},  {0.2, 0.05},
+    std::vector<glm::dvec2> outline = {{-1.05, -0.5}, {0.7, -0.5}, {1.2, 0.1},   {0.2, 0.05},
                                        {0.05, 0.5},   {-0.7, 0.5}, {-0.7, 0.05}, {-1.2, 0.05}};
     for (glm::dvec2& corner : outline) corner *= size;
     body.region = region_of_mesh(polygon_prism(outline, -half.y, half.y), centre);
@@ -35,7 +37,8 @@ FreeBody make_toy(Toy toy, glm::dvec3 centre, double size, const Scene& scene) {
     body.region.min.y = body.region.max.y = 0;
     body.locked_axes.y = body.locked_angles.x = body.locked_angles.z = true;
   }
-  body.region.name = fmt::format("{}{}", kToyNames.at(static_cast<std::size_t>(toy)), scene.bodies.size() + 1);
+  body.region.name =
+      fmt::format("{}{}", kToyNames.at(static_cast<std::size_t>(toy)), scene.bodies.size() + 1);
   body.is_dropped = true;
   return body;
 }
@@ -78,7 +81,8 @@ std::optional<glm::dvec3> place_for(const Model& model, const State& state, glm:
   std::optional<glm::dvec3> with_room;
   for (const double share : {0.0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -0.95, 0.95}) {
     glm::dvec3 centre(share * (model.tank.max.x - half.x - model.spacing), 0, 0);
-    const Below found = below(model, state, {centre - half - model.spacing, centre + half + model.spacing});
+    const Below found =
+        below(model, state, {centre - half - model.spacing, centre + half + model.spacing});
     const double highest = model.open_top ? HUGE_VAL : model.tank.max.z - half.z - model.spacing;
     centre.z = std::min(found.top + 2.5 * half.z, highest);
     if (centre.z - half.z < found.top + model.spacing) continue;
@@ -95,7 +99,8 @@ Scene with_dropped_body(const Model& model, const State& state, Toy toy) {
   if (!model.is_leapfrog())
     throw bad_input("Bodies need the leapfrog, and this run uses Adams-Bashforth.");
   if (scene.bodies.size() == kMostFreeBodies)
-    throw bad_input("{} bodies are the limit. Reset removes those that were dropped.", kMostFreeBodies);
+    throw bad_input("{} bodies are the limit. Reset removes those that were dropped.",
+                    kMostFreeBodies);
   const glm::dvec3 room = model.tank.max - model.tank.min;
   const double narrowest = std::min({room.x / 2, room.z, model.dimension == 3 ? room.y : room.z});
   const double size = std::min(std::max(0.22 * narrowest, 1.6 * model.support()), 0.5 * narrowest);

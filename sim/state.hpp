@@ -43,14 +43,14 @@ struct Progress {
   std::int64_t blocked_moves = 0;  // moves that wall pressure failed to stop, and geometry did
   std::int64_t entered = 0;        // particles, through inlets
   std::int64_t left = 0;           // and through outlets
-  std::int64_t next_id = 0;        // the next particle that enters takes the first free id from here
+  std::int64_t next_id = 0;  // the next particle that enters takes the first free id from here
 
   bool operator==(const Progress&) const = default;
 };
 
 struct State {
   Progress progress;
-  std::vector<Particle> particles;  // the fluid, always in the order in which it was created
+  std::vector<Particle> particles;     // the fluid, always in the order in which it was created
   std::vector<BodyState> bodies = {};  // one for each [[body]]
 
   bool operator==(const State&) const = default;

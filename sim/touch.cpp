@@ -150,7 +150,8 @@ void hold_safely(const Grip& grip, Solver& solver, std::int64_t steps) {
   if (model.open_top) room.max.z += radius;
   const glm::dvec3 aim = glm::clamp(body.home - body.start_shift + grip.offset, room.min, room.max);
 
-  const double limit = kObstacleSpeed * model.sound_speed * ease_beside(solver, {centre - radius, centre + radius});
+  const double limit =
+      kObstacleSpeed * model.sound_speed * ease_beside(solver, {centre - radius, centre + radius});
   glm::dvec3 velocity = 0.6 * model.sound_speed / height_of(model) * (aim - centre);
   if (glm::length(velocity) > limit) velocity *= limit / glm::length(velocity);
   // Gravity takes this away again during the steps.
@@ -167,7 +168,8 @@ Status advance_with(const Touch& touch, Solver& solver, std::int64_t last_step, 
       (touch.grip && !holds_body) || std::ranges::any_of(model.motions, [](const Motion& motion) {
         return motion.glide.has_value();
       });
-  if (!touch.hand && !holds_body && !was_dragged) return solver.advance({.step = last_step}, timings);
+  if (!touch.hand && !holds_body && !was_dragged)
+    return solver.advance({.step = last_step}, timings);
   const auto mover = touch.grip ? mover_of(model, touch.grip->obstacle) : std::nullopt;
   while (solver.progress().step < last_step) {
     const std::int64_t steps =
@@ -188,7 +190,8 @@ Status advance_with(const Touch& touch, Solver& solver, std::int64_t last_step, 
 }
 
 Scene with_loose_obstacle(Scene scene, const Model& model, std::size_t obstacle) {
-  if (scene.obstacles.at(obstacle).turns()) throw bad_input("An obstacle that turns cannot be dragged.");
+  if (scene.obstacles.at(obstacle).turns())
+    throw bad_input("An obstacle that turns cannot be dragged.");
   for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
     const glm::dvec3 gaps = gaps_between(box_of(model, obstacle, {}), box_of(model, k, {}));
     if (k != obstacle && std::max({gaps.x, gaps.y, gaps.z}) < 0)

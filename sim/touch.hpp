@@ -13,7 +13,7 @@ constexpr double kSteepestTilt = 45;  // degrees
 // An obstacle that is being dragged, or a free body that is being held.
 struct Grip {
   std::size_t obstacle = 0;  // the bodies are numbered after the obstacles
-  glm::dvec3 offset{};  // where it is wanted, from its place in the scene
+  glm::dvec3 offset{};       // where it is wanted, from its place in the scene
 };
 
 struct Touch {

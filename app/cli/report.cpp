@@ -104,8 +104,9 @@ void Report::stamp_virtual_gpu(const gpu::Card& card) {
 
 void Report::say_what_runs(const Solver& solver) {
   const Model& model = solver.model();
-  say("{}: {}{} fluid and {} wall particles in {}D, spacing {:.4g} m", model.name, model.inlets.empty() ? "" : "room for ", model.fluid_count,
-      model.wall_count, model.dimension, model.spacing);
+  say("{}: {}{} fluid and {} wall particles in {}D, spacing {:.4g} m", model.name,
+      model.inlets.empty() ? "" : "room for ", model.fluid_count, model.wall_count, model.dimension,
+      model.spacing);
   say("Sound speed {:.4g} m/s, smoothing length {:.4g} m, integrator {}", model.sound_speed,
       model.smoothing_length, name(model.scene.integrator));
   if (const auto* on_gpu = solver.gpu_control()) {

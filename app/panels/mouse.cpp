@@ -73,7 +73,8 @@ void press(Desk& desk, const render::Ray& ray) {
     // An obstacle slides over the floor, unless that is seen edge on, and a body is lifted. Shift
     // swaps the two.
     const Model& model = desk.session.model();
-    const bool slides = model.dimension == 3 && ImGui::GetIO().KeyShift == is_free_body(model, hit->obstacle) &&
+    const bool slides = model.dimension == 3 &&
+                        ImGui::GetIO().KeyShift == is_free_body(model, hit->obstacle) &&
                         std::abs(ray.direction.z) > 0.15F;
     const glm::vec3 level = facing(desk, ray) * glm::vec3(1, 1, 0);
     drag.normal = slides || glm::length(level) < 0.1F ? glm::vec3(0, 0, 1) : level;

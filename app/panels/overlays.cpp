@@ -69,7 +69,8 @@ void note_places(Desk& desk, const Lens& lens) {
   const render::Bounds& tank = desk.picture->stage().tank;
   desk.ui.note_point("Low in the tank",
                      lens.pixel_of(glm::mix(tank.min, tank.max, glm::vec3(0.3F, 0.5F, 0.1F))));
-  for (std::size_t k = 0; k < std::min(desk.picture->posture.bodies.size(), model.obstacle_regions.size()); ++k) {
+  for (std::size_t k = 0;
+       k < std::min(desk.picture->posture.bodies.size(), model.obstacle_regions.size()); ++k) {
     const Box box =
         model.box_of(model.obstacle_regions[k].bounds(), desk.picture->posture.bodies[k]);
     desk.ui.note_point(fmt::format("Obstacle {}", k + 1), lens.pixel_of(0.5 * (box.min + box.max)));
@@ -77,7 +78,8 @@ void note_places(Desk& desk, const Lens& lens) {
   const std::vector<glm::vec3>& offsets = desk.picture->posture.bodies;
   for (std::size_t k = model.obstacle_regions.size(); k < offsets.size(); ++k) {
     const RigidBody& body = model.rigid_bodies[k - model.obstacle_regions.size()];
-    desk.ui.note_point(fmt::format("Body {}", body.source + 1), lens.pixel_of(glm::vec3(body.home) + offsets[k]));
+    desk.ui.note_point(fmt::format("Body {}", body.source + 1),
+                       lens.pixel_of(glm::vec3(body.home) + offsets[k]));
   }
 }
 

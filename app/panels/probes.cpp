@@ -12,7 +12,8 @@ namespace {
 // "Velocity, m/s"
 std::string title_of(Quantity quantity, std::string unit) {
   if (const std::size_t at = unit.find("_per_"); at != std::string::npos) unit.replace(at, 5, "/");
-  std::string title = fmt::format("{}, {}", kProbeTypes.at(static_cast<std::size_t>(quantity)), unit);
+  std::string title =
+      fmt::format("{}, {}", kProbeTypes.at(static_cast<std::size_t>(quantity)), unit);
   title[0] = static_cast<char>(std::toupper(title[0]));
   return title;
 }

@@ -50,7 +50,9 @@ void choose_view(Desk& desk) {
 }
 
 void drop_menu(Desk& desk) {
-  if (desk.ui.button("Drop", "Drops a ball, a crate or a boat into the water. Drag it to pick it up. Keys: 5, 6, 7"))
+  if (desk.ui.button(
+          "Drop",
+          "Drops a ball, a crate or a boat into the water. Drag it to pick it up. Keys: 5, 6, 7"))
     ImGui::OpenPopup("drop");
   ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y});
   if (!ImGui::BeginPopup("drop")) return;

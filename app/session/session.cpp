@@ -116,8 +116,9 @@ void Session::step_once() {
 
 void Session::save_checkpoint() {
   if (touched_.has_moved_obstacles) {
-    turn_down({Cause::kBadInput,
-               "A checkpoint cannot hold a dragged obstacle or a dropped body. Reset undoes both."});
+    turn_down(
+        {Cause::kBadInput,
+         "A checkpoint cannot hold a dragged obstacle or a dropped body. Reset undoes both."});
     return;
   }
   post([this](Solver& solver) {

@@ -90,7 +90,8 @@ void Session::rebuild(const std::function<Scene(const Solver&)>& make_scene, boo
 void Session::drop(Toy toy) {
   if (opening()) return;
   dismiss_notice();
-  rebuild([toy](const Solver& old) { return with_dropped_body(old.model(), old.state(), toy); }, true);
+  rebuild([toy](const Solver& old) { return with_dropped_body(old.model(), old.state(), toy); },
+          true);
 }
 
 void Session::follow_grip() {

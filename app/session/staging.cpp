@@ -43,7 +43,8 @@ render::Solid solid_of_mesh(const Model& model, const Region& region) {
 }
 
 // A free body is whole, and has its true size. The tank cuts an obstacle off.
-render::Solid solid_of(const Model& model, const Region& region, const Voxels& voxels, bool is_free) {
+render::Solid solid_of(const Model& model, const Region& region, const Voxels& voxels,
+                       bool is_free) {
   const Box given{region.min - model.centre, region.max - model.centre};
   Box room = model.tank;
   if (model.open_top) room.max.z = model.bounds.max.z + model.spacing;
@@ -108,7 +109,8 @@ render::Posture posture_of(const Solver& solver, glm::dvec2 tilt) {
   posture.tank = glm::mat4(glm::mat3(glm::transpose(tilt_of(tilt)))) * posture.tank;
   for (const SolidPlace& place : solid_places(model, time, solver.bodies())) {
     posture.bodies.emplace_back(place.offset);
-    posture.turns.emplace_back(glm::mat4_cast(place.turn))[3] = glm::vec4(place({}) - place.offset, 1);
+    posture.turns.emplace_back(glm::mat4_cast(place.turn))[3] =
+        glm::vec4(place({}) - place.offset, 1);
   }
   return posture;
 }

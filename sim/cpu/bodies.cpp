@@ -88,7 +88,8 @@ void add_contacts(const Model& model, const MotionSample& sample, std::span<cons
   };
   for (std::size_t a = 0; a < wrenches.size(); ++a) {
     const Partner self = partner_of(model.rigid_bodies[a], poses[a]);
-    add(a, contact(model, a, self, {}, [&](glm::dvec3 p) { return clearance_from_walls(model, p); }));
+    add(a,
+        contact(model, a, self, {}, [&](glm::dvec3 p) { return clearance_from_walls(model, p); }));
     for (const Body& mover : model.bodies) {
       if (mover.mover == kFixed) continue;
       const Partner other{{.velocity = sample.movers.at(mover.mover).velocity}};
@@ -103,7 +104,8 @@ void add_contacts(const Model& model, const MotionSample& sample, std::span<cons
       });
       add(a, found);
       const glm::dvec3 between = model.wrapped(poses[a].position - poses[b].position);
-      if (b < wrenches.size()) add(b, {-found.force, -found.torque - glm::cross(between, found.force)});
+      if (b < wrenches.size())
+        add(b, {-found.force, -found.torque - glm::cross(between, found.force)});
     }
   }
 }
@@ -132,8 +134,12 @@ BodyState advanced_body(const Model& model, std::size_t index, const BodyState& 
   const BodyState mean{start.position, start.orientation, start.velocity + 0.5F * dt * a,
                        start.angular_velocity + 0.5F * dt * alpha};
   const BodyState moved = coasted(mean, dt);
-  return {model.wrapped(moved.position),       moved.orientation, start.velocity + dt * a,
-          start.angular_velocity + dt * alpha, a,                 alpha};
+  return {model.wrapped(moved.position),
+          moved.orientation,
+          start.velocity + dt * a,
+          start.angular_velocity + dt * alpha,
+          a,
+          alpha};
 }
 
 }  // namespace spillway::cpu

@@ -28,7 +28,8 @@ double absorption_at(const Model& model, glm::dvec3 position) {
   double rate = 0;
   for (const AbsorbingZone& zone : model.scene.absorbing_zones) {
     const glm::dvec3 span = zone.end - zone.start;
-    const double share = glm::dot(position + model.centre - zone.start, span) / glm::dot(span, span);
+    const double share =
+        glm::dot(position + model.centre - zone.start, span) / glm::dot(span, span);
     if (share > 0) rate += zone.rate * std::min(share * share, 1.0);
   }
   return std::min(rate, model.buffer_rate());
@@ -96,9 +97,10 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
     });
     timed(timings, "midstep_walls", [&] { extrapolate_walls(); });
     timed(timings, "pressure_force", [&] {
- find_rates(loops_.pressure_rates, true);
- find_reactions(loops_.pressure_rates);
- });
+      find_rates(loops_.pressure_rates, true);
+      find_reactions(loops_.pressure_rates);
+      steer_inflow();
+    });
   } else {
     timed(timings, "forces", [&] { find_rates(loops_.fluid_rates, true); });
   }
@@ -142,6 +144,8 @@ Neighborhood CpuSolver::neighborhood() const {
       .eddy_viscosity = eddy_viscosity_.empty() ? nullptr : eddy_viscosity_.data(),
       .bodies = body_grids_.data(),
       .body_count = static_cast<int>(body_grids_.size()),
+      .diffuses_into_walls = m.scene.scheme == Scheme::kClassic,
+      .has_central_viscosity = m.has_central_viscosity(),
   };
 }
 
@@ -162,7 +166,8 @@ void CpuSolver::sort_fluid() {
   }
   sort_by_cell(layout_, keys_, table_);
   near_water_.mark(state_.particles);
-  const bool always_near_walls = model().is_periodic() || !model().bodies.empty() || !model().rigid_bodies.empty();
+  const bool always_near_walls =
+      model().is_periodic() || !model().bodies.empty() || !model().rigid_bodies.empty();
   const double reach = longest_reach(model());
 #pragma omp parallel for num_threads(tuner_.threads())
   for (std::size_t i = 0; i < table_.order.size(); ++i) {
@@ -267,7 +272,8 @@ void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body
     const glm::dvec3 force = body_force(position);
     const glm::dvec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
     const Rates found = pass(around, i, is_near_wall_[i] != 0, plain(non_periodic * force));
-    const glm::vec3 own = with_body_force ? own_acceleration(force, velocity) : -absorption_at(model(), position) * velocity;
+    const glm::vec3 own = with_body_force ? own_acceleration(force, velocity)
+                                          : -absorption_at(model(), position) * velocity;
     Rates& rates = rates_[table_.order[i]];
     rates = {plain(vector(rates.acceleration) + (vector(found.acceleration) + own)),
              rates.density_rate + found.density_rate,
@@ -307,15 +313,18 @@ Status CpuSolver::integrate(std::span<const Particle> entering) {
       progress.previous_dt > 0 && !model().is_leapfrog()
           ? static_cast<float>(model().extrapolation_factor()) * progress.dt / progress.previous_dt
           : 0;
-  const Step step{
-      progress.dt, extrapolation_factor, motion_at(model(), progress.time),
-      motion_at(model(), progress.time + progress.dt),
-      model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt, moved_bodies()};
+  const Step step{progress.dt,
+                  extrapolation_factor,
+                  motion_at(model(), progress.time),
+                  motion_at(model(), progress.time + progress.dt),
+                  model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt,
+                  moved_bodies()};
   const auto is_sound = [&](const BodyState& pose) {
     return std::isfinite(glm::length(pose.velocity) + glm::length(pose.angular_velocity));
   };
   const double of_bodies = extra_speed_of_bodies(model(), step.poses);
-  if (!std::ranges::all_of(step.poses, is_sound) || of_bodies > 2 * kSpeedLimit * model().sound_speed)
+  if (!std::ranges::all_of(step.poses, is_sound) ||
+      of_bodies > 2 * kSpeedLimit * model().sound_speed)
     return divergence();
   auto speed = static_cast<float>(
       std::max(of_bodies, extra_speed_of_walls(model(), progress.time + progress.dt)));
@@ -325,8 +334,8 @@ Status CpuSolver::integrate(std::span<const Particle> entering) {
   int escaped = 0;
   int left = 0;
   int diverged = 0;
-#pragma omp parallel for num_threads(tuner_.threads()) \
-    reduction(max : speed, acceleration, density_rate) reduction(+ : blocked, escaped, left, diverged)
+#pragma omp parallel for num_threads(tuner_.threads()) reduction( \
+        max : speed, acceleration, density_rate) reduction(+ : blocked, escaped, left, diverged)
   for (std::size_t i = 0; i < rates_.size(); ++i) {
     Particle& particle = state_.particles[i];
     if (particle.removed) continue;

@@ -44,6 +44,7 @@ class CpuSolver final : public Solver {
   // In cpu_solver_open.cpp.
   [[nodiscard]] glm::vec3 mean_velocity_at(glm::vec3 point, glm::vec3 own) const;
   void steer_buffers();
+  void steer_inflow();
   [[nodiscard]] std::vector<Particle> entering_particles() const;
   void admit(std::span<const Particle> entering);
 

@@ -20,7 +20,8 @@ void CpuSolver::place_bodies(float seconds) {
                            plain(body.shape->bounds.min), plain(body.shape->bounds.max),
                            body.drive == Drive::kFree});
     for (std::int64_t i = table.particles.begin; i < table.particles.end; ++i) {
-      const glm::vec3 position = pose.position + turn * walls_.details[i - ranges_.walls().begin].arm;
+      const glm::vec3 position =
+          pose.position + turn * walls_.details[i - ranges_.walls().begin].arm;
       for (int axis = 0; axis < 3; ++axis) position_[axis][i] = position[axis];
     }
   }

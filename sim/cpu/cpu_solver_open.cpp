@@ -16,7 +16,8 @@ glm::vec3 CpuSolver::mean_velocity_at(glm::vec3 point, glm::vec3 own) const {
   const auto add_around = [&](glm::vec3 centre) {
     for_cell_rows(layout_, table_, centre, support, [&](int begin, int end) {
       for (int j = begin; j < end; ++j) {
-        const float u = std::max(1 - glm::distance(centre, glm::vec3(position_of(j))) / support, 0.0F);
+        const float u =
+            std::max(1 - glm::distance(centre, glm::vec3(position_of(j))) / support, 0.0F);
         sum += u * u * u * u * (5 - 4 * u) *
                glm::vec4(velocity_[0][j], velocity_[1][j], velocity_[2][j], 1);
       }
@@ -49,6 +50,18 @@ void CpuSolver::steer_buffers() {
   }
 }
 
+// Replaces the accelerations of both passes.
+void CpuSolver::steer_inflow() {
+  if (model().inlets.empty()) return;
+  const auto rate = static_cast<float>(model().buffer_rate());
+#pragma omp parallel for num_threads(tuner_.threads())
+  for (const int id : table_.order) {
+    const Particle& particle = state_.particles[id];
+    if (const PlacedInlet* inlet = inlet_at(model(), particle.position))
+      rates_[id].acceleration = plain(rate * (poses_[inlet->body].velocity - particle.velocity));
+  }
+}
+
 // The sorted copy is at the start of the step, and its walls have their densities.
 std::vector<Particle> CpuSolver::entering_particles() const {
   const Progress& progress = state_.progress;
@@ -61,7 +74,8 @@ std::vector<Particle> CpuSolver::entering_particles() const {
     const glm::dvec3 centre = model().rigid_bodies[inlet.body].home + travel * inlet.direction;
     for (int p = 0; p < inlet.layer_size && layers > inlet.layers_at(progress.time); ++p) {
       const glm::dvec3 arm = walls_.details[wall[p] - ranges_.walls().begin].arm;
-      entering.push_back({centre + arm, density_offset_[wall[p]], inlet.speed_at(end) * inlet.direction});
+      entering.push_back(
+          {centre + arm, density_offset_[wall[p]], inlet.speed_at(end) * inlet.direction});
     }
     wall += inlet.layer_size;
   }

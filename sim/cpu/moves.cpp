@@ -49,7 +49,8 @@ bool keep_out_of_bodies(const Model& model, const Step& step, glm::vec3& target,
     const glm::vec3 arm = model.wrapped(target - pose.position);
     const glm::vec3 of_surface = pose.velocity + glm::cross(pose.angular_velocity, arm);
     velocity += std::max(glm::dot(of_surface - velocity, normal), 0.0F) * normal;
-    target = model.wrapped(target + static_cast<float>(std::min(-found.distance, 0.1 * model.spacing)) * normal);
+    target = model.wrapped(
+        target + static_cast<float>(std::min(-found.distance, 0.1 * model.spacing)) * normal);
   }
   return was_inside;
 }

@@ -12,7 +12,7 @@ struct Step {
   float extrapolation_factor = 0;
   MotionSample start;
   MotionSample end;
-  float density_dt = dt;  // the leapfrog takes the density from one midstep to the next
+  float density_dt = dt;              // the leapfrog takes the density from one midstep to the next
   std::vector<BodyState> poses = {};  // of the rigid bodies, at the end
 };
 

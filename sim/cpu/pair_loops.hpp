@@ -83,6 +83,8 @@ struct Neighborhood {
   const float* eddy_viscosity = nullptr;  // one for each fluid particle, in a rough scene
   const BodyGrid* bodies = nullptr;
   int body_count = 0;
+  bool diffuses_into_walls = true;
+  bool has_central_viscosity = false;
 };
 
 struct PairLoops {

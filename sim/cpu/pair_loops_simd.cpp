@@ -245,7 +245,7 @@ struct PairValues {
   return 2 * speed * approach * values.factor;
 }
 
-// The next three lie along v_ij. kernels/wall_friction.cuh explains this one.
+// This one lies along v_ij; kernels/wall_friction.cuh explains it.
 [[gnu::always_inline]] inline Floats wall_friction(const Neighborhood& around, const Pairs& p,
                                                    const PairValues& v) {
   const Floats speed = xsimd::sqrt(v.dvx * v.dvx + v.dvy * v.dvy + v.dvz * v.dvz);
@@ -253,16 +253,21 @@ struct PairValues {
   return -p.weight() * xsimd::max(around.rough_friction * speed, smooth);
 }
 
-[[gnu::always_inline]] inline Floats eddy_viscosity(const Neighborhood& around, int i,
-                                                    const Pairs& p, const PairValues& values) {
-  const float* viscosity = around.eddy_viscosity;
-  return -2 * (viscosity[i] + load(viscosity + p.j)) * values.softened * values.factor;
-}
-
-// Morris, Fox and Zhu 1997.
-[[gnu::always_inline]] inline Floats laminar_viscosity(const Neighborhood& around,
-                                                       const PairValues& values) {
-  return -around.laminar * values.softened * values.factor;
+// The laminar and the eddy viscosity. The form of Morris, Fox and Zhu (1997) lies along v_ij, and
+// the central form of Monaghan and Gingold (1983) along r_ij.
+[[gnu::always_inline]] inline void add_viscosity(const Neighborhood& around, int i, const Pairs& p,
+                                                 const PairValues& values, VectorSum& momentum) {
+  Floats four_nu(around.laminar);
+  if (around.eddy_viscosity != nullptr && i < around.first_wall && p.j < around.first_wall)
+    four_nu += 2 * (around.eddy_viscosity[i] + load(around.eddy_viscosity + p.j));
+  const Floats factor = -four_nu * values.softened * values.factor;
+  if (!around.has_central_viscosity) {
+    momentum.add(factor, values.dvx, values.dvy, values.dvz);
+    return;
+  }
+  const Floats r_squared = xsimd::max(p.distance_squared, Floats(1e-4F * around.softening));
+  momentum.add(static_cast<float>(around.dimension + 2) * factor * values.v_dot_r / r_squared, p.dx,
+               p.dy, p.dz);
 }
 
 // The terms of drho_i/dt: continuity, and density diffusion (Molteni and Colagrossi 2009) without
@@ -279,7 +284,9 @@ struct DensityRate {
         values.density_difference + still.x * p.dx + still.y * p.dy + still.z * p.dz;
     const Floats v_dot_r =
         is_fixed_wall ? c.vx[i] * p.dx + c.vy[i] * p.dy + c.vz[i] * p.dz : values.v_dot_r;
-    sum += around.diffusion * values.softened * minus_excess * values.factor - p.weight() * v_dot_r;
+    const float diffusion =
+        p.j < around.first_wall || around.diffuses_into_walls ? around.diffusion : 0;
+    sum += diffusion * values.softened * minus_excess * values.factor - p.weight() * v_dot_r;
   }
 };
 
@@ -325,10 +332,7 @@ struct Shifting {
     return;
   }
   along_r = artificial_viscosity(around, values);
-  if (is_wall) return;
-  if (around.riemann_dissipation > 0) along_r += riemann_dissipation(around, values);
-  if (around.eddy_viscosity != nullptr)
-    momentum.add(eddy_viscosity(around, i, p, values), values.dvx, values.dvy, values.dvz);
+  if (!is_wall && around.riemann_dissipation > 0) along_r += riemann_dissipation(around, values);
 }
 
 enum class Terms : unsigned char { kAll, kAllButPressure, kPressure };
@@ -354,8 +358,8 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
       add_dissipation(around, i, p, values, along_r, momentum);
       if constexpr (kTerms == Terms::kAll) along_r += pressure_term(around, i, p);
       momentum.add(along_r, p.dx, p.dy, p.dz);
-      if constexpr (kExtras)
-        momentum.add(laminar_viscosity(around, values), values.dvx, values.dvy, values.dvz);
+      if (kExtras && (around.laminar > 0 || around.eddy_viscosity != nullptr))
+        add_viscosity(around, i, p, values, momentum);
       density_rate.add(around, i, p, values, is_fixed_wall);
     }
   });
@@ -369,8 +373,9 @@ Rates rates_with(const Neighborhood& around, int i, bool near_wall, Float3 body_
 
 template <Terms kTerms>
 Rates fluid_rates(const Neighborhood& around, int i, bool near_wall, Float3 body_force) {
-  const bool has_extras = kTerms != Terms::kPressure &&
-                          (around.laminar > 0 || around.with_wall_velocity || around.shifting > 0);
+  const bool has_extras =
+      kTerms != Terms::kPressure && (around.laminar > 0 || around.eddy_viscosity != nullptr ||
+                                     around.with_wall_velocity || around.shifting > 0);
   return has_extras ? rates_with<kTerms, true>(around, i, near_wall, body_force)
                     : rates_with<kTerms, false>(around, i, near_wall, body_force);
 }

@@ -59,6 +59,8 @@ Program compile_variant(const Variant& variant) {
   define("RIGID_BODIES", features.rigid_bodies, 0);
   define("INLETS", features.inlets, 0);
   define("OUTLETS", features.outlets, 0);
+  define("CENTRAL_VISCOSITY", features.central_viscosity, 0);
+  define("FLUID_DIFFUSION", features.fluid_diffusion, 0);
   define("MAXNREG", variant.attribute.maxnreg);
   define("BOUND_THREADS", variant.attribute.threads);
   define("BOUND_BLOCKS", variant.attribute.blocks);

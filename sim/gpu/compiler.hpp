@@ -30,6 +30,8 @@ struct Features {
   bool free_bodies = false;
   bool inlets = false;
   bool outlets = false;
+  bool fluid_diffusion = false;
+  bool central_viscosity = false;
 
   auto operator<=>(const Features&) const = default;
 };

@@ -153,9 +153,11 @@ std::size_t GpuSolver::device_bytes() const {
 }
 
 Progress GpuSolver::progress() const {
-  return {clock_.step,        clock_.time,    clock_.dt,
-          clock_.previous_dt, clock_.escaped, static_cast<std::int64_t>(clock_.blocked_moves),
- clock_.entered, static_cast<std::int64_t>(clock_.left), clock_.next_id};
+  return {clock_.step,    clock_.time,
+          clock_.dt,      clock_.previous_dt,
+          clock_.escaped, static_cast<std::int64_t>(clock_.blocked_moves),
+          clock_.entered, static_cast<std::int64_t>(clock_.left),
+          clock_.next_id};
 }
 
 State GpuSolver::state() const {

@@ -64,7 +64,8 @@ void PartStore::add_bodies(const Model& model, const SortedWalls& walls, int* ta
     const DistanceField& field = body.shape->distances;
     bodies[k].bounds = to_box(body.shape->bounds);
     bodies[k].cells = describe_cells(cells.layout, table + cells.first_start);
-    bodies[k].distances = {to_float3(field.corner), to_float3(1.0 / field.pitch),
+    bodies[k].distances = {to_float3(field.corner),
+                           to_float3(1.0 / field.pitch),
                            {field.count.x, field.count.y, field.count.z},
                            arrays_.upload(field.values, stream)};
     bodies[k].particles = {static_cast<int>(cells.particles.begin),
@@ -77,12 +78,13 @@ void PartStore::add_bodies(const Model& model, const SortedWalls& walls, int* ta
   parts_.body_count = static_cast<int>(bodies.size());
   parts_.free_count = static_cast<int>(model.free_bodies().size());
   parts_.states = arrays_.upload(std::vector<kernels::BodyState>(2 * bodies.size()), stream);
-  parts_.turns = turns_ =
-      arrays_.upload(std::vector<float2>(std::size_t{kernels::kMotionSamples} * kMostMovers), stream);
+  parts_.turns = turns_ = arrays_.upload(
+      std::vector<float2>(std::size_t{kernels::kMotionSamples} * kMostMovers), stream);
   parts_.reactions = arrays_.upload(std::vector<float4>(model.free_body_particles()), stream);
   const std::size_t solids =
       kernels::solids_to_touch(parts_.body_count, static_cast<int>(model.motions.size()));
-  parts_.contacts = arrays_.upload(std::vector<kernels::Wrench>(parts_.free_count * solids), stream);
+  parts_.contacts =
+      arrays_.upload(std::vector<kernels::Wrench>(parts_.free_count * solids), stream);
 }
 
 void PartStore::add_open_boundaries(const Model& model, const SortedWalls& walls,
@@ -90,22 +92,28 @@ void PartStore::add_open_boundaries(const Model& model, const SortedWalls& walls
   std::vector<kernels::Inlet> inlets;
   const int* layer = arrays_.upload(walls.inlet_layers, stream);
   for (const PlacedInlet& inlet : model.inlets) {
-    inlets.push_back({inlet.speed, inlet.ramp, inlet.pitch, to_float3(inlet.direction),
-                      static_cast<int>(inlet.body), inlet.layer_size, layer});
+    inlets.push_back({to_box(inlet.buffer), inlet.speed, inlet.ramp, inlet.pitch,
+                      to_float3(inlet.direction), static_cast<int>(inlet.body), inlet.layer_size,
+                      layer});
     layer += inlet.layer_size;
   }
   std::vector<kernels::Outlet> outlets(model.outlets.size());
   std::ranges::transform(model.outlets, outlets.begin(), [](const PlacedOutlet& outlet) {
-    return kernels::Outlet{to_box(outlet.buffer), to_box(outlet.beyond), to_float3(outlet.outward),
-                           static_cast<float>(outlet.face), outlet.holds_pressure,
+    return kernels::Outlet{to_box(outlet.buffer),
+                           to_box(outlet.beyond),
+                           to_float3(outlet.outward),
+                           static_cast<float>(outlet.face),
+                           outlet.holds_pressure,
                            static_cast<float>(outlet.least_pressure),
-                           to_float3(outlet.specific_weight), to_float3(outlet.on_level)};
+                           to_float3(outlet.specific_weight),
+                           to_float3(outlet.on_level)};
   });
   parts_.inlets = arrays_.upload(inlets, stream);
   parts_.inlet_count = static_cast<int>(inlets.size());
   parts_.outlets = arrays_.upload(outlets, stream);
   parts_.outlet_count = static_cast<int>(outlets.size());
-  if (!inlets.empty()) parts_.free_places = arrays_.upload(std::vector<int>(model.fluid_count), stream);
+  if (!inlets.empty())
+    parts_.free_places = arrays_.upload(std::vector<int>(model.fluid_count), stream);
 }
 
 void PartStore::write_bodies(const Model& model, const Progress& progress,
@@ -114,8 +122,11 @@ void PartStore::write_bodies(const Model& model, const Progress& progress,
   for (const BodyState& pose : poses_at(model, progress.time, free)) {
     const glm::quat q = pose.orientation;
     states.insert(states.end(), 2,
-                  {{q.x, q.y, q.z, q.w}, to_float3(pose.position), to_float3(pose.velocity),
-                   to_float3(pose.angular_velocity), to_float3(pose.acceleration),
+                  {{q.x, q.y, q.z, q.w},
+                   to_float3(pose.position),
+                   to_float3(pose.velocity),
+                   to_float3(pose.angular_velocity),
+                   to_float3(pose.acceleration),
                    to_float3(pose.angular_acceleration)});
   }
   if (!states.empty()) copy(parts_.states, states.data(), states.size() * sizeof states[0], stream);
@@ -128,9 +139,9 @@ std::vector<BodyState> PartStore::read_free_bodies(std::int64_t step, cudaStream
   for (std::size_t k = 0; k < bodies.size(); ++k) {
     const kernels::BodyState& state = states[2 * k + step % 2];
     const float4 q = state.orientation;
-    bodies[k] = {to_vec3(state.position), {q.w, q.x, q.y, q.z}, to_vec3(state.velocity),
-                 to_vec3(state.angular_velocity), to_vec3(state.acceleration),
-                 to_vec3(state.angular_acceleration)};
+    bodies[k] = {to_vec3(state.position),     {q.w, q.x, q.y, q.z},
+                 to_vec3(state.velocity),     to_vec3(state.angular_velocity),
+                 to_vec3(state.acceleration), to_vec3(state.angular_acceleration)};
   }
   return bodies;
 }

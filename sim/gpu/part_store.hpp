@@ -18,7 +18,8 @@ class PartStore {
   // The state at the start of that step. The model gives the bodies that are not free.
   void write_bodies(const Model& model, const Progress& progress, std::span<const BodyState> free,
                     cudaStream_t stream) const;
-  [[nodiscard]] std::vector<BodyState> read_free_bodies(std::int64_t step, cudaStream_t stream) const;
+  [[nodiscard]] std::vector<BodyState> read_free_bodies(std::int64_t step,
+                                                        cudaStream_t stream) const;
   // One for each mover and each motion sample.
   void write_turns(const std::vector<float2>& turns, cudaStream_t stream) const;
 

@@ -55,7 +55,9 @@ Features features_of(const Model& model, bool leapfrog) {
           .rigid_bodies = !model.rigid_bodies.empty(),
           .free_bodies = !model.free_bodies().empty(),
           .inlets = !model.inlets.empty(),
-          .outlets = !model.outlets.empty()};
+          .outlets = !model.outlets.empty(),
+          .fluid_diffusion = leapfrog && model.scene.scheme == Scheme::kLowDissipation,
+          .central_viscosity = leapfrog && model.has_central_viscosity()};
 }
 
 void lay_out_launches(const Model& model, Plan& plan) {

@@ -79,7 +79,8 @@ std::string objection(const RungRow& row, const Model& model, const Settings& ch
     if (row.is_standalone && key.is_optional_term && model.scene.*key.member != 0)
       return fmt::format("it has no term for the scene's '{}'", key.name);
   }
-  if (row.is_standalone && model.scene.has_wall_law) return "it has no wall law";
+  if (row.is_standalone && (model.scene.has_wall_law || model.scene.scheme != Scheme::kClassic))
+    return "it has only the classic scheme, with no wall law";
   if ((row.is_one_block() || row.is_standalone) && !model.is_plain()) {
     return "it runs only plain scenes, which have fixed boxes, and no slip condition, laminar "
            "viscosity, shifting, roughness, periodic axis, body, opening or absorbing zone";

@@ -123,8 +123,10 @@ void Scenery::place_walls(const Model& model, const ParticleStore& particles, ke
   std::vector<kernels::Wall> details(walls.details.size());
   std::ranges::transform(walls.details, details.begin(), [](const WallParticle& wall) {
     if (wall.rigid_body >= 0) {
-      return kernels::Wall{to_float3(wall.arm), kernels::kFirstRigidBody + wall.rigid_body,
-                           to_float3(wall.normal), {}};
+      return kernels::Wall{to_float3(wall.arm),
+                           kernels::kFirstRigidBody + wall.rigid_body,
+                           to_float3(wall.normal),
+                           {}};
     }
     return kernels::Wall{to_float3(wall.rest), wall.mover, to_float3(wall.normal),
                          to_float3(wall.velocity)};

@@ -250,8 +250,7 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
                          std::vector<Particle>(model.fluid_count)},
                         {},
                         {{header.goal_step, header.goal_time}, header.every, header.probe_every}};
-  if (header.version >= 5)
-    take_parts_record(bytes, model, name, checkpoint.state);
+  if (header.version >= 5) take_parts_record(bytes, model, name, checkpoint.state);
   const std::size_t particle_bytes = model.fluid_count * sizeof(Record);
   const bool has_room =
       bytes.size() >= particle_bytes && bytes.size() - particle_bytes >= header.memory_bytes;

@@ -48,8 +48,13 @@ std::string parts_record(const Model& model, const State& state) {
     const BodyShape& shape = *model.rigid_bodies.at(k).shape;
     const BodyState& body = state.bodies[k];
     const glm::quat q = body.orientation;
-    put(bytes, BodyRecord{shape.bounds, body.position, {q.x, q.y, q.z, q.w}, body.velocity,
-                          body.angular_velocity, body.acceleration, body.angular_acceleration,
+    put(bytes, BodyRecord{shape.bounds,
+                          body.position,
+                          {q.x, q.y, q.z, q.w},
+                          body.velocity,
+                          body.angular_velocity,
+                          body.acceleration,
+                          body.angular_acceleration,
                           static_cast<std::uint32_t>(shape.particles.size())});
   }
   return bytes;
@@ -61,16 +66,19 @@ void take_parts_record(std::string_view& bytes, const Model& model, const std::s
     if (!is_sound) throw bad_input("The checkpoint '{}' is damaged in its bodies or inlets.", name);
   };
   const auto misfit = [&](const std::string& cause) {
-    return bad_input("The water in '{}' does not fit the scene '{}': {}. Undo that change, or start a new run.",
-                     name, model.name, cause);
+    return bad_input(
+        "The water in '{}' does not fit the scene '{}': {}. Undo that change, or start a new run.",
+        name, model.name, cause);
   };
   require_sound(bytes.size() >= sizeof(PartsHeader));
   const auto header = take<PartsHeader>(bytes);
   require_sound(header.bodies <= bytes.size() / sizeof(BodyRecord) && header.next_id >= 0 &&
                 header.next_id < model.fluid_count && header.left >= 0 && header.left < 1LL << 62);
   if (header.bodies != model.free_bodies().size())
-    throw misfit(fmt::format("it has {} bodies, not {}", model.free_bodies().size(), header.bodies));
-  if (std::isfinite(state.progress.time) && static_cast<double>(header.entered) != particles_entered(model, state.progress.time))
+    throw misfit(
+        fmt::format("it has {} bodies, not {}", model.free_bodies().size(), header.bodies));
+  if (std::isfinite(state.progress.time) &&
+      static_cast<double>(header.entered) != particles_entered(model, state.progress.time))
     throw misfit("an [[inlet]] has another size or flow");
   state.progress.entered = header.entered;
   state.progress.left = header.left;
@@ -81,14 +89,19 @@ void take_parts_record(std::string_view& bytes, const Model& model, const std::s
     require_sound(is_possible(saved));
     const Box& bounds = body.shape->bounds;
     if (saved.particles != body.shape->particles.size() ||
-        !(glm::distance(saved.bounds.min, bounds.min) + glm::distance(saved.bounds.max, bounds.max) <
+        !(glm::distance(saved.bounds.min, bounds.min) +
+              glm::distance(saved.bounds.max, bounds.max) <
           0.01 * model.spacing)) {
       throw misfit(label_of("body", body.source, model.scene.bodies[body.source].region.name) +
                    " has another shape or centre of mass");
     }
     const glm::vec4 q = saved.orientation;
-    state.bodies.push_back({saved.position, {q.w, q.x, q.y, q.z}, saved.velocity,
-                            saved.angular_velocity, saved.acceleration, saved.angular_acceleration});
+    state.bodies.push_back({saved.position,
+                            {q.w, q.x, q.y, q.z},
+                            saved.velocity,
+                            saved.angular_velocity,
+                            saved.acceleration,
+                            saved.angular_acceleration});
   }
 }
 

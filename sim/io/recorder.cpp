@@ -24,9 +24,15 @@ double next_beat(double time, double interval) {
 }  // namespace
 
 Recorder::Recorder(Solver& solver, std::filesystem::path folder, const Schedule& schedule)
-    : solver_(solver), folder_(std::move(folder)), schedule_(schedule), probes_(solver.model()), body_columns_(body_columns(solver.model())), solids_(solver.model()) {
+    : solver_(solver),
+      folder_(std::move(folder)),
+      schedule_(schedule),
+      probes_(solver.model()),
+      body_columns_(body_columns(solver.model())),
+      solids_(solver.model()) {
   const Results results = results_in(folder_);
-  has_rows_ = continue_table(folder_ / kProbesName, probes_.columns(), solver.progress().time, "probes");
+  has_rows_ =
+      continue_table(folder_ / kProbesName, probes_.columns(), solver.progress().time, "probes");
   keep_earlier_frames(results);
   keep_earlier_solids(results);
   for (const std::filesystem::path& draft : results.drafts) std::filesystem::remove(draft);
@@ -39,7 +45,8 @@ void Recorder::keep_earlier_solids(const Results& results) {
   };
   if (!body_columns_.empty()) {
     require_own(kBodiesName);
-    const bool has_rows = continue_table(folder_ / kBodiesName, body_columns_, solver_.progress().time, "bodies");
+    const bool has_rows =
+        continue_table(folder_ / kBodiesName, body_columns_, solver_.progress().time, "bodies");
     has_rows_ = has_rows_ || has_rows;
   }
   if (solids_.empty() || schedule_.every <= 0) return;
@@ -82,9 +89,10 @@ void Recorder::wait() {
 // Rows of probes go with the next file, so that they never make the solver wait for a frame.
 void Recorder::write_later(std::function<void()> work) {
   writing_ = std::async(std::launch::async,
-                        [this, rows = std::exchange(unwritten_rows_, {}), bodies = std::exchange(unwritten_bodies_, {}), work = std::move(work)] {
+                        [this, rows = std::exchange(unwritten_rows_, {}),
+                         bodies = std::exchange(unwritten_bodies_, {}), work = std::move(work)] {
                           if (!rows.empty()) append_to_file(folder_ / kProbesName, rows);
-if (!bodies.empty()) append_to_file(folder_ / kBodiesName, bodies);
+                          if (!bodies.empty()) append_to_file(folder_ / kBodiesName, bodies);
                           if (work) work();
                         });
 }
@@ -104,7 +112,8 @@ void Recorder::write_frame(const State& state, std::size_t number, bool with_sol
 void Recorder::record(bool frame, bool probes) {
   const double time = solver_.progress().time;
   const Model& model = solver_.model();
-  if (probes && !probes_.columns().empty()) unwritten_rows_ += table_row(time, probes_.read(solver_));
+  if (probes && !probes_.columns().empty())
+    unwritten_rows_ += table_row(time, probes_.read(solver_));
   if (probes && !body_columns_.empty())
     unwritten_bodies_ += table_row(time, body_row(model, solver_.bodies()));
   if (frame && schedule_.every > 0) {
@@ -154,7 +163,8 @@ void Recorder::run(double checkpoint_seconds, const std::function<bool()>& shoul
     const Progress before = solver_.progress();
     const double frame_due = next_beat(before.time, schedule_.every);
     const double probes_due =
-        next_beat(before.time, probes_.columns().empty() && body_columns_.empty() ? 0 : schedule_.probe_every);
+        next_beat(before.time,
+                  probes_.columns().empty() && body_columns_.empty() ? 0 : schedule_.probe_every);
     const Stopwatch stopwatch;
     const Status failure = solver_.advance(
         {std::min(goal.step, before.step + slice), std::min({goal.time, frame_due, probes_due})});

@@ -51,7 +51,8 @@ bool is_draft(const std::filesystem::path& path) {
   const std::string name = path.stem().stem();
   return path.extension() == ".part" && process.size() > 1 &&
          process.find_first_not_of("0123456789", 1) == std::string::npos &&
-         (has_fixed_name(name) || frame_number(name) || name == kBodiesName || name == kSolidsSeriesName || name == solids_name(number_in(name)));
+         (has_fixed_name(name) || frame_number(name) || name == kBodiesName ||
+          name == kSolidsSeriesName || name == solids_name(number_in(name)));
 }
 
 // For the three fixed names. A power cut can leave a file empty, and a spreadsheet may have saved

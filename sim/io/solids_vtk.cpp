@@ -70,7 +70,8 @@ std::vector<Triangle> surface_of(const Model& model, const Region& region, const
   }
   // A 2D solid is seen along y, so its front is all of it.
   if (model.dimension == 2)
-    std::erase_if(surface, [](const Triangle& t) { return glm::cross(t[1] - t[0], t[2] - t[0]).y >= 0; });
+    std::erase_if(surface,
+                  [](const Triangle& t) { return glm::cross(t[1] - t[0], t[2] - t[0]).y >= 0; });
   return surface;
 }
 
@@ -105,7 +106,8 @@ void SolidsWriter::write(const std::filesystem::path& path, const Model& model, 
   std::vector<std::string> tags;
   for (const char* name : {"position", "solid", "connectivity", "offsets"}) {
     const std::string& array = arrays.at(tags.size());
-    tags.push_back(tags.empty() ? array_tag(name, "Float64", 3, 0) : array_tag(name, "Int32", 1, data.size()));
+    tags.push_back(tags.empty() ? array_tag(name, "Float64", 3, 0)
+                                : array_tag(name, "Int32", 1, data.size()));
     put(data, std::uint64_t{array.size()});
     data += array;
   }
@@ -116,7 +118,8 @@ void SolidsWriter::write(const std::filesystem::path& path, const Model& model, 
 <CellData Scalars="solid">{}</CellData>
 <Polys>{}{}</Polys>
 {})",
-                         kVtpStart, time, points, points / 3, tags[0], tags[1], tags[2], tags[3], kVtpMiddle));
+                         kVtpStart, time, points, points / 3, tags[0], tags[1], tags[2], tags[3],
+                         kVtpMiddle));
   file.write(data.append(kVtpEnd));
   file.finish(true);
 }

@@ -12,7 +12,7 @@
 namespace spillway {
 
 bool continue_table(const std::filesystem::path& path, std::span<const std::string> columns,
- double time, std::string_view what) {
+                    double time, std::string_view what) {
   bool has_rows = false;
   const std::string plain_heading = fmt::format("time_s,{}", fmt::join(columns, ","));
   std::string heading = "time_s";

@@ -95,8 +95,9 @@ void write_vtp(const std::filesystem::path& path, const Model& model, const Stat
       bytes.clear();
     }
   };
-  add_array(
-      [&](const Particle& p, int, int) { return as_in_vtk(model, placement.position(p.position)); });
+  add_array([&](const Particle& p, int, int) {
+    return as_in_vtk(model, placement.position(p.position));
+  });
   add_array([](const Particle&, std::int32_t id, int) { return id; });
   add_array([&](const Particle& p, int, int) {
     return glm::vec3(as_in_vtk(model, placement.velocity(p.position, p.velocity)));
@@ -127,7 +128,8 @@ std::optional<double> time_of_vtp(const std::filesystem::path& path) {
 std::optional<double> time_of_vtp_with(const std::filesystem::path& path, std::string_view array) {
   if (!std::filesystem::is_regular_file(path)) return std::nullopt;
   const std::string start = read_start(path, 1024);
-  if (!start.starts_with(kVtpStart) || !has(start, fmt::format(R"(<DataArray Name="{}" type="Int32")", array)))
+  if (!start.starts_with(kVtpStart) ||
+      !has(start, fmt::format(R"(<DataArray Name="{}" type="Int32")", array)))
     return std::nullopt;
   return leading_time(std::string_view(start).substr(kVtpStart.size()));
 }

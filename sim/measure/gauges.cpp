@@ -12,7 +12,8 @@ namespace {
 // Calls visit(particle, depth) with the depth of water that each particle adds to a soft column
 // through the point: its weight, over that of the sites in one layer of the column.
 template <class Visit>
-void for_column(const Model& model, std::span<const Particle> water, glm::dvec3 point, Visit visit) {
+void for_column(const Model& model, std::span<const Particle> water, glm::dvec3 point,
+                Visit visit) {
   const int vertical = model.vertical().axis;
   const glm::dvec3 level = 1.0 - glm::abs(model.vertical().up());
   glm::ivec3 home = model.site_of(point);
@@ -74,7 +75,8 @@ double elevation_at(const Model& model, std::span<const Particle> water, glm::dv
   const double floor = std::min(glm::dot(up, model.tank.min), glm::dot(up, model.tank.max));
   std::map<int, double> fill;
   for_column(model, water, point, [&](const Particle& particle, double depth) {
-    const double place = std::max((glm::dot(up, glm::dvec3(particle.position)) - floor) / slice - 0.5, 0.0);
+    const double place =
+        std::max((glm::dot(up, glm::dvec3(particle.position)) - floor) / slice - 0.5, 0.0);
     fill[static_cast<int>(place)] += (1 - glm::fract(place)) * depth / slice;
     fill[static_cast<int>(place) + 1] += glm::fract(place) * depth / slice;
   });
@@ -97,7 +99,8 @@ double pressure_at(const Model& model, const MotionSample& now, std::span<const 
   });
 }
 
-glm::dvec3 gauge_velocity_at(const Model& model, std::span<const Particle> water, glm::dvec3 point) {
+glm::dvec3 gauge_velocity_at(const Model& model, std::span<const Particle> water,
+                             glm::dvec3 point) {
   return faded_mean<glm::dvec3>(model, water, point, [](const Particle& particle, glm::dvec3) {
     return glm::dvec3(particle.velocity);
   });
@@ -105,7 +108,8 @@ glm::dvec3 gauge_velocity_at(const Model& model, std::span<const Particle> water
 
 double discharge_through(const Model& model, std::span<const Particle> water, const Box& section) {
   int axis = 0;
-  for (const int other : model.scene.axes()) axis = section.min[other] == section.max[other] ? other : axis;
+  for (const int other : model.scene.axes())
+    axis = section.min[other] == section.max[other] ? other : axis;
   // Beyond the tank's sides there is no water to count, so the mean is taken further in.
   const double reach = std::min(model.support(), model.tank.max[axis]);
   const double limit = model.tank.max[axis] - (model.period[axis] > 0 ? 0 : reach);

@@ -25,7 +25,8 @@ struct Solids {
 std::optional<std::size_t> rigid_body_of(const Model& model, const Probe& probe) {
   const Drive drive = probe.target == Target::kBody ? Drive::kFree : Drive::kScripted;
   for (std::size_t k = 0; k < model.rigid_bodies.size() && probe.target != Target::kTank; ++k) {
-    if (model.rigid_bodies[k].drive == drive && model.rigid_bodies[k].source == probe.obstacle) return k;
+    if (model.rigid_bodies[k].drive == drive && model.rigid_bodies[k].source == probe.obstacle)
+      return k;
   }
   return std::nullopt;
 }
@@ -36,7 +37,8 @@ bool is_measured(const Model& model, const Probe& probe, const WallParticle& wal
   if (probe.target == Target::kObstacle)
     return wall.rigid_body < 0 && model.obstacle_regions[probe.obstacle].holds(site);
   if (wall.rigid_body >= 0) return model.rigid_bodies[wall.rigid_body].drive == Drive::kInlet;
-  return std::ranges::none_of(model.obstacle_regions, [&](const Voxels& v) { return v.holds(site); });
+  return std::ranges::none_of(model.obstacle_regions,
+                              [&](const Voxels& v) { return v.holds(site); });
 }
 
 Box place_of(const Model& model, const Solids& solids, const Probe& probe) {
@@ -53,15 +55,17 @@ Box place_of(const Model& model, const Solids& solids, const Probe& probe) {
     return {centre - radius, centre + radius};
   }
   const auto mover = std::ranges::find(model.bodies, probe.obstacle, &Body::obstacle);
-  return model.box_of(model.obstacle_regions[probe.obstacle].bounds(),
-                      mover != model.bodies.end() ? offset_of(*mover, solids.motion) : glm::dvec3());
+  return model.box_of(
+      model.obstacle_regions[probe.obstacle].bounds(),
+      mover != model.bodies.end() ? offset_of(*mover, solids.motion) : glm::dvec3());
 }
 
 // All the water that a probe can feel. A box that crosses a periodic seam takes the whole axis.
 Box reach_of(const Model& model, const Solids& solids, const Probe& probe) {
   Box box = place_of(model, solids, probe);
   box = {box.min - 1.01 * model.support(), box.max + 1.01 * model.support()};
-  const bool is_column = probe.quantity == Quantity::kHeight || probe.quantity == Quantity::kElevation;
+  const bool is_column =
+      probe.quantity == Quantity::kHeight || probe.quantity == Quantity::kElevation;
   for (int axis = 0; axis < 3; ++axis) {
     const bool crosses =
         box.min[axis] < model.tank.min[axis] || box.max[axis] > model.tank.max[axis];
@@ -79,7 +83,8 @@ std::vector<double> components(const Model& model, glm::dvec3 vector) {
 }
 
 std::vector<double> read_load(const Model& model, const Solids& solids, const Probe& probe,
-                              std::span<const WallParticle> walls, std::span<const Particle> water) {
+                              std::span<const WallParticle> walls,
+                              std::span<const Particle> water) {
   std::vector<reference::FluidParticle> fluid(water.size());
   std::ranges::transform(water, fluid.begin(),
                          [&](const Particle& p) { return reference::to_fluid_particle(model, p); });
@@ -110,8 +115,8 @@ std::vector<double> read_water(const Model& model, const Solids& solids, const P
     case Quantity::kElevation:
       return {elevation_at(model, water, point)};
     case Quantity::kDischarge:
-      return {discharge_through(model, water,
-                                {probe.section.min - model.centre, probe.section.max - model.centre})};
+      return {discharge_through(
+          model, water, {probe.section.min - model.centre, probe.section.max - model.centre})};
     case Quantity::kEnergy: {
       const Energies sum =
           energies_of(model, water, std::span(solids.poses).first(model.free_bodies().size()));

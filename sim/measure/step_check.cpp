@@ -164,11 +164,13 @@ double error_of_bodies(const Model& model, const Expectation& expected, const St
     const BodyState& got = after.bodies[k];
     const BodyState& right = expected.poses.at(k);
     const double radius = model.rigid_bodies[k].shape->radius;
-    const double scale =
-        std::max({scale_of_water, glm::length(model.gravity),
-                  glm::length(right.acceleration) + radius * glm::length(right.angular_acceleration)});
-    const double of_velocity = (beyond_rounding(got.velocity, right.velocity) +
-                                radius * beyond_rounding(got.angular_velocity, right.angular_velocity)) / dt;
+    const double scale = std::max(
+        {scale_of_water, glm::length(model.gravity),
+         glm::length(right.acceleration) + radius * glm::length(right.angular_acceleration)});
+    const double of_velocity =
+        (beyond_rounding(got.velocity, right.velocity) +
+         radius * beyond_rounding(got.angular_velocity, right.angular_velocity)) /
+        dt;
     const double of_pose = glm::length(model.wrapped(got.position - right.position)) +
                            radius * glm::length(got.orientation - right.orientation);
     const double worst = of_velocity + std::fdim(of_pose, 2 * rounding) / (dt * dt);
@@ -186,10 +188,12 @@ double error_of_inlets(const Model& model, const Expectation& expected, const St
   for (std::int64_t k = 0; k < model.fluid_count && right != expected.entering.end(); ++k) {
     const Particle& got = after.particles[(expected.progress.next_id + k) % model.fluid_count];
     if (got.removed || got.acceleration != glm::vec3() || got.density_rate != 0) continue;
-    error.add(beyond_rounding(got.position, right->position) / model.support() +
-                  glm::distance(glm::dvec3(got.velocity), right->velocity) / glm::length(right->velocity) +
-                  100 * std::abs(model.density + got.density_offset - right->density) / model.density,
-              1);
+    error.add(
+        beyond_rounding(got.position, right->position) / model.support() +
+            glm::distance(glm::dvec3(got.velocity), right->velocity) /
+                glm::length(right->velocity) +
+            100 * std::abs(model.density + got.density_offset - right->density) / model.density,
+        1);
     ++right;
   }
   return right == expected.entering.end() ? error.value() : kNotANumber;
@@ -203,8 +207,8 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
   // In each pass, a particle depends on the walls within one support, and they depend on the water
   // within another. The reference gets only that much, so its work does not grow with the scene.
   // Where water meets across a seam, walls move, or water leaves, it simply gets all.
-  const bool sampled =
-      before.particles.size() > most_in_full && !model.is_periodic() && !model.has_moving_walls() && !model.is_open();
+  const bool sampled = before.particles.size() > most_in_full && !model.is_periodic() &&
+                       !model.has_moving_walls() && !model.is_open();
   const int passes = model.is_leapfrog() ? 2 : 1;
   const double reach = model.support() + (passes - 1) * kLongestMove * model.smoothing_length;
   Surroundings near(reach);
@@ -295,9 +299,11 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
                    {"time step", time_step_error(model, expected, after), kStepTolerance},
                    {"particles wrongly removed", wrongly_removed, 0}};
   if (!after.bodies.empty())
-    report.checks.push_back({"motion of the bodies", error_of_bodies(model, expected, after, scale), kStepTolerance});
+    report.checks.push_back(
+        {"motion of the bodies", error_of_bodies(model, expected, after, scale), kStepTolerance});
   if (!model.inlets.empty())
-    report.checks.push_back({"particles that entered", error_of_inlets(model, expected, after), kStepTolerance});
+    report.checks.push_back(
+        {"particles that entered", error_of_inlets(model, expected, after), kStepTolerance});
   return report;
 }
 

@@ -82,7 +82,7 @@ std::vector<Check> check_state(Solver& solver, const Totals& initial, std::strin
   std::vector<Check> checks;
   append(checks, when, judge_step(solver.model(), expected, solver.state()).checks);
   const std::int64_t lost = initial.particles + expected.progress.entered - totals.particles -
- expected.progress.escaped - expected.progress.left;
+                            expected.progress.escaped - expected.progress.left;
   const double gain = totals.energy - initial.energy;
   append(checks, when,
          {{"particles unaccounted for", std::abs(static_cast<double>(lost)), 0},

@@ -70,7 +70,8 @@ void add_contact(const Model& model, std::span<const glm::dvec3> points, double 
     glm::dvec3 force = pressing * normal;
     const glm::dvec3 sliding = glm::cross(normal, glm::cross(relative, normal));
     if (const double speed = glm::length(sliding); speed > 1e-9)
-      force -= std::min(friction * pressing / speed, damping * mass_along(sliding / speed)) * sliding;
+      force -=
+          std::min(friction * pressing / speed, damping * mass_along(sliding / speed)) * sliding;
     forces.emplace_back(point, overlap * force);
     overlaps += overlap;
   }

@@ -149,8 +149,12 @@ double eddy_viscosity(const Model& model, const FluidParticle& particle) {
                   most_eddy_viscosity(model));
 }
 
-// Morris, Fox and Zhu 1997.
+// Monaghan and Gingold 1983, or Morris, Fox and Zhu 1997.
 glm::dvec3 viscous_term(const Model& model, const Pair& pair, double viscosity) {
+  if (model.has_central_viscosity()) {
+    return 2 * (model.dimension + 2) * viscosity * model.mass / pair.mean_density *
+           glm::dot(pair.v, pair.r) / (pair.distance * pair.distance) * pair.gradient;
+  }
   return 2 * viscosity * model.mass / pair.mean_density * wendland_slope(model, pair.distance) /
          pair.distance * pair.v;
 }
@@ -167,9 +171,10 @@ glm::dvec3 dissipation(const Model& model, const WallLaw& law, const Pair& pair)
 glm::dvec3 wave_absorption(const Model& model, const Neighbor& self) {
   double rate = 0;
   for (const AbsorbingZone& zone : model.scene.absorbing_zones) {
-    const double along = glm::dot(self.position + model.centre - zone.start,
-                                  glm::normalize(zone.end - zone.start));
-    rate += zone.rate * std::pow(std::clamp(along / glm::distance(zone.start, zone.end), 0.0, 1.0), 2);
+    const double along =
+        glm::dot(self.position + model.centre - zone.start, glm::normalize(zone.end - zone.start));
+    rate +=
+        zone.rate * std::pow(std::clamp(along / glm::distance(zone.start, zone.end), 0.0, 1.0), 2);
   }
   return -std::min(rate, model.buffer_rate()) * self.velocity;
 }
@@ -180,6 +185,7 @@ double continuity(const Model& model, const Pair& pair) {
 
 // Molteni and Colagrossi 2009, without the hydrostatic part (Fourtakas et al. 2019).
 double density_diffusion(const Model& model, const Pair& pair, glm::dvec3 gravity) {
+  if (pair.j.is_wall && model.scene.scheme == Scheme::kLowDissipation) return 0;
   const double c = model.sound_speed;
   const double hydrostatic =
       model.density * glm::dot(model.non_periodic_part(gravity), pair.r) / (c * c);
@@ -259,7 +265,7 @@ AllParticles all_particles_of(const Model& model, const MotionSample& now,
     if (!particle.removed) everything.fluid.insert(particle.position, particles.size());
     particles.push_back({particle.position, particle.velocity, particle.density,
                          tait_pressure(model, particle.density), false, false,
- eddy_viscosity(model, particle)});
+                         eddy_viscosity(model, particle)});
   }
   particles.resize(fluid.size() + walls.size());
 #pragma omp parallel for schedule(dynamic, 64) if (particles.size() > 2000)
@@ -325,7 +331,8 @@ std::vector<Rates> terms_at(const Model& model, double time, std::span<const Flu
 }
 
 // Every pair force is antisymmetric, so a wall particle feels the opposite of what it does.
-std::vector<WallLoad> loads_on(const Model& model, double time, std::span<const FluidParticle> fluid,
+std::vector<WallLoad> loads_on(const Model& model, double time,
+                               std::span<const FluidParticle> fluid,
                                std::span<const WallParticle> walls, Terms terms) {
   if (walls.empty()) return {};
   const AllParticles everything = all_particles_of(model, motion_at(model, time), fluid, walls);

@@ -60,7 +60,8 @@ struct WallLoad {
 };
 
 // The walls of rigid bodies must have been placed by with_poses().
-std::vector<WallLoad> loads_on(const Model& model, double time, std::span<const FluidParticle> fluid,
+std::vector<WallLoad> loads_on(const Model& model, double time,
+                               std::span<const FluidParticle> fluid,
                                std::span<const WallParticle> walls, Terms terms);
 // The sum of those forces.
 glm::dvec3 force_on(const Model& model, std::span<const FluidParticle> fluid,

@@ -103,6 +103,10 @@ Step step_of(const Model& model, const Progress& progress, std::span<const Fluid
     rates.acceleration += of_first_pass.acceleration;
     rates.density_rate += of_first_pass.density_rate;
     rates.shift = of_first_pass.shift;
+    if (const PlacedInlet* inlet = inlet_at(model, fluid[wanted[k]].position)) {
+      const glm::dvec3 velocity = inlet->speed_at(progress.time) * inlet->direction;
+      rates.acceleration = model.buffer_rate() * (velocity - fluid[wanted[k]].velocity);
+    }
   }
   if (poses.empty()) return step;
 

@@ -51,7 +51,8 @@ std::vector<FluidParticle> entering_particles(const Model& model, const Progress
     // A little more than a layer ahead of the wall, so that rounding cannot leave it in the solid.
     const glm::dvec3 ahead = glm::dvec3(poses[k].position) + 1.01 * inlet.pitch * inlet.direction;
     for (int p = 0; p < inlet.layer_size; ++p)
-      entering.push_back({ahead + glm::dvec3(body.shape->particles[p]), poses[k].velocity, own[p].density, {}});
+      entering.push_back(
+          {ahead + glm::dvec3(body.shape->particles[p]), poses[k].velocity, own[p].density, {}});
   }
   return entering;
 }

@@ -57,7 +57,8 @@ bool keep_out_of_bodies(const Model& model, std::span<const BodyState> poses,
     const glm::dvec3 relative = particle.velocity - glm::dvec3(poses[k].velocity) -
                                 glm::cross(glm::dvec3(poses[k].angular_velocity), arm);
     particle.velocity -= std::min(glm::dot(relative, normal), 0.0) * normal;
-    particle.position = model.wrapped(particle.position + std::min(-distance, 0.1 * model.spacing) * normal);
+    particle.position =
+        model.wrapped(particle.position + std::min(-distance, 0.1 * model.spacing) * normal);
   }
   return blocked;
 }
@@ -126,8 +127,9 @@ Move move(const Model& model, const FluidParticle& particle, const Rates& rates,
     }
   }
   result.left = has_left(model, next.position);
-  next.removed = result.left || next.position.x < model.bounds.min.x || next.position.x > model.bounds.max.x ||
-                 next.position.y < model.bounds.min.y || next.position.y > model.bounds.max.y;
+  next.removed = result.left || next.position.x < model.bounds.min.x ||
+                 next.position.x > model.bounds.max.x || next.position.y < model.bounds.min.y ||
+                 next.position.y > model.bounds.max.y;
   return result;
 }
 
@@ -160,9 +162,11 @@ double time_step(const Model& model, double top_speed, double top_acceleration) 
   const double h = model.smoothing_length;
   if (model.is_leapfrog()) {
     const double c = model.sound_speed;
-    const double damping =
-        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 2 * model.shifting + 0.4 * model.scene.acoustic_damping) +
-        9 * (model.kinematic_viscosity + most_eddy_viscosity(model)) / h;
+    const double damper = model.scene.acoustic_damping;
+    const double damping = c * (model.artificial_viscosity + 4.5 * model.density_diffusion +
+                                2 * model.shifting + 0.3 * damper + 0.2 * damper * damper) +
+                           (model.has_central_viscosity() ? 18 : 9) *
+                               (model.kinematic_viscosity + most_eddy_viscosity(model)) / h;
     const double signal = std::max({c, 0.45 * c + damping, model.signal_speed_of_bodies()});
     return std::min({model.courant * h / (signal + top_speed),
                      model.courant * 0.125 * std::sqrt(h / top_acceleration),

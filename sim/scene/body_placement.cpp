@@ -33,8 +33,9 @@ RigidBody make_free_body(const Scene& scene, const Model& model, std::size_t ind
   }
   for (const int axis : scene.axes()) {
     if (scene.periodic[axis] && 2 * body.shape->radius + 3 * model.support() > model.period[axis]) {
-      throw bad_input("{} of '{}' is too large for the tank's periodic axis: it would touch itself.",
-                      label_of_body(scene, index), scene.name);
+      throw bad_input(
+          "{} of '{}' is too large for the tank's periodic axis: it would touch itself.",
+          label_of_body(scene, index), scene.name);
     }
   }
   return body;

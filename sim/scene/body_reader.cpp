@@ -35,8 +35,8 @@ void read_mass(const TomlSection& section, const Scene& scene, FreeBody& body) {
 void read_locks(const TomlSection& section, const Scene& scene, FreeBody& body) {
   using Names = std::vector<std::string_view>;
   const bool is_3d = scene.dimension == 3;
-  const Names names = is_3d ? Names{"x", "y", "z", "angle_x", "angle_y", "angle_z"}
-                            : Names{"x", "y", "angle"};
+  const Names names =
+      is_3d ? Names{"x", "y", "z", "angle_x", "angle_y", "angle_z"} : Names{"x", "y", "angle"};
   body.locked_axes = {false, !is_3d, false};
   body.locked_angles = {!is_3d, false, !is_3d};
   for (const std::string& name : section.texts("lock")) {
@@ -68,9 +68,9 @@ void read_velocities(const TomlSection& section, const Scene& scene, FreeBody& b
 }  // namespace
 
 void read_bodies(const TomlSection& root, Scene& scene) {
-  const auto sections = root.sections(
-      "body", shape_keys_and({"name", "density", "mass", "centre_of_mass", "inertia", "velocity",
-                              "angular_velocity", "lock", "friction"}));
+  const auto sections =
+      root.sections("body", shape_keys_and({"name", "density", "mass", "centre_of_mass", "inertia",
+                                            "velocity", "angular_velocity", "lock", "friction"}));
   if (sections.size() > kMostFreeBodies) {
     root.fail("body",
               fmt::format("appears {} times; the limit is {}", sections.size(), kMostFreeBodies));

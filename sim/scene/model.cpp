@@ -98,6 +98,12 @@ double driving_speed(const Scene& scene) {
   return speed;
 }
 
+// With as few neighbours as the classic scheme has, a wave loses several percent in each period.
+double usual_ratio(const Scene& scene) {
+  if (scene.scheme == Scheme::kClassic) return std::sqrt(scene.dimension);
+  return scene.dimension == 2 ? 2.4 : 2;
+}
+
 void derive_physics(const Scene& scene, Model& model) {
   model.gravity = scene.gravity;
   model.density = scene.density;
@@ -108,10 +114,7 @@ void derive_physics(const Scene& scene, Model& model) {
   model.tank_motion = scene.tank_motion;
   model.fluid = scene.fluid;
   model.probes = scene.probes;
-  // With the 25 neighbours of the classic scheme in 2D, waves run too fast and lose height.
-  const bool is_wide = scene.scheme == Scheme::kLowDissipation && scene.dimension == 2;
-  model.smoothing_length =
-      scene.spacing * scene.smoothing_ratio.value_or(is_wide ? 2.4 : std::sqrt(scene.dimension));
+  model.smoothing_length = scene.spacing * scene.smoothing_ratio.value_or(usual_ratio(scene));
   model.artificial_viscosity = scene.artificial_viscosity;
   model.density_diffusion = scene.density_diffusion;
   model.courant = scene.courant;
@@ -120,6 +123,14 @@ void derive_physics(const Scene& scene, Model& model) {
   const double fall_speed = std::sqrt(2 * glm::length(scene.gravity) * model.fall_height);
   model.top_speed = std::hypot(fall_speed, driving_speed(scene));
   model.sound_speed = scene.sound_speed.value_or(std::max(10 * model.top_speed, 1.0));
+}
+
+bool has_empty_room(const Model& model) {
+  const glm::dvec3 tank = model.room().max;
+  double empty_sites = tank.x * tank.y * tank.z - model.fluid_sites.count();
+  for (const Voxels& obstacle : model.obstacle_regions) empty_sites -= obstacle.count();
+  for (const Voxels& body : model.body_regions) empty_sites -= body.count();
+  return model.open_top || empty_sites > 0;
 }
 
 double pi_times_sigma(const Model& model) {
@@ -178,8 +189,10 @@ double Model::signal_speed() const {
   if (is_leapfrog()) {
     // It is stable while dt times the sum of a wave's frequency and its decay rate is under 2.
     const double damping = 4.5 * density_diffusion + artificial_viscosity + 2 * shifting +
-                           0.4 * scene.acoustic_damping;
-    const double viscosity = kinematic_viscosity + most_eddy_viscosity(*this);
+                           (0.3 + 0.2 * scene.acoustic_damping) * scene.acoustic_damping;
+    // The central form damps the shortest waves about twice as fast.
+    const double viscosity =
+        (has_central_viscosity() ? 2 : 1) * (kinematic_viscosity + most_eddy_viscosity(*this));
     return std::max({sound_speed, (0.45 + damping) * sound_speed + 9 * viscosity / smoothing_length,
                      signal_speed_of_bodies()});
   }
@@ -189,8 +202,8 @@ double Model::signal_speed() const {
          4 * kinematic_viscosity / smoothing_length;
 }
 
-// A body and the water beside it vibrate at omega^2 = (0.7 + 0.54 lightness) c^2 / h^2. The leapfrog
-// is stable while omega^2 dt (dt + 2 damping_time) is under 4, and this keeps it under 3.
+// A body and the water beside it vibrate at omega^2 = (0.7 + 0.54 lightness) c^2 / h^2. The
+// leapfrog is stable while omega^2 dt (dt + 2 damping_time) is under 4, and this keeps it under 3.
 double Model::signal_speed_of_bodies() const {
   if (lightness == 0) return 0;
   const double limit = 3 / (0.7 + 0.54 * lightness);
@@ -251,6 +264,7 @@ Model make_model(const Scene& scene) {
   derive_physics(scene, model);
   place_particles(scene, model);
   model.mass = scene.density * model.pitch.x * model.pitch.y * model.pitch.z;
+  model.has_free_surface = has_empty_room(model);
   add_warnings(scene, model);
   return model;
 }

@@ -82,15 +82,22 @@ struct Model {
   // The free bodies come first, in the scene's order. Their particles follow those of the movers.
   std::vector<RigidBody> rigid_bodies = {};
   std::vector<Voxels> body_regions = {};  // the sites that each free body starts on
-  // The largest ratio, in any freedom of any free body, of the water within h to the body's inertia.
+  // The largest ratio, in any freedom of any free body, of the water within h to the body's
+  // inertia.
   double lightness = 0;
   // With inlets, `fluid_count` is the most particles that the tank can hold. The ones that are not
   // in the tank count as removed.
   std::vector<PlacedInlet> inlets = {};
   std::vector<PlacedOutlet> outlets = {};
+  bool has_free_surface = false;  // the water does not fill the tank
 
   [[nodiscard]] std::int64_t free_body_particles() const;
   [[nodiscard]] bool has_moving_walls() const { return !motions.empty() || !rigid_bodies.empty(); }
+  // The central form of the viscosity is right at a free surface. In a full tank, Morris's form is
+  // more exact.
+  [[nodiscard]] bool has_central_viscosity() const {
+    return scene.scheme == Scheme::kLowDissipation && has_free_surface;
+  }
   [[nodiscard]] bool is_open() const { return !inlets.empty() || !outlets.empty(); }
   [[nodiscard]] std::span<const RigidBody> free_bodies() const {
     return std::span(rigid_bodies).first(scene.bodies.size());

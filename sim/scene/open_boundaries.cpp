@@ -35,13 +35,15 @@ std::vector<glm::ivec3> all_sites_of(const Sites& box) {
   return sites;
 }
 
-void require_clear(const Scene& scene, const Model& model, std::size_t inlet, const Sites& front) {
+void require_clear(const Scene& scene, const Model& model, std::size_t inlet, const Sites& buffer) {
   for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
     const auto is_covered = [&](glm::ivec3 site) { return model.obstacle_regions[k].holds(site); };
-    if (std::ranges::any_of(all_sites_of(front), is_covered)) {
-      throw bad_input("{} of '{}' is covered by {}. Make the inlet smaller, or move one of them.",
-                      label_of("inlet", inlet, ""), scene.name,
-                      label_of("obstacle", k, scene.obstacles[k].name));
+    if (std::ranges::any_of(all_sites_of(buffer), is_covered)) {
+      throw bad_input(
+          "{} of '{}' needs {:.3g} m of free space in front of it, but {} is there. Make the inlet "
+          "smaller, or move one of them.",
+          label_of("inlet", inlet, ""), scene.name, model.support(),
+          label_of("obstacle", k, scene.obstacles[k].name));
     }
   }
 }
@@ -49,26 +51,30 @@ void require_clear(const Scene& scene, const Model& model, std::size_t inlet, co
 void place_inlet(const Scene& scene, Model& model, std::size_t index) {
   const Inlet& inlet = scene.inlets[index];
   const Sites front = sites_before(model, inlet.opening);
-  require_clear(scene, model, index, front);
   const std::vector<glm::ivec3> sites = all_sites_of(front);
   const int axis = inlet.opening.axis;
   const glm::dvec3 direction = inward_of(inlet.opening);
-  const Box box = model.box_of(sites_behind(model, inlet.opening));
+  const Sites wall = sites_behind(model, inlet.opening);
+  const glm::ivec3 depth = glm::ivec3(direction) * model.wall_layers();
+  const Sites buffer{wall.min + depth, wall.max + depth};
+  require_clear(scene, model, index, buffer);
+  const Box box = model.box_of(wall);
   const glm::dvec3 home = 0.5 * (box.min + box.max);
 
   BodyShape shape;
   for (int layer = 1; layer <= model.wall_layers()[axis]; ++layer) {
     for (const glm::dvec3 site : sites) {
-      shape.particles.emplace_back(model.tank.min + (site + 0.5 - 1.0 * layer * direction) * model.pitch - home);
+      shape.particles.emplace_back(model.tank.min +
+                                   (site + 0.5 - 1.0 * layer * direction) * model.pitch - home);
       shape.normals.emplace_back(direction);
     }
   }
   // The area on the lattice is used, so that a discharge is exact.
   const double area = static_cast<double>(sites.size()) * model.pitch.x * model.pitch.y *
                       model.pitch.z / model.pitch[axis];
-  model.inlets.push_back({model.rigid_bodies.size(), static_cast<int>(sites.size()), direction,
-                          model.pitch[axis],
-                          inlet.discharge ? *inlet.discharge / area : inlet.speed, inlet.ramp});
+  model.inlets.push_back(
+      {model.rigid_bodies.size(), static_cast<int>(sites.size()), direction, model.pitch[axis],
+       inlet.discharge ? *inlet.discharge / area : inlet.speed, inlet.ramp, model.box_of(buffer)});
   model.rigid_bodies.push_back({Drive::kInlet, index, home, finished_shape(std::move(shape))});
 }
 
@@ -100,7 +106,8 @@ double open_sites(const Model& model) {
   for (int y = 0; y < room.y; ++y) {
     for (int x = 0; x < room.x; ++x) {
       runs = {{0, room.z}};
-      for (const Voxels& obstacle : model.obstacle_regions) spillway::subtract(runs, obstacle.column(x, y));
+      for (const Voxels& obstacle : model.obstacle_regions)
+        spillway::subtract(runs, obstacle.column(x, y));
       for (const Run run : runs) count += run.y - run.x;
     }
   }
@@ -162,6 +169,13 @@ void fill_buffers(const Model& model, State& state) {
 const PlacedOutlet* buffer_at(const Model& model, glm::dvec3 point) {
   for (const PlacedOutlet& outlet : model.outlets) {
     if (outlet.holds_pressure && outlet.buffer.holds(point)) return &outlet;
+  }
+  return nullptr;
+}
+
+const PlacedInlet* inlet_at(const Model& model, glm::dvec3 point) {
+  for (const PlacedInlet& inlet : model.inlets) {
+    if (inlet.buffer.holds(point)) return &inlet;
   }
   return nullptr;
 }

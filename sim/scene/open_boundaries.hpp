@@ -22,6 +22,9 @@ void fill_buffers(const Model& model, State& state);
 // Null unless the point is in a buffer that holds a pressure.
 const PlacedOutlet* buffer_at(const Model& model, glm::dvec3 point);
 
+// Null unless the point is in an inlet's buffer.
+const PlacedInlet* inlet_at(const Model& model, glm::dvec3 point);
+
 bool has_left(const Model& model, glm::dvec3 point);
 
 // How many particles the inlets should have added by then.

@@ -157,7 +157,8 @@ std::vector<glm::vec3> wall_positions(const Model& model) {
   for_each_site(model.wall_sites, count, place);
   for (const Body& body : model.bodies) for_each_site(body.moving_sites, count, place);
   for (const RigidBody& body : model.rigid_bodies) {
-    for (const glm::dvec3 particle : body.shape->particles) positions[count++] = body.home + particle;
+    for (const glm::dvec3 particle : body.shape->particles)
+      positions[count++] = body.home + particle;
   }
   return positions;
 }

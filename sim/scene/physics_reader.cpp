@@ -38,7 +38,7 @@ void read_scheme(const TomlSection& physics, Scene& scene) {
   }
   scene.artificial_viscosity = 0;
   scene.riemann_dissipation = 3;
-  scene.acoustic_damping = 0.5;
+  scene.acoustic_damping = 1;
 }
 
 void read_walls(const TomlSection& physics, Scene& scene) {

@@ -127,7 +127,8 @@ void keep_thin_parts(const Scene& scene, Model& model) {
     const ThinParts parts = thin_parts_of(region, voxels, model);
     voxels = voxels.with(parts.missing_sites);
     if (parts.thickness && !scene.bodies[k].is_dropped)
-      model.warnings.push_back(thin_obstacle_warning(label_of("body", k, region.name), parts, model));
+      model.warnings.push_back(
+          thin_obstacle_warning(label_of("body", k, region.name), parts, model));
   }
   for (std::size_t k = 0; k < scene.fluid.size(); ++k) {
     const ThinParts parts = thin_parts_of(scene.fluid[k], model.fluid_regions[k], model);

@@ -153,8 +153,9 @@ void require_in_tank(const TomlSection& section, const Region& region, const Sce
         (has_lid && region.min[axis] >= scene.tank.max[axis])) {
       section.fail(
           section.has("min") ? "min" : "shape",
-          fmt::format("puts the whole {} outside the tank{}", is_fluid ? "fluid" : "obstacle",
-                      section.has("file") ? ". Is the mesh in millimetres? Then set scale = 0.001" : ""));
+          fmt::format(
+              "puts the whole {} outside the tank{}", is_fluid ? "fluid" : "obstacle",
+              section.has("file") ? ". Is the mesh in millimetres? Then set scale = 0.001" : ""));
     }
   }
 }
@@ -266,8 +267,7 @@ Region read_shape(const TomlSection& section, const Scene& scene) {
 }
 
 std::vector<Region> read_fluid(const TomlSection& root, const Scene& scene) {
-  const auto sections =
-      root.sections("fluid", shape_keys_and({"velocity", "pressure"}));
+  const auto sections = root.sections("fluid", shape_keys_and({"velocity", "pressure"}));
   require_few(root, "fluid", sections.size());
   const char* place = scene.dimension == 3 ? "xyz" : "x-y";
   std::vector<Region> regions;
@@ -281,8 +281,7 @@ std::vector<Region> read_fluid(const TomlSection& root, const Scene& scene) {
 }
 
 std::vector<Region> read_obstacles(const TomlSection& root, const Scene& scene) {
-  const auto sections =
-      root.sections("obstacle", shape_keys_and({"name", "motion"}));
+  const auto sections = root.sections("obstacle", shape_keys_and({"name", "motion"}));
   require_few(root, "obstacle", sections.size());
   std::vector<Region> regions;
   int movers = 0;
@@ -293,7 +292,8 @@ std::vector<Region> read_obstacles(const TomlSection& root, const Scene& scene) 
     if (!region.name.empty() && std::ranges::count(regions, region.name, &Region::name) > 0) {
       section.fail("name", "is that of an earlier obstacle");
     }
-    if (const auto motion = section.section("motion", {"offset", "angle", "table", "pivot", "axis"})) {
+    if (const auto motion =
+            section.section("motion", {"offset", "angle", "table", "pivot", "axis"})) {
       region.motion = read_motion(*motion, scene);
       if (++movers > kMostMovers)
         section.fail("motion", fmt::format("is one too many; {} obstacles can move", kMostMovers));

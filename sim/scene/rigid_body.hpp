@@ -1,4 +1,5 @@
-// A set of wall particles that move and turn together, and the places where water enters and leaves.
+// A set of wall particles that move and turn together, and the places where water enters and
+// leaves.
 #pragma once
 
 #include <cmath>
@@ -38,12 +39,13 @@ struct RigidBody {
 // layer of particles reaches the tank's side, that layer becomes water, and the wall goes back by
 // one layer.
 struct PlacedInlet {
-  std::size_t body = 0;   // its place in Model::rigid_bodies
-  int layer_size = 0;     // that body's first so many particles are its first layer
+  std::size_t body = 0;  // its place in Model::rigid_bodies
+  int layer_size = 0;    // that body's first so many particles are its first layer
   glm::dvec3 direction{};
   double pitch = 0;  // the distance between two layers
   double speed = 0;
   double ramp = 0;
+  Box buffer = {};  // in the tank. The water in it has the inlet's velocity.
 
   [[nodiscard]] double speed_at(double time) const {
     return time < ramp ? speed * time / ramp : speed;

@@ -72,9 +72,9 @@ Vertical Vertical::against(glm::dvec3 gravity) {
 Scene parse_scene(std::string_view toml_text, const std::string& name) {
   const toml::table table = parse_toml(toml_text, name);
   require_known_version(table, name);
-  const TomlSection root(
-      table, name, "",
-      {"version", "spacing", "gravity", "physics", "tank", "fluid", "obstacle", "probe", "body", "inlet", "outlet", "wave_maker", "absorbing_zone"});
+  const TomlSection root(table, name, "",
+                         {"version", "spacing", "gravity", "physics", "tank", "fluid", "obstacle",
+                          "probe", "body", "inlet", "outlet", "wave_maker", "absorbing_zone"});
   const auto version =
       static_cast<int>(root.number("version", {1, kSceneVersion}).value_or(kSceneVersion));
   Scene scene;

@@ -87,7 +87,7 @@ constexpr int kMostFreeBodies = 32;
 // A [[body]]: a rigid solid that the water, gravity and contacts move.
 struct FreeBody {
   Region region;
-  double density = 0;  // kg/m^3. It is used if there is no mass.
+  double density = 0;                             // kg/m^3. It is used if there is no mass.
   std::optional<double> mass = {};                // kg; in 2D, for each metre of depth
   std::optional<glm::dvec3> centre_of_mass = {};  // unset: that of a uniform solid
   std::optional<glm::dvec3> inertia = {};         // about the scene's axes, at the start
@@ -95,7 +95,7 @@ struct FreeBody {
   glm::dvec3 angular_velocity{};  // radians a second
   glm::bvec3 locked_axes{false};
   glm::bvec3 locked_angles{false};
-  double friction = 0.5;   // Coulomb's coefficient
+  double friction = 0.5;    // Coulomb's coefficient
   bool is_dropped = false;  // it was added to a running scene, so it takes no water's place
 };
 
@@ -108,9 +108,9 @@ struct Opening {
 
 struct Inlet {
   Opening opening;
-  double speed = 0;                       // m/s. It is used if there is no discharge.
+  double speed = 0;                      // m/s. It is used if there is no discharge.
   std::optional<double> discharge = {};  // m^3/s; in 2D, m^2/s
-  double ramp = 0;                        // seconds in which the flow rises from zero
+  double ramp = 0;                       // seconds in which the flow rises from zero
 };
 
 // With neither a level nor a pressure, the water falls out freely.

@@ -11,7 +11,9 @@ struct SolidPlace {
   glm::dvec3 pivot{};   // in the scene's place; of a free body, its centre of mass
   glm::dquat turn{1, 0, 0, 0};
 
-  [[nodiscard]] glm::dvec3 operator()(glm::dvec3 point) const { return pivot + offset + turn * (point - pivot); }
+  [[nodiscard]] glm::dvec3 operator()(glm::dvec3 point) const {
+    return pivot + offset + turn * (point - pivot);
+  }
 };
 
 std::vector<SolidPlace> solid_places(const Model& model, double time,

@@ -26,9 +26,9 @@ double extra_speed_of_walls(const Model& model, double time) {
 double extra_speed_of_bodies(const Model& model, std::span<const BodyState> poses) {
   double fastest = 0;
   for (std::size_t k = 0; k < poses.size(); ++k) {
-    fastest = std::max(fastest, glm::length(poses[k].velocity) +
-                                    glm::length(poses[k].angular_velocity) *
-                                        model.rigid_bodies[k].shape->radius);
+    fastest =
+        std::max(fastest, glm::length(poses[k].velocity) + glm::length(poses[k].angular_velocity) *
+                                                               model.rigid_bodies[k].shape->radius);
   }
   return 2 * fastest;
 }

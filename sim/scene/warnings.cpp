@@ -51,16 +51,8 @@ void warn_of_motion(const std::string& label, const Motion& motion, Model& model
   }
 }
 
-bool has_free_surface(const Model& model) {
-  const glm::dvec3 tank = model.room().max;
-  double empty_sites = tank.x * tank.y * tank.z - model.fluid_sites.count();
-  for (const Voxels& obstacle : model.obstacle_regions) empty_sites -= obstacle.count();
-  for (const Voxels& body : model.body_regions) empty_sites -= body.count();
-  return model.open_top || empty_sites > 0;
-}
-
 void warn_of_physics(Model& model) {
-  if (model.shifting > 0 && has_free_surface(model)) {
+  if (model.shifting > 0 && model.has_free_surface) {
     model.warnings.push_back(fmt::format(
         "shifting = {:g} is meant for a tank that is full, but this water has a free surface. "
         "Shifting makes such water swell and gain energy{}. Set shifting = 0.",

@@ -50,8 +50,8 @@ Wave read_wave(const TomlSection& section, const Scene& scene) {
 Region read_wave_maker(const TomlSection& section, const Scene& scene) {
   const Wave wave = read_wave(section, scene);
   const bool is_flap = section.choice("type", kPaddleNames) == 1;
-  const PaddleMotion path = paddle_motion(
-      wave, is_flap, section.number("ramp", {1e-6, 1e6}).value_or(2 * wave.period));
+  const PaddleMotion path =
+      paddle_motion(wave, is_flap, section.number("ramp", {1e-6, 1e6}).value_or(2 * wave.period));
 
   const Box& tank = scene.tank;
   const double at_crest = is_flap ? 1 + wave.height / wave.depth : 1;

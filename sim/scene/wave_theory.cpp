@@ -55,9 +55,10 @@ PaddleMotion paddle_motion(const Wave& wave, bool is_flap, double ramp) {
   const bool applies = !is_flap && factor > 0 && ursell < 8 * std::pow(std::numbers::pi, 2) / 3;
   const double second = applies ? wave.height * wave.height / (32 * wave.depth) * factor : 0;
 
-  return {fmt::format("({0} * sin({2} * t) + {1} * sin(2 * {2} * t)) * sin(pi / 2 * min(t / {3}, 1))^2",
-                      first, second, kFullTurn / wave.period, ramp),
-          first + second};
+  return {
+      fmt::format("({0} * sin({2} * t) + {1} * sin(2 * {2} * t)) * sin(pi / 2 * min(t / {3}, 1))^2",
+                  first, second, kFullTurn / wave.period, ramp),
+      first + second};
 }
 
 }  // namespace spillway

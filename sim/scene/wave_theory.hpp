@@ -20,7 +20,7 @@ struct Wave {
 
 // Where the paddle is at the still water's level.
 struct PaddleMotion {
-  std::string formula;  // metres, of t
+  std::string formula;   // metres, of t
   double amplitude = 0;  // the furthest that it moves back
 };
 

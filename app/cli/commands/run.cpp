@@ -56,7 +56,8 @@ void add_run_flags(CLI::App& app, RunOptions& options) {
 std::string hash_of(const State& state) {
   std::uint64_t hash = 0xcbf29ce484222325U;
   const auto add = [&](glm::vec3 position, float more, glm::vec3 velocity) {
-    for (const float value : {position.x, position.y, position.z, more, velocity.x, velocity.y, velocity.z})
+    for (const float value :
+         {position.x, position.y, position.z, more, velocity.x, velocity.y, velocity.z})
       hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001b3U;
   };
   for (const Particle& p : state.particles) add(p.position, p.density_offset, p.velocity);
@@ -66,7 +67,9 @@ std::string hash_of(const State& state) {
 
 void report_bodies(const Model& model, const State& state, Report& report) {
   report["bodies"] = Json::array();
-  const auto angles = [](const std::vector<double>& v) { return v.size() == 1 ? Json(v[0]) : Json(v); };
+  const auto angles = [](const std::vector<double>& v) {
+    return v.size() == 1 ? Json(v[0]) : Json(v);
+  };
   for (std::size_t k = 0; k < state.bodies.size(); ++k) {
     const BodyMotion motion = motion_of(model, state.bodies[k]);
     const std::string& name = model.scene.bodies[k].region.name;
@@ -101,8 +104,9 @@ void report_water(const Solver& solver, const Totals& start, Report& report) {
   report["particles_entered"] = state.progress.entered;
   report["particles_left"] = state.progress.left;
   if (model.is_open()) {
-    report.say("{} particles entered through inlets, {} left through outlets, and {} are in the tank",
-               state.progress.entered, state.progress.left, totals.particles);
+    report.say(
+        "{} particles entered through inlets, {} left through outlets, and {} are in the tank",
+        state.progress.entered, state.progress.left, totals.particles);
   }
   report_bodies(model, state, report);
 }

@@ -78,7 +78,8 @@ double scatter_of(const Series& pressure) {
 }
 
 // The series of each probe, by its name.
-std::map<std::string, Series> run_spheric2(const VerifyOptions& options, const Scene& scene, double end) {
+std::map<std::string, Series> run_spheric2(const VerifyOptions& options, const Scene& scene,
+                                           double end) {
   const auto solver = options.solver(scene);
   const Probes probes(solver->model());
   const std::vector<Series> all = record(options, *solver, {"spheric2", 0, end, kProbeInterval},
@@ -153,10 +154,13 @@ CaseResult verify_spheric2(const VerifyOptions& options) {
        {"time of P1's peak, s", std::abs(peak.x - 0.415), 0.04},
        {"mean P1 from 1 s to 2 s", std::abs(mean_between(ours["P1"], 1, 2) / 2880 - 1), 0.2},
        {"mean P3 from 1 s to 2 s", std::abs(mean_between(ours["P3"], 1, 2) / 2310 - 1), 0.2},
-       {"P1's scatter, over the classic scheme's", scatter_of(ours["P1"]) / scatter_of(classic["P1"]), 0.5},
-       {"P3's scatter, over the classic scheme's", scatter_of(ours["P3"]) / scatter_of(classic["P3"]), 0.5}},
+       {"P1's scatter, over the classic scheme's",
+        scatter_of(ours["P1"]) / scatter_of(classic["P1"]), 0.5},
+       {"P3's scatter, over the classic scheme's",
+        scatter_of(ours["P3"]) / scatter_of(classic["P3"]), 0.5}},
       {{"P1's peak, over the measured 11.2 kPa", peak.y / 11200},
-       {"the same with the classic scheme", std::ranges::max(classic["P1"], {}, [](glm::dvec2 p) { return p.y; }).y / 11200},
+       {"the same with the classic scheme",
+        std::ranges::max(classic["P1"], {}, [](glm::dvec2 p) { return p.y; }).y / 11200},
        {"P1's scatter, Pa", scatter_of(ours["P1"])}},
       {},
       "Kleefsman et al. (2005), measured at MARIN"};

@@ -28,7 +28,8 @@ CaseResult verify_kramer_sphere(const VerifyOptions& options) {
   return {solver->model().fluid_count,
           {{"first period", relative_error(2 * (crossings[1] - crossings[0]), kPeriod), 0.03},
            {"first trough", relative_error(trough, kTrough), 0.05}},
-          {{"first period, s", 2 * (crossings[1] - crossings[0])}, {"first trough, over the drop", trough}},
+          {{"first period, s", 2 * (crossings[1] - crossings[0])},
+           {"first trough, over the drop", trough}},
           {{"Heave", "Time, s", "Height / drop", {{"", heave, {{0, 1}, {kPeriod / 2, kTrough}}}}}},
           "Kramer et al. (2021)"};
 }
@@ -48,19 +49,26 @@ CaseResult verify_ren_box(const VerifyOptions& options) {
   });
 
   CaseResult result{.particles = solver->model().fluid_count, .source = "Ren et al. (2015)"};
-  const auto add = [&](const char* name, const char* unit, const Series& series, glm::dvec2 measured) {
+  const auto add = [&](const char* name, const char* unit, const Series& series,
+                       glm::dvec2 measured) {
     const double range = ranges_of(series, {kFrom, 0, kTo})[0].y;
-    result.checks.push_back({fmt::format("range of {}", name), relative_error(range, measured.y - measured.x), 0.15});
+    result.checks.push_back(
+        {fmt::format("range of {}", name), relative_error(range, measured.y - measured.x), 0.15});
     result.findings.push_back({fmt::format("range of {}, {}", name, unit), range});
     result.plots.push_back(
-        {fmt::format("The box's {}", name), "Time, s", unit,
-         {{"", series, {{kFrom, measured.x}, {kFrom, measured.y}, {kTo, measured.x}, {kTo, measured.y}}}}});
+        {fmt::format("The box's {}", name),
+         "Time, s",
+         unit,
+         {{"",
+           series,
+           {{kFrom, measured.x}, {kFrom, measured.y}, {kTo, measured.x}, {kTo, measured.y}}}}});
   };
   add("heave", "m", motion[0], kHeave);
   add("pitch", "degrees", motion[1], kPitch);
   // The box meets a wave every 1.29 s, so a mean over that time leaves only the drift.
-  const double drift = (mean_between(motion[2], kTo - 1.29, kTo) - mean_between(motion[2], kFrom, kFrom + 1.29)) /
-                       (kTo - 1.29 - kFrom);
+  const double drift =
+      (mean_between(motion[2], kTo - 1.29, kTo) - mean_between(motion[2], kFrom, kFrom + 1.29)) /
+      (kTo - 1.29 - kFrom);
   result.findings.push_back({"drift, over the measured 0.102 m/s", drift / 0.102});
   return result;
 }
@@ -91,7 +99,8 @@ CaseResult verify_draught(const VerifyOptions& options) {
     const double right = ratio * height_of(k);
     const std::string label = fmt::format("density ratio {:g}", ratio);
     result.checks.push_back({label + ": draught, in spacings",
-                             std::abs(mean_between(draughts[k], 4, 6) - right) / model.spacing, 0.5});
+                             std::abs(mean_between(draughts[k], 4, 6) - right) / model.spacing,
+                             0.5});
     plot.curves.push_back({label, draughts[k], {{4, right}, {5, right}, {6, right}}});
   }
   return result;

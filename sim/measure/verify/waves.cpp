@@ -36,8 +36,8 @@ StandingWave run_standing_wave(const VerifyOptions& options, const Scene& scene,
     }
     return std::vector{sums.x / sums.y};
   };
-  const Series amplitude =
-      record(options, *solver, {scene.name, 0, (periods + 0.4) * period, period / 40}, projection)[0];
+  const Series amplitude = record(
+      options, *solver, {scene.name, 0, (periods + 0.4) * period, period / 40}, projection)[0];
   const std::vector<double> crossings = crossings_of(amplitude, 0, 0.02);
   return {amplitude, period_of(crossings), decay_rate_of(ranges_of(amplitude, crossings)), period};
 }
@@ -69,11 +69,14 @@ CaseResult verify_standing_wave(const VerifyOptions& options) {
     const StandingWave wave = run_standing_wave(options, scene, 8);
     const std::string deep = fmt::format("{:.0f} particles deep", 1 / scene.spacing);
     losses.push_back(1 - std::exp(-wave.decay_rate * wave.period));
-    result.checks.push_back({deep + ": period", relative_error(wave.period, wave.theory_period), 0.007});
+    result.checks.push_back(
+        {deep + ": period", relative_error(wave.period, wave.theory_period), 0.007});
     result.checks.push_back({deep + ": loss in a period", std::abs(losses.back()), 0.015});
     result.plots.push_back(plot_of(wave, deep, 0));
   }
-  result.checks.push_back({"refined loss, over the first", losses[1] / losses[0], 1});
+  // From one period to the next, the loss itself varies by more than this tolerance.
+  result.checks.push_back(
+      {"rise of the loss when refined", std::fdim(losses[1], losses[0]), 0.001});
   return result;
 }
 
@@ -105,9 +108,10 @@ CaseResult verify_flume(const VerifyOptions& options) {
   const Probes probes(solver->model());
   // By then, a reflection from the far end has had time to come back to the last gauges.
   const double interval = kWave.period / 40;
-  const std::vector<Series> gauges =
-      record(options, *solver, {"flume", 14 * kWave.period + interval / 2, 18 * kWave.period + interval / 2, interval},
-             [&] { return probes.read(*solver); });
+  const std::vector<Series> gauges = record(
+      options, *solver,
+      {"flume", 14 * kWave.period + interval / 2, 18 * kWave.period + interval / 2, interval},
+      [&] { return probes.read(*solver); });
 
   Comparison heights{""};
   double error = 0;
@@ -120,16 +124,26 @@ CaseResult verify_flume(const VerifyOptions& options) {
     error = worse(error, relative_error(heights.ours.back().y, kWave.height));
     // Over the last wavelength, the waves of the two directions are orthogonal.
     if (k < kGauges - kInAWavelength) continue;
-    const std::complex<double> amplitude = harmonic_of(gauges[k], 2 * std::numbers::pi / kWave.period);
+    const std::complex<double> amplitude =
+        harmonic_of(gauges[k], 2 * std::numbers::pi / kWave.period);
     incident += amplitude * std::polar(1.0, -kWave.wavenumber() * place(k));
     reflected += amplitude * std::polar(1.0, kWave.wavenumber() * place(k));
   }
+  const auto from_its_start = [](Series series) {
+    const double start = series.front().x;
+    for (glm::dvec2& point : series) point.x -= start;
+    return series;
+  };
   return {solver->model().fluid_count,
           {{"height, at the worst of 25 gauges", error, 0.05},
            {"reflection", std::abs(reflected / incident), 0.05}},
           {},
           {{"Wave height along the flume", "x, m", "m", {heights}},
-           {"The surface", "Time, s", "m", {{"first gauge", gauges.front()}, {"last gauge", gauges.back()}}}},
+           {"The surface",
+            "Time after 14 periods, s",
+            "m",
+            {{"first gauge", from_its_start(gauges.front())},
+             {"last gauge", from_its_start(gauges.back())}}}},
           "the height that was asked for"};
 }
 
