@@ -2,13 +2,14 @@
 // docs/library.md has an example.
 #pragma once
 
-#include "base/check.hpp"              // Check: an error and its tolerance
-#include "base/failure.hpp"            // Error, Failure and Status
-#include "base/settings.hpp"           // Settings: how the GPU runs
-#include "device/settings_text.hpp"    // settings to and from flags
-#include "sim/io/checkpoint.hpp"       // saving a run, and resuming it
-#include "sim/io/recorder.hpp"         // a run that writes its results to a folder
-#include "sim/io/vtk.hpp"              // particles for ParaView
+#include "base/check.hpp"            // Check: an error and its tolerance
+#include "base/failure.hpp"          // Error, Failure and Status
+#include "base/settings.hpp"         // Settings: how the GPU runs
+#include "device/settings_text.hpp"  // settings to and from flags
+#include "sim/io/checkpoint.hpp"     // saving a run, and resuming it
+#include "sim/io/recorder.hpp"       // a run that writes its results to a folder
+#include "sim/io/vtk.hpp"            // particles for ParaView
+#include "sim/measure/body_motion.hpp"
 #include "sim/measure/drive.hpp"       // long runs that report their progress
 #include "sim/measure/probes.hpp"      // pressures, heights and forces
 #include "sim/measure/step_check.hpp"  // one step against the reference solver

@@ -18,8 +18,7 @@ bool Session::has_kernels_for(glm::dvec3 gravity, double nu, bool mover) {
     variant.kernels = nullptr;
   }
   // The single block runs only plain scenes, and the plan would take tiles in its place.
-  if (plan().rung().is_one_block() && variant.features != gpu::Features{})
-    variant.rung = gpu::Rung::kTiles;
+  if (plan().rung().is_one_block() && (nu > 0 || mover)) variant.rung = gpu::Rung::kTiles;
   return is_compiled(variant);
 }
 

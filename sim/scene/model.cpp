@@ -100,8 +100,15 @@ double driving_speed(const Scene& scene) {
 
 // With as few neighbours as the classic scheme has, a wave loses several percent in each period.
 double usual_ratio(const Scene& scene) {
-  if (scene.scheme == Scheme::kClassic) return std::sqrt(scene.dimension);
-  return scene.dimension == 2 ? 2.4 : 2;
+  const double classic = std::sqrt(scene.dimension);
+  if (scene.scheme == Scheme::kClassic) return classic;
+  double ratio = scene.dimension == 2 ? 2.4 : 2;
+  // A periodic axis must be 8 smoothing lengths long.
+  for (const int axis : scene.axes()) {
+    const double length = scene.tank.max[axis] - scene.tank.min[axis];
+    if (scene.periodic[axis]) ratio = std::min(ratio, 0.999 * length / (8 * scene.spacing));
+  }
+  return std::max(ratio, classic);
 }
 
 void derive_physics(const Scene& scene, Model& model) {
@@ -114,7 +121,7 @@ void derive_physics(const Scene& scene, Model& model) {
   model.tank_motion = scene.tank_motion;
   model.fluid = scene.fluid;
   model.probes = scene.probes;
-  model.smoothing_length = scene.spacing * scene.smoothing_ratio.value_or(usual_ratio(scene));
+  model.smoothing_length = smoothing_length_of(scene);
   model.artificial_viscosity = scene.artificial_viscosity;
   model.density_diffusion = scene.density_diffusion;
   model.courant = scene.courant;
@@ -249,6 +256,10 @@ ParticleRanges Model::ranges() const {
   const std::int64_t first_moving_wall = fluid_count + fixed_wall_count();
   SPILLWAY_ASSERT(first_moving_wall <= total_count());
   return {{0, fluid_count}, {fluid_count, first_moving_wall}, {first_moving_wall, total_count()}};
+}
+
+double smoothing_length_of(const Scene& scene) {
+  return scene.spacing * scene.smoothing_ratio.value_or(usual_ratio(scene));
 }
 
 Model make_model(const Scene& scene) {

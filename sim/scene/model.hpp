@@ -177,6 +177,8 @@ struct Model {
   [[nodiscard]] double gradient_scale() const;
 };
 
+double smoothing_length_of(const Scene& scene);
+
 // Throws Error if the scene has no particles at its spacing, or too many.
 Model make_model(const Scene& scene);
 

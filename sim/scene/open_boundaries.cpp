@@ -35,17 +35,28 @@ std::vector<glm::ivec3> all_sites_of(const Sites& box) {
   return sites;
 }
 
-void require_clear(const Scene& scene, const Model& model, std::size_t inlet, const Sites& buffer) {
-  for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
-    const auto is_covered = [&](glm::ivec3 site) { return model.obstacle_regions[k].holds(site); };
-    if (std::ranges::any_of(all_sites_of(buffer), is_covered)) {
-      throw bad_input(
-          "{} of '{}' needs {:.3g} m of free space in front of it, but {} is there. Make the inlet "
-          "smaller, or move one of them.",
-          label_of("inlet", inlet, ""), scene.name, model.support(),
-          label_of("obstacle", k, scene.obstacles[k].name));
+// The buffer is as deep as the wall, but it ends before the first obstacle.
+Sites buffer_of_inlet(const Scene& scene, const Model& model, std::size_t inlet) {
+  const Opening& opening = scene.inlets[inlet].opening;
+  const glm::ivec3 inward = inward_of(opening);
+  Sites layer = sites_before(model, opening);
+  Sites buffer = layer;
+  for (int depth = 0; depth < model.wall_layers()[opening.axis]; ++depth) {
+    const std::vector<glm::ivec3> sites = all_sites_of(layer);
+    for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
+      const auto is_covered = [&](glm::ivec3 site) {
+        return model.obstacle_regions[k].holds(site);
+      };
+      if (std::ranges::none_of(sites, is_covered)) continue;
+      if (depth > 0) return buffer;
+      throw bad_input("{} of '{}' is covered by {}. Make the inlet smaller, or move one of them.",
+                      label_of("inlet", inlet, ""), scene.name,
+                      label_of("obstacle", k, scene.obstacles[k].name));
     }
+    buffer = {glm::min(buffer.min, layer.min), glm::max(buffer.max, layer.max)};
+    layer = {layer.min + inward, layer.max + inward};
   }
+  return buffer;
 }
 
 void place_inlet(const Scene& scene, Model& model, std::size_t index) {
@@ -54,11 +65,8 @@ void place_inlet(const Scene& scene, Model& model, std::size_t index) {
   const std::vector<glm::ivec3> sites = all_sites_of(front);
   const int axis = inlet.opening.axis;
   const glm::dvec3 direction = inward_of(inlet.opening);
-  const Sites wall = sites_behind(model, inlet.opening);
-  const glm::ivec3 depth = glm::ivec3(direction) * model.wall_layers();
-  const Sites buffer{wall.min + depth, wall.max + depth};
-  require_clear(scene, model, index, buffer);
-  const Box box = model.box_of(wall);
+  const Sites buffer = buffer_of_inlet(scene, model, index);
+  const Box box = model.box_of(sites_behind(model, inlet.opening));
   const glm::dvec3 home = 0.5 * (box.min + box.max);
 
   BodyShape shape;
@@ -84,8 +92,10 @@ PlacedOutlet placed_outlet(const Model& model, const Outlet& outlet) {
   const Box buffer = model.box_of(sites_behind(model, outlet.opening));
   // Just inside the wall's outer face, so that the water does not count as escaped.
   const glm::dvec3 depth = 0.99 * (buffer.max[axis] - buffer.min[axis]) * outward;
+  // In its last step, a particle may also pass the hole's edge.
+  const glm::dvec3 margin = model.pitch * (1.0 - glm::abs(outward));
   PlacedOutlet placed{buffer,
-                      {buffer.min + depth, buffer.max + depth},
+                      {buffer.min + depth - margin, buffer.max + depth + margin},
                       outward,
                       model.tank.max[axis],
                       outlet.level || outlet.pressure,
@@ -141,6 +151,8 @@ double fluid_capacity(const Scene& scene, const Model& model) {
   // Compressed water, and water above an open rim, need a little more than the tank's sites.
   if (!scene.inlets.empty())
     count = std::ceil(std::max(count, open_sites(model)) * (scene.open_top ? 1.15 : 1.05));
+  for (const Inlet& inlet : scene.inlets)
+    count += Voxels(sites_behind(model, inlet.opening)).count();
   for (const Outlet& outlet : scene.outlets)
     count += Voxels(sites_behind(model, outlet.opening)).count();
   return count;

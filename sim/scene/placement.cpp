@@ -126,7 +126,8 @@ void keep_thin_parts(const Scene& scene, Model& model) {
     Voxels& voxels = model.body_regions[k];
     const ThinParts parts = thin_parts_of(region, voxels, model);
     voxels = voxels.with(parts.missing_sites);
-    if (parts.thickness && !scene.bodies[k].is_dropped)
+    // A body that is small in every direction gets another warning.
+    if (parts.thickness && *parts.thickness < scene.spacing && !scene.bodies[k].is_dropped)
       model.warnings.push_back(
           thin_obstacle_warning(label_of("body", k, region.name), parts, model));
   }
@@ -276,7 +277,7 @@ double count_fluid(const Scene& scene) {
   Model model;
   find_regions(scene, Lattice(scene), model);
   place_fluid(scene, model);
-  model.smoothing_length = 2 * scene.spacing;  // near enough for the size of the buffers
+  model.smoothing_length = smoothing_length_of(scene);  // for the size of the buffers
   return fluid_capacity(scene, model);
 }
 

@@ -56,13 +56,19 @@ TEST(Output, VtksOwnReaderReadsIt) {
   copy_samples(folder);
   const std::string scene = folder.write("far.toml", R"(spacing = 0.1
 tank = {min = [1000, -2000, 0], max = [1001, -1999, 1]}
-fluid = [{min = [1000, -2000, 0], max = [1000.5, -1999, 0.4], velocity = [0.5, 0, 0]}])");
+fluid = [{min = [1000, -2000, 0], max = [1000.5, -1999, 0.4], velocity = [0.5, 0, 0]}]
+body = [{min = [1000.6, -1999.7, 0.6], max = [1001, -1999.3, 1], density = 100}])");
   const Json result =
       run(fmt::format("run {} --until 0.1 --every 0.05 --output {}", scene, folder.path("out")), 0);
   Process reader({interpreter, folder.path("read_vtk.py"), folder.path("out/particles.pvd")});
   ASSERT_EQ(reader.wait(), 0) << reader.errors();
   const Json frames = Json::parse(reader.output());
   ASSERT_EQ(frames.size(), 3U);
+  Process solids({interpreter, folder.path("read_vtk.py"), folder.path("out/solids.pvd")});
+  ASSERT_EQ(solids.wait(), 0) << solids.errors();
+  const Json box = Json::parse(solids.output()).back();
+  EXPECT_EQ(Json({box["cells"], box["solid"][0]}), Json({12, 1}));
+  EXPECT_NEAR(box["position"][2], result["bodies"][0]["position"][2], 0.04);
   const Json& first = frames[0];
   EXPECT_EQ(Json({first["points"], first["cells"], first["points_in_cells"], first["id"]}),
             Json({200, 200, 200, Json{99.5}}));
@@ -115,7 +121,7 @@ TEST(Output, NothingWrittenIsHarmedWithoutForce) {
 
 TEST(Verify, CoarseVersionsOfTheQuickCasesPassOnTheCpu) {
   const Scratch folder;
-  for (const char* arguments : {"hydrostatic --particles 400", "poiseuille --particles 900",
+  for (const char* arguments : {"hydrostatic --particles 900", "poiseuille --particles 900",
                                 "taylor-green --particles 2500", "martin-moyce --particles 800"}) {
     const Json json =
         run(fmt::format("verify {} --backend cpu --output {}", arguments, folder.path()), 0);

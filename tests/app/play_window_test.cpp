@@ -71,6 +71,28 @@ void touch_everything(WindowDriver& window) {
   window.expect("/tilt/0", 0);
 }
 
+void play_with_a_boat(WindowDriver& window) {
+  const std::size_t afloat = window.status()["bodies"].size();
+  EXPECT_GT(afloat, 0U);
+  window.press("space");
+  window.click("Drop");
+  window.click("A boat");
+  window.wait_for("the boat", [&](const Json& now) { return now["bodies"].size() == afloat + 1; });
+  window.grab(fmt::format("Body {}", afloat + 1), 60, -30);
+  window.press("space");
+  const double start = window.status()["simulated_seconds"];
+  const Json held = window.wait_for(
+      "a second", [&](const Json& now) { return now["simulated_seconds"] > start + 1; });
+  EXPECT_GT(held["bodies"][afloat][0], 0.3);
+  EXPECT_GT(held["bodies"][afloat][2], 0) << "it must not have fallen";
+  window.screenshot(prefix_of(window) + "boat", false);
+  window.let_go();
+  window.wait_for("the boat to fall",
+                  [&](const Json& now) { return now["bodies"][afloat][2] < -0.2; });
+  window.press("r");
+  window.wait_for("the reset", [&](const Json& now) { return now["bodies"].size() == afloat; });
+}
+
 void see_every_view(WindowDriver& window) {
   window.wait_for("the wave", [](const Json& now) { return now["simulated_seconds"] > 1.2; });
   window.press("space");
@@ -112,7 +134,7 @@ TEST(Window, AWarningThatAppearsDoesNotEndADrag) {
   window.press("space");
   window.grab("##Size", -140, 0);
   window.wait_for("the warning about a thin obstacle", [](const Json& now) {
-    return now["fluid_particles"] < 500 && now["controls"].contains("Hide warnings");
+    return now["fluid_particles"] < 500 && now["controls"].contains("Next warnings");
   });
   window.drag_on(30, 0);
   window.wait_for("more particles", [](const Json& now) { return now["fluid_particles"] > 500; });
@@ -123,6 +145,7 @@ TEST(Window, ANewcomerTakesTheTourAndTouchesTheWater) {
   WindowDriver window("--backend cpu --arch sm_90");
   take_the_tour(window);
   touch_everything(window);
+  play_with_a_boat(window);
   see_every_view(window);
   EXPECT_EQ(window.quit(), 0);
 }
@@ -136,6 +159,7 @@ TEST(GpuWindow, ANewcomerTakesTheTourAndTouchesTheWater) {
   window.pick("Register cap", "none");
   window.expect("/compiling", false);
   touch_everything(window);
+  play_with_a_boat(window);
   see_every_view(window);
   window.press("space");
   slide_to_one_block(window);

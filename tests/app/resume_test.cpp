@@ -12,7 +12,7 @@ namespace spillway::test {
 namespace {
 
 constexpr const char* kEditedScene = R"toml(spacing = 0.025
-physics = {sound_speed = 25, kinematic_viscosity = 1e-6, courant = 0.2}
+physics = {scheme = "classic", sound_speed = 25, kinematic_viscosity = 1e-6, courant = 0.2}
 tank = {min = [0, 0], max = [1.5, 0.5], motion.angle = "3 * sin(5*t)^2"}
 fluid = [{min = [0.2, 0], max = [0.7, 0.25], velocity = [0, 0]}]
 probe = [{type = "height", position = [0.5, 0]}]
@@ -47,6 +47,7 @@ class Resume : public testing::Test {
   void save_as_version_2() const {
     std::string bytes = results.read("latest.checkpoint");
     bytes.resize(bytes.size() - (216 + 2 * 56 + 4));
+    bytes.erase(168, 32);
     bytes[8] = 2;
     put(bytes, static_cast<std::uint32_t>(
                    crc32_z(0, reinterpret_cast<Bytef*>(bytes.data()), bytes.size())));

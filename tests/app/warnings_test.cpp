@@ -41,7 +41,7 @@ TEST(Warnings, EachKindIsGivenBeforeTheRun) {
            {"obstacle = [{shape = 'mesh', file = 'cm.obj', offset = [0.3, 0]}]", "40 m across"},
            {"obstacle = [{min = [0.2, 0], max = [0.22, 0.5], name = 'gate'}]",
             "('gate') is too thin"},
-           {"obstacle = [{min = [0, 0.1], max = [0.3, 0.14]}]", "spacing of 0.013 m"},
+           {"obstacle = [{min = [0, 0.1], max = [0.3, 0.14]}]", "spacing of 0.008 m"},
            {"tank.motion.offset = ['t < 0.1 ? 0 : 0.05', 0]", "at t = 0.1 s"},
            {"physics.shifting = 2", "free surface"},
            {"physics = {shifting = 1, density_diffusion = 0}", "so little diffusion"},
@@ -87,8 +87,8 @@ TEST(Divergence, NamesItsCause) {
   const Scratch folder;
   const std::string slow = "physics.sound_speed = 25\n";
   for (const auto& [more, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"tank.motion.offset = ['t < 0.1 ? 0 : 0.05', 0]",
-            "jump of 0.05 m in the motion of the tank"},
+           {"tank.motion.offset = ['t < 0.1 ? 0 : 0.2', 0]",
+            "jump of 0.2 m in the motion of the tank"},
            {"tank.motion.angle = 't < 0.123 ? 0 : 20'",
             "in the motion of the tank, at t = 0.123 s"},
            {slow + "obstacle = [{min = [0, 0.24], max = [0.4, 0.34], motion.offset = [0, '-0.2 * "

@@ -116,7 +116,7 @@ TEST(ReleasedKernels, RefuseOnlyASceneThatAsksForTheLeapfrog) {
                          (void)gpu::make_plan(make_model(scene), settings_for(folder),
                                               gpu::card_named("90"));
                        }).message,
-                       "Remove 'integrator' from the scene"));
+                       "Let --kernels fill a new folder"));
 }
 
 // The window hands the files to a child process in this way.

@@ -26,6 +26,8 @@ def summary_of(path):
         "points_in_cells": data.GetVerts().GetNumberOfConnectivityIds(),
         "position": mean_of(data.GetPoints().GetData()),
     }
+    if data.GetNumberOfPolys() > 0:
+        return summary | {"solid": mean_of(data.GetCellData().GetArray("solid"))}
     for name in ("id", "velocity", "pressure", "density"):
         summary[name] = mean_of(data.GetPointData().GetArray(name))
     return summary

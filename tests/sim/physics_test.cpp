@@ -233,7 +233,8 @@ TEST_P(EveryBackend, NoParticleLeavesARandomScene) {
 }
 
 TEST(Containment, AFilmThatSlidesFreelyKeepsItsVolume) {
-  const auto solver = make_solver(model_from(random_scene(8)), Backend::kCpu, {});
+  const auto solver = make_solver(
+      make_model(with_classic_scheme(parse_scene(random_scene(8), "test"))), Backend::kCpu, {});
   ASSERT_EQ(solver->model().slip, Slip::kFree);
   ASSERT_TRUE(succeeded(solver->advance({.step = 4000})));
   const std::vector<Particle> water = solver->state().particles;

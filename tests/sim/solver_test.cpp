@@ -28,7 +28,7 @@ TEST_P(EveryBackend, ALoneDropFallsFreely) {
 
 TEST_P(EveryBackend, StillWaterStaysStill) {
   SKIP_ON_VIRTUAL_GPU();
-  const Model model = model_of("still-tank", 400);
+  const Model model = with_classic("still-tank", 400);
   const auto solver = solver_for(model);
   const Totals start = totals_of(model, solver->state());
   ASSERT_TRUE(succeeded(solver->advance({.time = 0.5})));
@@ -138,7 +138,7 @@ TEST_P(EveryBackend, StrongDampingShortensTheStepInsteadOfBlowingUp) {
 
 TEST_P(EveryBackend, SoundDoesNotGrowWhereNothingDampsIt) {
   SKIP_ON_VIRTUAL_GPU();
-  Scene scene = scene_of("still-tank", 200);
+  Scene scene = with_classic_scheme(scene_of("still-tank", 200));
   scene.artificial_viscosity = scene.density_diffusion = 0;
   const Model model = make_model(scene);
   const auto solver = solver_for(model);

@@ -22,6 +22,10 @@ Model model_of(const std::string& name, std::int64_t particles) {
   return make_model(scene_of(name, particles));
 }
 
+Model with_classic(const std::string& name, std::int64_t particles) {
+  return make_model(with_classic_scheme(scene_of(name, particles)));
+}
+
 Model with_adams_bashforth(const std::string& name) {
   return make_model(with_default_integrator(scene_of(name), Integrator::kAdamsBashforth));
 }

@@ -26,6 +26,7 @@ bool is_set(const char* variable);
 // A built-in scene, rescaled if `particles` is given.
 Scene scene_of(const std::string& name, std::int64_t particles = 0);
 Model model_of(const std::string& name, std::int64_t particles = 0);
+Model with_classic(const std::string& name, std::int64_t particles);
 Model with_adams_bashforth(const std::string& name);
 
 // Disordered flow that reaches every wall: the initial state, shaken and thrown about.

@@ -76,7 +76,7 @@ Json case_json(std::string_view name, const CaseResult& result) {
 void run_verify(const VerifyCommandOptions& options, Report& report) {
   report["passed"] = false;  // until shown otherwise
   report["cases"] = Json::array();
-  const std::vector<VerifyCase> cases = cases_from(options);
+  std::vector<VerifyCase> cases = cases_from(options);
   VerifyOptions how{usable_backend_from(options.backend, report),
                     settings_from(options.settings),
                     {},
@@ -87,6 +87,13 @@ void run_verify(const VerifyCommandOptions& options, Report& report) {
     how.particles = parse_particle_count(*options.resolution.particles);
   if (options.reference && !std::filesystem::is_directory(*options.reference))
     throw bad_input("--reference: there is no folder '{}'.", *options.reference);
+  if (!options.case_name && how.backend != Backend::kGpu) {
+    auto left_out =
+        cases | std::views::filter(&VerifyCase::is_long) | std::views::transform(&VerifyCase::name);
+    report.note(fmt::format("These cases are slow without a GPU, and run only if you name one: {}.",
+                            fmt::join(left_out, ", ")));
+    std::erase_if(cases, [](const VerifyCase& each) { return each.is_long; });
+  }
   report["backend"] = name(how.backend);
   report["settings"] = json_of(how.settings);
 

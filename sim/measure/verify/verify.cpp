@@ -13,22 +13,23 @@ Scene VerifyOptions::scene(const std::string& name) const {
 }
 
 std::span<const VerifyCase> verify_cases() {
-  static constexpr std::array<VerifyCase, 16> kCases = {{{"hydrostatic", verify_hydrostatic},
-                                                         {"poiseuille", verify_poiseuille},
-                                                         {"taylor-green", verify_taylor_green},
-                                                         {"cavity", verify_cavity},
-                                                         {"martin-moyce", verify_martin_moyce},
-                                                         {"spheric2", verify_spheric2},
-                                                         {"standing-wave", verify_standing_wave},
-                                                         {"viscous-wave", verify_viscous_wave},
-                                                         {"flume", verify_flume},
-                                                         {"kramer-sphere", verify_kramer_sphere},
-                                                         {"ren-box", verify_ren_box},
-                                                         {"draught", verify_draught},
-                                                         {"sharp-weir", verify_sharp_weir},
-                                                         {"ogee", verify_ogee},
-                                                         {"rough-channel", verify_rough_channel},
-                                                         {"cylinder", verify_cylinder}}};
+  static constexpr std::array<VerifyCase, 16> kCases = {
+      {{"hydrostatic", verify_hydrostatic},
+       {"poiseuille", verify_poiseuille},
+       {"taylor-green", verify_taylor_green},
+       {"cavity", verify_cavity},
+       {"martin-moyce", verify_martin_moyce},
+       {"spheric2", verify_spheric2},
+       {"standing-wave", verify_standing_wave},
+       {"viscous-wave", verify_viscous_wave},
+       {"flume", verify_flume, true},
+       {"kramer-sphere", verify_kramer_sphere, true},
+       {"ren-box", verify_ren_box, true},
+       {"draught", verify_draught},
+       {"sharp-weir", verify_sharp_weir, true},
+       {"ogee", verify_ogee, true},
+       {"rough-channel", verify_rough_channel, true},
+       {"cylinder", verify_cylinder, true}}};
   return kCases;
 }
 

@@ -42,6 +42,7 @@ struct CaseResult {
 struct VerifyCase {
   std::string_view name;
   CaseResult (*run)(const VerifyOptions&);  // throws Error
+  bool is_long = false;                     // on a CPU, it takes a quarter of an hour or more
 };
 
 std::span<const VerifyCase> verify_cases();

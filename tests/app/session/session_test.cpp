@@ -158,7 +158,7 @@ TEST_F(Session, ARestartPutsADraggedObstacleBackAndKeepsTheTilt) {
   finish_work();
   EXPECT_GT(obstacle_offset(session.model(), 0, session.progress().time).x, 0);
   session.save_checkpoint();
-  EXPECT_TRUE(contains(notice(), "cannot hold an obstacle that was dragged"));
+  EXPECT_TRUE(contains(notice(), "cannot hold a dragged obstacle"));
 
   session.restart();
   EXPECT_EQ(water().particles.size(), start.particles.size());

@@ -60,7 +60,8 @@ TEST(Plan, ARungThatCannotRunSaysWhyAndItsFixWorks) {
         std::tuple("dam-break-400", "--rung tiles --memory global", "--memory shared"),
         std::tuple("dam-break-400", "--rung single_block --block-size 64", "each fluid particle"),
         std::tuple("poiseuille", "--rung first", "no term for the scene's 'kinematic_viscosity'"),
-        std::tuple("wave-tank", "--rung first", "only plain scenes")}) {
+        std::tuple("still-tank", "--rung first", "no term for the scene's 'riemann_dissipation'"),
+        std::tuple("wave-tank", "--rung single_block", "only plain scenes")}) {
     const Model model = model_of(scene);
     const Failure failure = failure_of([&] { force_launch(model, with_flags({}, asked)); });
     EXPECT_TRUE(contains(failure.message, reason));

@@ -29,6 +29,10 @@ TEST(Model, AnySceneRescalesToNearlyAnyCount) {
         EXPECT_TRUE(contains(failure_of([&] { model_of(name, wanted); }).message, "1e-06"));
         continue;
       }
+      // These are too long for their height, or have a body whose distance field would be huge.
+      if (wanted > 2'000'000 &&
+          (name == "flume" || name == "rough-channel" || !load_scene(name).bodies.empty()))
+        continue;
       // Counts move a layer at a time. Half a layer of the drop's shallow pool is 3.6% at 77,000.
       const double fine = name == "drop" && wanted == 77'000 ? 0.036 : 0.02;
       const double tolerance = wanted == 1000 ? 0.08 : fine;

@@ -116,8 +116,9 @@ TEST(ThinParts, ATroughWithThinSidesHoldsItsWater) {
        {"{shape = 'mesh', file = '" + mesh + "'}",
         std::string("{min = [0.292, 0.3], max = [0.708, 0.4]}, {min = [0.281, 0.4], max = [0.293, "
                     "0.7]}, {min = [0.7, 0.4], max = [0.708, 0.7]}")}) {
-    const Model model =
-        flat_model("fluid = [{min = [0.3, 0.4], max = [0.7, 0.6]}]\nobstacle = [" + parts + "]");
+    const Model model = flat_model(
+        "physics.scheme = 'classic'\nfluid = [{min = [0.3, 0.4], max = [0.7, 0.6]}]\nobstacle = [" +
+        parts + "]");
     EXPECT_TRUE(contains(model.warnings.back(), "0.008 m thick"));
     EXPECT_TRUE(contains(model.warnings.back(), "A spacing of 0.0026 m would resolve it"));
     EXPECT_NEAR(totals_at(model, 1).centre_of_mass.z, 0.5, 0.005) << parts;
@@ -127,7 +128,8 @@ TEST(ThinParts, ATroughWithThinSidesHoldsItsWater) {
 // The counts are those of Spillway 0.1, which left gaps in the bar.
 TEST(ThinParts, AnOlderCheckpointResumesWithItsOwnSites) {
   const Scratch folder;
-  const std::string file = folder.write("bar.toml", R"(spacing = 0.02
+  const std::string file = folder.write("bar.toml", R"(version = 1
+spacing = 0.02
 tank = {min = [0, 0], max = [0.6, 0.4]}
 fluid = [{min = [0, 0], max = [0.6, 0.24]}]
 obstacle = [{shape = "cylinder", start = [0.25, -0.05], end = [0.4, 0.45], radius = 0.006}])");
