@@ -102,8 +102,9 @@ extern "C" __global__ void body_contacts(const World world) {
     const Clearance found =
         mover < -1 ? clearance_from_body(world, *other.body, other.state, p)
                    : clearance_from_sites(world, mover, p - mover_offset(world, mover, time));
-    const float overlap = 0.5F * parts.spacing - found.distance;
-    if (overlap <= 1e-4F * parts.spacing || length_squared(found.normal) == 0.0F) continue;
+    // Not quite half a spacing, or rounding would decide whether a body that starts there touches.
+    const float overlap = 0.4999F * parts.spacing - found.distance;
+    if (overlap <= 0.0F || length_squared(found.normal) == 0.0F) continue;
     add_force(sum, arm, overlap * contact_force(world, self, other, arm, overlap, found.normal));
     weights += overlap;
   }

@@ -96,6 +96,9 @@ __device__ inline Particle advanced(const World& world, Clock& clock, Particle p
   target = nearest_image(physics, target);
   particle = {particle.position, density_offset, velocity, pressure_term(physics, density_offset)};
   const bool met_a_body = kRigidBodies && keep_out_of_bodies(world, target, particle.velocity);
+  // With a negative pressure it would pull the body, and be stopped, in every step. That would
+  // drive a light body along.
+  if (met_a_body && density_offset < 0.0F) particle = {particle.position, 0.0F, particle.velocity};
   if (is_blocked(world, target, clock.time + dt)) {
     slide(world, clock, target, particle);
     atomicAdd(&clock.blocked_moves, 1ULL);

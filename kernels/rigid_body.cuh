@@ -13,11 +13,11 @@ namespace spillway::kernels {
 // A step reads the state of its start, and writes the state of its end. Even steps start from the
 // first of a body's two states and odd steps from the second, so nothing has to be copied.
 __device__ inline BodyState& start_state(const World& world, int body) {
-  return world.parts->states[2 * body + (world.clock->step & 1)];
+  return world.parts->states[2 * body + static_cast<int>(world.clock->step & 1)];
 }
 
 __device__ inline BodyState& end_state(const World& world, int body) {
-  return world.parts->states[2 * body + 1 - (world.clock->step & 1)];
+  return world.parts->states[2 * body + 1 - static_cast<int>(world.clock->step & 1)];
 }
 
 // From the body's frame to the tank's, with the quaternion q.

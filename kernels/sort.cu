@@ -35,7 +35,7 @@ __device__ inline int change_count(const Cells& cells, float3 position, int chan
   if (!is_removed(position)) return atomicAdd(count, change);
   const unsigned lanes = __activemask();
   const int leader = __ffs(static_cast<int>(lanes)) - 1;
-  const unsigned lane = threadIdx.x % kWarpSize;
+  const int lane = static_cast<int>(threadIdx.x) % kWarpSize;
   int before = 0;
   if (lane == leader) before = atomicAdd(count, change * __popc(lanes));
   return __shfl_sync(lanes, before, leader) + change * __popc(lanes & ((1U << lane) - 1));

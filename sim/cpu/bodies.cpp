@@ -42,8 +42,8 @@ Wrench contact(const Model& model, std::size_t index, const Partner& self, const
     const glm::dvec3 arm = self.pose.orientation * particle;
     const glm::dvec3 point = glm::dvec3(self.pose.position) + arm;
     const Clearance found = clearance_at(point);
-    const double overlap = 0.5 * model.spacing - found.distance;
-    if (overlap <= 1e-4 * model.spacing || found.normal == glm::dvec3()) continue;
+    const double overlap = 0.4999 * model.spacing - found.distance;
+    if (overlap <= 0 || found.normal == glm::dvec3()) continue;
 
     const glm::dvec3 other_arm = model.wrapped(point - glm::dvec3(other.pose.position));
     const auto inverse_mass = [&](glm::dvec3 direction) {

@@ -83,6 +83,7 @@ Fate move(const Model& model, const Step& step, const Rates& rates, Particle& pa
   if (model.is_periodic()) target = model.wrapped(target);
   particle = {particle.position, offset, velocity, false, a, rate};
   const bool met_a_body = keep_out_of_bodies(model, step, target, particle.velocity);
+  if (met_a_body) particle.density_offset = std::max(offset, 0.0F);
   if (!is_blocked(model, step, target)) {
     particle.position = target;
     return met_a_body ? Fate::kBlocked : Fate::kMoved;

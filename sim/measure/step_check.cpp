@@ -152,6 +152,32 @@ double time_step_error(const Model& model, const Expectation& expected, const St
   return std::abs(after.progress.dt / right - 1) + std::abs(taken / expected.progress.dt - 1);
 }
 
+// Whether a particle of this body touches a solid, or would do so half a spacing further on.
+bool is_near_a_solid(const Model& model, const Expectation& expected, std::size_t body) {
+  const MotionSample sample = motion_at(model, expected.progress.time + expected.progress.dt);
+  const auto touches = [&](glm::dvec3 point) {
+    double gap = clearance_from_walls(model, point).distance;
+    for (const Body& mover : model.bodies) {
+      if (mover.mover != kFixed)
+        gap = std::min(gap, clearance_from_mover(model, mover, sample, point).distance);
+    }
+    for (std::size_t k = 0; k < expected.poses.size(); ++k) {
+      if (k == body) continue;
+      gap = std::min(
+          gap,
+          clearance_from_body(model, model.rigid_bodies[k], expected.poses[k], point).distance);
+    }
+    return gap < 0.49 * model.spacing;
+  };
+  const glm::dvec3 diagonal = 0.5 * model.spacing * glm::dvec3(1, model.dimension - 2, 1);
+  return std::ranges::any_of(model.rigid_bodies[body].shape->particles, [&](glm::vec3 particle) {
+    const glm::dvec3 point = placed(expected.poses[body], particle);
+    const glm::dvec3 other = diagonal * glm::dvec3(-1, 1, 1);
+    return touches(point + diagonal) || touches(point - diagonal) || touches(point + other) ||
+           touches(point - other);
+  });
+}
+
 // The change of each body's velocities and pose, as the acceleration that would cause that error.
 // A contact's spring is stiff, so the rounding of a float32 position gives it some acceleration.
 double error_of_bodies(const Model& model, const Expectation& expected, const State& after,
@@ -174,7 +200,7 @@ double error_of_bodies(const Model& model, const Expectation& expected, const St
     const double of_pose = glm::length(model.wrapped(got.position - right.position)) +
                            radius * glm::length(got.orientation - right.orientation);
     const double worst = of_velocity + std::fdim(of_pose, 2 * rounding) / (dt * dt);
-    error.add(std::fdim(worst, of_rounding), scale);
+    error.add(std::fdim(worst, is_near_a_solid(model, expected, k) ? of_rounding : 0), scale);
   }
   return error.value();
 }
@@ -276,13 +302,12 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
     }
     acceleration.add(miss, scale);
     density_rate.add(got.density_rate - rates.density_rate, scales.density_rate);
+    // Next to a solid, rounding can decide whether a move is blocked.
+    if (distance_to_bodies(model, interval.poses, right.position) < 0.1 * model.spacing) continue;
     density.add(beyond_rounding({got.density_offset, 0, 0}, {right.density - model.density, 0, 0}),
                 scales.density_rate * dt);
-
-    // Next to a solid, rounding can decide whether a move is blocked.
     if (reference::distance_to_solids(model, before.position) < 0.1 * model.spacing ||
-        corners_in_bodies(model, interval.end, before.position, 0.1 * model.spacing) > 0 ||
-        distance_to_bodies(model, interval.poses, right.position) < 0.1 * model.spacing)
+        corners_in_bodies(model, interval.end, before.position, 0.1 * model.spacing) > 0)
       continue;
     velocity.add(beyond_rounding(got.velocity, right.velocity), scale * dt);
     position.add(

@@ -55,8 +55,8 @@ void add_contact(const Model& model, std::span<const glm::dvec3> points, double 
   double overlaps = 0;
   for (const glm::dvec3 point : points) {
     const auto [distance, normal] = clearance_at(point);
-    const double overlap = model.spacing / 2 - distance;
-    if (overlap <= 1e-4 * model.spacing || normal == glm::dvec3()) continue;
+    const double overlap = 0.4999 * model.spacing - distance;
+    if (overlap <= 0 || normal == glm::dvec3()) continue;
     const glm::dvec3 arm = point - one.centre;
     const glm::dvec3 other_arm = model.wrapped(point - other.centre);
     const auto mass_along = [&](glm::dvec3 direction) {

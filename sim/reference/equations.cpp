@@ -81,7 +81,8 @@ Neighbor extrapolated_wall(const Model& model, const MotionSample& now, const Wa
   const double pressure = std::max((pressures + glm::dot(wall_body_force, moments)) / weights, 0.0);
   const glm::dvec3 water = velocities / weights;
   const glm::dvec3 normal = wall.normal;
-  const glm::dvec3 tangential = glm::cross(normal, glm::cross(water - own_velocity, normal));
+  const glm::dvec3 tangential =
+      water - own_velocity - glm::dot(water - own_velocity, normal) * normal;
   glm::dvec3 velocity = own_velocity;
   if (model.slip == Slip::kNone) velocity -= tangential;
   if (model.slip == Slip::kFree) velocity += tangential;

@@ -44,7 +44,8 @@ glm::dvec3 move_with_obstacles(const Model& model, const Interval& interval, dou
   return velocity;
 }
 
-// A particle that would end inside a rigid body goes to its surface, and stops moving into it.
+// A particle that would end inside a rigid body goes to its surface, stops moving into it, and
+// loses any negative pressure.
 bool keep_out_of_bodies(const Model& model, std::span<const BodyState> poses,
                         FluidParticle& particle) {
   bool blocked = false;
@@ -53,6 +54,7 @@ bool keep_out_of_bodies(const Model& model, std::span<const BodyState> poses,
         clearance_from_body(model, model.rigid_bodies[k], poses[k], particle.position);
     if (distance >= 0) continue;
     blocked = true;
+    particle.density = std::max(particle.density, model.density);
     const glm::dvec3 arm = model.wrapped(particle.position - glm::dvec3(poses[k].position));
     const glm::dvec3 relative = particle.velocity - glm::dvec3(poses[k].velocity) -
                                 glm::cross(glm::dvec3(poses[k].angular_velocity), arm);

@@ -115,7 +115,10 @@ void derive_physics(const Scene& scene, Model& model) {
   model.gravity = scene.gravity;
   model.density = scene.density;
   model.kinematic_viscosity = scene.kinematic_viscosity;
-  model.slip = scene.slip;
+  // Without viscosity, plain walls already have no friction.
+  const bool is_inviscid = scene.scheme == Scheme::kLowDissipation &&
+                           scene.artificial_viscosity == 0 && scene.kinematic_viscosity == 0;
+  model.slip = scene.slip == Slip::kFree && is_inviscid ? Slip::kPlain : scene.slip;
   model.shifting = scene.shifting;
   model.lid_velocity = scene.lid_velocity;
   model.tank_motion = scene.tank_motion;

@@ -32,6 +32,13 @@ glm::dvec3 obstacle_normal(const Model& model, const Voxels& obstacle, glm::ivec
   return glm::length(toward) > 1e-6 * glm::length(nearest) ? toward : nearest;
 }
 
+// A particle in the middle between two faces has no normal. That of either face will do.
+glm::vec3 body_normal(const Model& model, const BodyShape& shape, std::size_t particle) {
+  if (shape.normals[particle] != glm::vec3()) return shape.normals[particle];
+  const glm::dvec3 aside = model.pitch * glm::dvec3(0.3, model.dimension == 3 ? 0.2 : 0, 0.4);
+  return shape.distances.at(glm::dvec3(shape.particles[particle]) + aside).normal;
+}
+
 glm::vec3 normal_at(const Model& model, glm::dvec3 position) {
   glm::dvec3 toward{};
   const glm::ivec3 site = model.site_of(position);
@@ -77,7 +84,8 @@ std::vector<WallParticle> wall_particles(const Model& model) {
   for (int k = 0; k < std::ssize(model.rigid_bodies); ++k) {
     const BodyShape& shape = *model.rigid_bodies[k].shape;
     for (std::size_t p = 0; p < shape.particles.size(); ++p)
-      *next++ = {.normal = shape.normals[p], .rigid_body = k, .arm = shape.particles[p]};
+      *next++ = {
+          .normal = body_normal(model, shape, p), .rigid_body = k, .arm = shape.particles[p]};
   }
 #pragma omp parallel for if (walls.size() > 100000)
   for (std::size_t k = 0; k < walls.size(); ++k) {

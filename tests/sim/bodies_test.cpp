@@ -4,6 +4,7 @@
 #include "sim/drop.hpp"
 #include "sim/measure/body_motion.hpp"
 #include "sim/measure/probes.hpp"
+#include "sim/measure/step_check.hpp"
 #include "sim/measure/totals.hpp"
 #include "sim/touch.hpp"
 #include "tests/support/scene_text.hpp"
@@ -120,6 +121,49 @@ body = [{min = [0.3, 0.1], max = [0.5, 0.14], density = 100}])toml",
                                0.6);
   EXPECT_GT(motion_in(*solver).position[1], 0.25);
   EXPECT_LT(totals_of(solver->model(), solver->state()).top_speed, 3);
+}
+
+// Single particles stick to such bodies, and their negative pressure must not drive them.
+TEST(Bodies, LightOnesInASplashGainNoEnergy) {
+  const auto solver = run_text(R"toml(spacing = 0.02
+physics = {walls = "free-slip"}
+tank = {min = [0, 0], max = [1.2, 0.9]}
+fluid = [{min = [0, 0], max = [0.4, 0.215]}]
+body = [{shape = "sphere", centre = [0.22, 0.668], radius = 0.086, density = 500, velocity = [0.987, -1.478]},
+        {shape = "sphere", centre = [0.6, 0.571], radius = 0.062, density = 100, velocity = [-0.595, -0.469]},
+        {min = [0.894, 0.56], max = [1.066, 0.692], rotation = 84.7, density = 100, velocity = [-1.638, -0.645]}])toml",
+                               1.5);
+  for (const BodyState& body : solver->bodies()) EXPECT_LT(glm::length(body.velocity), 2);
+}
+
+// The middle particles of a thin plate and of a wedge have no nearest face.
+TEST(Bodies, AgreeWithTheReferenceWithEveryKindOfWall) {
+  for (const std::string walls : {"no-slip", "free-slip"}) {
+    const auto solver =
+        run_text("physics = {kinematic_viscosity = 0.01, walls = '" + walls + R"toml('}
+spacing = 0.02
+tank = {min = [0, 0], max = [0.6, 0.4]}
+fluid = [{min = [0, 0], max = [0.6, 0.2]}]
+body = [{min = [0.1, 0.1], max = [0.2, 0.12], density = 1200, velocity = [0.3, 0]},
+        {shape = "polygon", points = [[0.33, 0.1], [0.51, 0.1], [0.42, 0.24]], density = 700}])toml",
+                 0.05);
+    for (const Check& check : check_next_step(*solver).checks)
+      EXPECT_LE(check.error, check.tolerance) << walls << ": " << check.name;
+  }
+}
+
+TEST(Bodies, TheCheckOfAStepFindsAnErrorOfAThousandthInAFall) {
+  const auto solver = run_text(
+      std::string(kDryTank) + "body = [{min = [0.4, 0.7], max = [0.6, 0.9], density = 500}]", 0.01);
+  const Expectation expected = expect_step(solver->model(), solver->state());
+  require(solver->advance({.step = expected.progress.step + 1}));
+  State after = solver->state();
+  const auto error = [&] {
+    return judge_step(solver->model(), expected, after).checks.back().error;
+  };
+  EXPECT_LT(error(), kStepTolerance);
+  after.bodies[0].velocity.z += 1e-3F * 9.81F * expected.progress.dt;
+  EXPECT_NEAR(error(), 1e-3, 1e-4);
 }
 
 TEST(Bodies, ABodyThatStartsInASolidIsRefused) {
