@@ -160,6 +160,7 @@ template <class Add>
   const Float3 period = around.period;
   const unsigned periodic =
       (period.x > 0 ? 1U : 0U) | (period.y > 0 ? 2U : 0U) | (period.z > 0 ? 4U : 0U);
+  const int movers = with_walls ? around.mover_count : 0;
   for (unsigned image = 0; image <= periodic; ++image) {
     bool is_near = (image & ~periodic) == 0;
     const auto shifted = [&](unsigned bit, float x, float length) {
@@ -170,7 +171,7 @@ template <class Add>
     const Columns& c = around.columns;
     const Float3 point = {shifted(1, c.x[i], period.x), shifted(2, c.y[i], period.y),
                           shifted(4, c.z[i], period.z)};
-    for (int mover = -1; is_near && mover < (with_walls ? around.mover_count : 0); ++mover) {
+    for (int mover = -1; is_near && mover < movers; ++mover) {
       Ranges ranges;
       Grid walls = around.walls;
       walls.start += (mover + 1) * (static_cast<long>(walls.nx) * walls.ny * walls.nz + 1);

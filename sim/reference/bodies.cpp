@@ -144,6 +144,7 @@ std::vector<BodyState> moved_bodies(const Model& model, const Progress& progress
   const MotionSample sample = motion_at(model, progress.time + dt / 2);
   const std::vector<BodyState> midstep = coasted(poses, dt / 2);
   std::vector<Solid> solids;
+  solids.reserve(poses.size());
   for (std::size_t k = 0; k < poses.size(); ++k)
     solids.push_back(solid_of(model.rigid_bodies[k], midstep[k]));
   const std::size_t count = model.free_bodies().size();

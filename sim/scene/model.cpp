@@ -60,7 +60,7 @@ double speed_of_bodies_and_inlets(const Scene& scene) {
     double area = 1;
     for (const int axis : scene.axes()) area *= axis == inlet.opening.axis ? 1 : size[axis];
     // Water that passes an obstacle gets about twice as fast.
-    speed = std::max(speed, 2 * (inlet.discharge ? *inlet.discharge / area : inlet.speed));
+    speed = std::max(speed, 2 * inlet.discharge.value_or(inlet.speed * area) / area);
   }
   return speed;
 }

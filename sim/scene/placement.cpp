@@ -196,7 +196,7 @@ void place_obstacles(const Scene& scene, const Lattice& lattice, Model& model) {
           "smaller spacing or more particles.{}",
           k + 1, scene.name, scene.spacing, unit_hint(region, scene));
     }
-    if (region.turns()) {  // place_rigid_bodies() gives it its particles
+    if (region.motion && region.turns()) {  // place_rigid_bodies() gives it its particles
       model.motions.push_back(*region.motion);
       continue;
     }

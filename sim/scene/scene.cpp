@@ -115,7 +115,8 @@ Scene with_classic_scheme(Scene scene) {
   }
   if (!scene.classic_viscosity) return scene;
   scene.scheme = Scheme::kClassic;
-  scene.artificial_viscosity = *std::exchange(scene.classic_viscosity, {});
+  scene.artificial_viscosity = *scene.classic_viscosity;
+  scene.classic_viscosity.reset();
   scene.riemann_dissipation = scene.acoustic_damping = 0;
   scene.has_wall_law = false;
   return scene;

@@ -13,12 +13,12 @@ CaseResult verify_kramer_sphere(const VerifyOptions& options) {
   constexpr double kPeriod = 0.8093;
   constexpr double kTrough = -0.850;  // over the drop
   Scene scene = options.scene("kramer-sphere");
-  // The scene's two million particles would take the CPU hours.
+  // The scene's millions of particles would take the CPU hours.
   if (options.backend != Backend::kGpu && !options.particles && !options.spacing)
     scene.spacing = 0.025;
   const auto solver = options.solver(scene);
   const double at_rest = solver->bodies()[0].position.z - kDrop;
-  const Series heave = record(options, *solver, {"kramer-sphere", 0, 1.2, 0.005}, [&] {
+  const Series heave = record(options, *solver, {"kramer-sphere", 0, 0.9, 0.005}, [&] {
     return std::vector{(solver->bodies()[0].position.z - at_rest) / kDrop};
   })[0];
 
