@@ -114,6 +114,22 @@ __device__ inline BodyState inlet_state(const Inlet& inlet, float3 home, double 
           static_cast<float>(speed_at(inlet, time)) * inlet.direction};
 }
 
+// The state of a body that forces do not move. It is not inlined, so that both kernels below round
+// alike. A resumed run then has the same bits as one that never stopped.
+__device__ __noinline__ BodyState driven_state(const World& world, const RigidBody& body,
+                                               double time) {
+  if (body.drive == Drive::kScripted) return scripted_state(world, body, time);
+  return inlet_state(world.parts->inlets[body.source], body.home, time);
+}
+
+// The host launches this when it has set the clock.
+extern "C" __global__ void place_driven_bodies(const World world) {
+  const int index = static_cast<int>(blockIdx.x);
+  const RigidBody& body = world.parts->bodies[index];
+  if (body.drive != Drive::kFree)
+    start_state(world, index) = driven_state(world, body, world.clock->time);
+}
+
 extern "C" __global__ void move_bodies(const World world) {
   const WarpTimer timer(world);
   Clock& clock = *world.clock;
@@ -123,12 +139,9 @@ extern "C" __global__ void move_bodies(const World world) {
   const Wrench wrench = body.drive == Drive::kFree ? total_wrench(world, index) : Wrench{};
   if (threadIdx.x != 0) return;
 
-  const double end = clock.time + clock.dt;
-  BodyState state = start_state(world, index);
-  if (body.drive == Drive::kFree) state = after_forces(world, body, state, wrench);
-  if (body.drive == Drive::kScripted) state = scripted_state(world, body, end);
-  if (body.drive == Drive::kInlet)
-    state = inlet_state(world.parts->inlets[body.source], body.home, end);
+  BodyState state = body.drive == Drive::kFree
+                        ? after_forces(world, body, start_state(world, index), wrench)
+                        : driven_state(world, body, clock.time + clock.dt);
   if (!(top_speed(body, state) < world.physics.speed_limit)) {
     atomicOr(&clock.diverged, 1);
     state = start_state(world, index);

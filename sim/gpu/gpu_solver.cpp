@@ -206,6 +206,8 @@ void GpuSolver::send_clock() {
   scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
   copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
   if (!model().has_moving_walls()) return;
+  if (const std::int64_t bodies = std::ssize(model().rigid_bodies); bodies > 0)
+    require(launcher_.launch(*module_, {"place_driven_bodies", bodies}, world_, nullptr));
   const int threads = unrefusable_block_size();
   require(launcher_.launch(
       *module_, {"move_walls", divide_up(model().wall_count, threads), threads}, world_, nullptr));

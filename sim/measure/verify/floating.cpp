@@ -38,8 +38,8 @@ CaseResult verify_kramer_sphere(const VerifyOptions& options) {
 CaseResult verify_ren_box(const VerifyOptions& options) {
   constexpr glm::dvec2 kHeave = {-0.049, 0.054};
   constexpr glm::dvec2 kPitch = {-6.9, 18.4};
-  constexpr double kFrom = 7;
-  constexpr double kTo = 11;
+  constexpr double kFrom = 10.4;  // s; three full waves have passed the box by then
+  constexpr double kTo = 14.4;
   const auto solver = options.solver(options.scene("ren-box"));
   const BodyMotion start = motion_of(solver->model(), solver->bodies()[0]);
   const std::vector<Series> motion = record(options, *solver, {"ren-box", 0, kTo, 0.02}, [&] {
