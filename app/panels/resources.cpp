@@ -7,6 +7,9 @@
 namespace spillway::app {
 namespace {
 
+// More rows would take the room of the Launch panel, so a longer table scrolls.
+constexpr std::size_t kMostRows = 10;
+
 struct Column {
   const char* title;
   float width;
@@ -81,7 +84,10 @@ void draw_resources_panel(Desk& desk) {
     ImGui::SameLine(0, ImGui::GetFontSize());
     origin_tag(origin);
   }
-  if (!ImGui::BeginTable("kernels", kColumns.size(), ImGuiTableFlags_SizingStretchProp)) return;
+  ImGuiTableFlags flags = ImGuiTableFlags_SizingStretchProp;
+  if (session.resources().size() > kMostRows) flags |= ImGuiTableFlags_ScrollY;
+  if (!ImGui::BeginTable("kernels", kColumns.size(), flags)) return;
+  ImGui::TableSetupScrollFreeze(0, 1);
   for (const Column& column : kColumns) {
     ImGui::TableSetupColumn(column.title, ImGuiTableColumnFlags_WidthStretch, column.width);
   }
@@ -93,7 +99,8 @@ void draw_resources_panel(Desk& desk) {
 
 std::optional<Place> place_resources_panel(const Desk& desk, Arrangement arrangement) {
   if (arrangement != Arrangement::kNormal) return std::nullopt;
-  return Place{Area::kBottom, 76 + 18 * static_cast<float>(desk.session.resources().size())};
+  const std::size_t rows = std::min(desk.session.resources().size(), kMostRows);
+  return Place{Area::kBottom, 76 + 18 * static_cast<float>(rows)};
 }
 
 }  // namespace
