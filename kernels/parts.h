@@ -91,7 +91,7 @@ struct Parts {
   const RigidBody* bodies;  // the free ones first
   int body_count;
   int free_count;
-  BodyState* states;    // two for each body; see rigid_body.cuh
+  BodyState* states;    // two for each body, and then one more for each; see rigid_body.cuh
   const float2* turns;  // each mover's angle and its rate, beside each motion sample
   float4* reactions;    // for each particle of the free bodies: the water's force on it
   Wrench* contacts;     // for each free body, one for each solid that it can touch

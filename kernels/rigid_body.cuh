@@ -20,6 +20,13 @@ __device__ inline BodyState& end_state(const World& world, int body) {
   return world.parts->states[2 * body + 1 - static_cast<int>(world.clock->step & 1)];
 }
 
+// A checkpoint needs these, to build the same lists again.
+__device__ inline void remember_bodies_at_build(const World& world) {
+  const Parts& parts = *world.parts;
+  for (int body = 0; body < parts.free_count; ++body)
+    parts.states[2 * parts.body_count + body] = start_state(world, body);
+}
+
 // From the body's frame to the tank's, with the quaternion q.
 __device__ inline float3 turned(float4 q, float3 v) {
   const float3 axis = {q.x, q.y, q.z};

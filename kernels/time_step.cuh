@@ -80,6 +80,7 @@ __device__ inline void end_step(const World& world, Clock& clock) {
     clock.build_time = clock.time;
     clock.wall_displacement = 0.0F;
     clock.fluid_capacity_needed = 0;
+    if constexpr (kRigidBodies) remember_bodies_at_build(world);
   }
   clock.wall_displacement += longest_wall_move(world, clock.time, clock.dt);
   if constexpr (kRigidBodies) {

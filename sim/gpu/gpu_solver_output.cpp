@@ -9,10 +9,10 @@ namespace spillway::gpu {
 namespace {
 
 // With lists, the order of each sum depends on when they were built. So a checkpoint has this, and
-// then, unless they are stale, the position that the build used for each particle, and then each
-// particle's margin. Release 0.1.0 stores no margins, and its kernels leave them at zero. Each is
-// then half of the skin.
-// Lists that served one integrator may miss neighbours of the other, so each has its own tag.
+// then, unless they are stale, what the build used: the free bodies, each particle's position, and
+// each particle's margin. Release 0.1.0 stores no margins, and its kernels leave them at zero. Each
+// is then half of the skin. Lists that served one integrator may miss neighbours of the other, so
+// each has its own tag.
 std::string_view memory_tag(const Model& model) {
   return model.is_leapfrog() ? "gpulist2" : "gpulist1";
 }
@@ -70,6 +70,8 @@ std::string GpuSolver::memory_of_the_run() const {
                         clock_.lists_stale, clock_.lookahead});
   if (clock_.lists_stale != 0) return bytes;
 
+  for (const kernels::BodyState& body : scenery_->parts().bodies_at_build(launcher_.stream()))
+    put(bytes, body);
   const std::vector<int> ids = particles_->ids(launcher_.stream());
   std::vector<float4> at_build(ids.size());
   copy(at_build.data(), world_.lists.position_at_build, at_build.size() * sizeof(float4),
@@ -95,6 +97,9 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
     return;
   clock_.skin = lists.skin;
   clock_.lookahead = lists.lookahead;
+  std::vector<kernels::BodyState> bodies(state.bodies.size());
+  if (memory.size() < bodies.size() * sizeof(kernels::BodyState)) return;
+  for (kernels::BodyState& body : bodies) body = take<kernels::BodyState>(memory);
   const bool has_margins = memory.size() == state.particles.size() * sizeof(float4);
   if (!has_margins && memory.size() != state.particles.size() * sizeof(glm::vec3)) return;
 
@@ -114,6 +119,7 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
   // These positions are the predicted ones, so the sort must not look ahead. It chooses the margins
   // from today's velocities, and they are then replaced.
   replace_state(then);
+  scenery_->parts().recall_build(bodies, launcher_.stream());
   sort_now();
   const std::vector<int> ids = particles_->ids(launcher_.stream());
   std::vector<float4> at_build(ids.size());
@@ -137,6 +143,7 @@ void GpuSolver::recall(const State& state, std::string_view memory) {
 
   particles_->upload_in_place(state.particles, launcher_.stream());
   launch_per_particle("derive_pressure");
+  scenery_->parts().write_bodies(model(), state.progress, state.bodies, launcher_.stream());
   now.lists_stale = 0;
   now.build_time = lists.build_time;
   now.wall_displacement = lists.wall_displacement;

@@ -77,7 +77,7 @@ void PartStore::add_bodies(const Model& model, const SortedWalls& walls, int* ta
   parts_.bodies = arrays_.upload(bodies, stream);
   parts_.body_count = static_cast<int>(bodies.size());
   parts_.free_count = static_cast<int>(model.free_bodies().size());
-  parts_.states = arrays_.upload(std::vector<kernels::BodyState>(2 * bodies.size()), stream);
+  parts_.states = arrays_.upload(std::vector<kernels::BodyState>(3 * bodies.size()), stream);
   parts_.turns = turns_ = arrays_.upload(
       std::vector<float2>(std::size_t{kernels::kMotionSamples} * kMostMovers), stream);
   parts_.reactions = arrays_.upload(std::vector<float4>(model.free_body_particles()), stream);
@@ -144,6 +144,23 @@ std::vector<BodyState> PartStore::read_free_bodies(std::int64_t step, cudaStream
                  to_vec3(state.acceleration), to_vec3(state.angular_acceleration)};
   }
   return bodies;
+}
+
+std::vector<kernels::BodyState> PartStore::bodies_at_build(cudaStream_t stream) const {
+  std::vector<kernels::BodyState> free(parts_.free_count);
+  if (!free.empty()) {
+    copy(free.data(), parts_.states + std::ptrdiff_t{2} * parts_.body_count,
+         free.size() * sizeof free[0], stream);
+  }
+  return free;
+}
+
+void PartStore::recall_build(std::span<const kernels::BodyState> free, cudaStream_t stream) const {
+  const std::size_t count = parts_.body_count;
+  for (std::size_t k = 0; k < free.size(); ++k) {
+    for (const std::size_t place : {2 * k, 2 * k + 1, 2 * count + k})
+      copy(parts_.states + place, &free[k], sizeof free[k], stream);
+  }
 }
 
 void PartStore::write_turns(const std::vector<float2>& turns, cudaStream_t stream) const {

@@ -20,6 +20,9 @@ class PartStore {
                     cudaStream_t stream) const;
   [[nodiscard]] std::vector<BodyState> read_free_bodies(std::int64_t step,
                                                         cudaStream_t stream) const;
+  // The free bodies when the lists were built. recall_build() also puts them back there.
+  [[nodiscard]] std::vector<kernels::BodyState> bodies_at_build(cudaStream_t stream) const;
+  void recall_build(std::span<const kernels::BodyState> free, cudaStream_t stream) const;
   // One for each mover and each motion sample.
   void write_turns(const std::vector<float2>& turns, cudaStream_t stream) const;
 

@@ -52,21 +52,29 @@ TEST_P(EveryBackend, BodiesAndOpenBoundariesAgreeWithTheReference) {
   }
 }
 
-TEST_P(EveryBackend, BodiesAndOpenBoundariesResumeToTheSameBits) {
+void expect_the_same_bits(Backend backend, const Settings& settings, std::int64_t half) {
   const Scratch folder;
   const Model model = model_of_text(kScenesWithParts[0]);
-  const std::int64_t half = is_slow() ? 9 : 81;
-  const auto whole = solver_for(model);
+  const auto whole = make_solver(model, backend, settings);
   drive(*whole, {.step = half});
   save_checkpoint(folder.path("a"), model, {whole->state(), whole->memory_of_the_run()});
   drive(*whole, {.step = 2 * half});
 
   const Checkpoint saved = load_checkpoint(folder.path("a"), model);
-  const auto resumed = solver_for(model);
+  const auto resumed = make_solver(model, backend, settings);
   resumed->resume(saved.state, saved.memory);
   drive(*resumed, {.step = 2 * half});
   EXPECT_TRUE(resumed->state() == whole->state());
   EXPECT_GT(resumed->progress().entered, saved.state.progress.entered);
+}
+
+TEST_P(EveryBackend, BodiesAndOpenBoundariesResumeToTheSameBits) {
+  expect_the_same_bits(GetParam().backend, GetParam().settings, is_slow() ? 9 : 81);
+}
+
+// On this rung, the order of a sum depends on where the bodies were when the lists were built.
+TEST(IndexLists, WithBodiesResumeToTheSameBits) {
+  expect_the_same_bits(Backend::kVirtual, {.rung = "list"}, 21);
 }
 
 TEST(StepCheck, FindsAWrongBodyAndAWrongNewParticle) {
