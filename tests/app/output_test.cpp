@@ -55,6 +55,7 @@ TEST(Output, VtksOwnReaderReadsIt) {
   const Scratch folder;
   copy_samples(folder);
   const std::string scene = folder.write("far.toml", R"(spacing = 0.1
+physics.sound_speed = 30
 tank = {min = [1000, -2000, 0], max = [1001, -1999, 1]}
 fluid = [{min = [1000, -2000, 0], max = [1000.5, -1999, 0.4], velocity = [0.5, 0, 0]}]
 body = [{min = [1000.6, -1999.7, 0.6], max = [1001, -1999.3, 1], density = 100}])");
@@ -74,7 +75,7 @@ body = [{min = [1000.6, -1999.7, 0.6], max = [1001, -1999.3, 1], density = 100}]
             Json({200, 200, 200, Json{99.5}}));
   EXPECT_EQ(first["velocity"], Json({0.5, 0, 0}));
   EXPECT_NEAR(first["pressure"][0], 9810 * 0.2, 0.01);
-  EXPECT_NEAR(first["density"][0], 1002.4, 0.1);
+  EXPECT_NEAR(first["density"][0], 1000 + 9810 * 0.2 / (30 * 30), 0.1);
   EXPECT_EQ(frames[2]["time"], result["simulated_seconds"]);
   for (int axis = 0; axis < 3; ++axis)
     EXPECT_NEAR(frames[2]["position"][axis], result["centre_of_mass"][axis], 1e-9);
