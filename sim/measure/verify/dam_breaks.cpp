@@ -69,6 +69,10 @@ double first_time_above(const Series& series, double level) {
   return point == series.end() ? NAN : point->x;
 }
 
+glm::dvec2 peak_of(const Series& series) {
+  return std::ranges::max(series, {}, [](glm::dvec2 p) { return p.y; });
+}
+
 // The rms distance of the pressure from its own mean over 50 ms, after the impact.
 double scatter_of(const Series& pressure) {
   Series squares = pressure;
@@ -146,22 +150,21 @@ CaseResult verify_spheric2(const VerifyOptions& options) {
   // The classic scheme, with the settings that suited it best.
   std::map<std::string, Series> classic = run_spheric2(options, with_classic_scheme(scene), 2);
 
-  const glm::dvec2 peak = std::ranges::max(ours["P1"], {}, [](glm::dvec2 p) { return p.y; });
+  const glm::dvec2 peak = peak_of(ours["P1"]);
+  const double scatter = scatter_of(ours["P1"]);
   CaseResult result{
       make_model(scene).fluid_count,
       {{"arrival at H3, s", std::abs(first_time_above(ours["H3"], 0.02) - 0.218), 0.04},
        {"arrival at H2, s", std::abs(first_time_above(ours["H2"], 0.02) - 0.368), 0.04},
        {"time of P1's peak, s", std::abs(peak.x - 0.415), 0.04},
-       {"mean P1 from 1 s to 2 s", std::abs(mean_between(ours["P1"], 1, 2) / 2880 - 1), 0.2},
-       {"mean P3 from 1 s to 2 s", std::abs(mean_between(ours["P3"], 1, 2) / 2310 - 1), 0.2},
-       {"P1's scatter, over the classic scheme's",
-        scatter_of(ours["P1"]) / scatter_of(classic["P1"]), 0.5},
+       {"mean P1 from 1 s to 2 s", relative_error(mean_between(ours["P1"], 1, 2), 2880), 0.2},
+       {"mean P3 from 1 s to 2 s", relative_error(mean_between(ours["P3"], 1, 2), 2310), 0.2},
+       {"P1's scatter, over the classic scheme's", scatter / scatter_of(classic["P1"]), 0.5},
        {"P3's scatter, over the classic scheme's",
         scatter_of(ours["P3"]) / scatter_of(classic["P3"]), 0.5}},
       {{"P1's peak, over the measured 11.2 kPa", peak.y / 11200},
-       {"the same with the classic scheme",
-        std::ranges::max(classic["P1"], {}, [](glm::dvec2 p) { return p.y; }).y / 11200},
-       {"P1's scatter, Pa", scatter_of(ours["P1"])}},
+       {"the same with the classic scheme", peak_of(classic["P1"]).y / 11200},
+       {"P1's scatter, Pa", scatter}},
       {},
       "Kleefsman et al. (2005), measured at MARIN"};
   if (!options.reference)
