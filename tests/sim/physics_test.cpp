@@ -9,11 +9,10 @@
 #include "sim/measure/totals.hpp"
 #include "tests/support/every_backend.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/scene_text.hpp"
 
 namespace spillway::test {
 namespace {
-
-Model model_from(const std::string& text) { return make_model(parse_scene(text, "test")); }
 
 // Between them, these use every feature in 2D and in 3D.
 constexpr std::array kBusyScenes = {
@@ -54,7 +53,7 @@ TEST_P(EveryBackend, EveryFeatureAgreesWithTheReference) {
   for (const char* text : kBusyScenes) {
     SCOPED_TRACE(text);
     expect_agreement_at(
-        *solver_for(model_from(text)),
+        *solver_for(model_of_text(text)),
         is_virtual() ? std::vector{1, 4} : std::vector{1, 12, is_slow() ? 20 : 100});
   }
 }
@@ -62,7 +61,7 @@ TEST_P(EveryBackend, EveryFeatureAgreesWithTheReference) {
 TEST_P(EveryBackend, EveryFeatureAgreesWithTheReferenceInFormatOne) {
   for (const char* text : std::span(kBusyScenes).first(is_virtual() ? 1 : kBusyScenes.size())) {
     SCOPED_TRACE(text);
-    const Model model = model_from(std::string("version = 1\n") + text);
+    const Model model = model_of_text(std::string("version = 1\n") + text);
     ASSERT_FALSE(model.is_leapfrog());
     expect_agreement_at(*solver_for(model), is_virtual()
                                                 ? std::vector{1, 8}
@@ -75,7 +74,7 @@ TEST_P(EveryBackend, ResumesToTheSameBitsFromAnyStep) {
   const std::vector<int> steps =
       is_virtual() ? std::vector{0, 1, 3, 4} : std::vector{0, 1, 17, 18, 41, 42, 43, 80, 100};
   for (const Model& model :
-       {model_of("dam-break-400"), model_from(kBusyScenes[0]), model_from(kBusyScenes[1])}) {
+       {model_of("dam-break-400"), model_of_text(kBusyScenes[0]), model_of_text(kBusyScenes[1])}) {
     const auto unbroken = solver_for(model);
     ASSERT_TRUE(succeeded(unbroken->advance({.step = steps.back()})));
     auto solver = solver_for(model);
@@ -94,12 +93,12 @@ TEST_P(EveryBackend, ResumesToTheSameBitsFromAnyStep) {
 TEST_P(EveryBackend, FreeSlipKeepsAStreamAndNoSlipBrakesItAsTheoryHas) {
   SKIP_ON_VIRTUAL_GPU();
   const auto mean_speed = [](const char* walls) {
-    const auto solver = solver_for(model_from(fmt::format(R"toml(spacing = 0.05
+    const auto solver = solver_for(model_of_text(fmt::format(R"toml(spacing = 0.05
 gravity = [0, 0]
 physics = {{kinematic_viscosity = 0.1, artificial_viscosity = 0, walls = "{}"}}
 tank = {{min = [0, 0], max = [0.6, 1], periodic = ["x"]}}
 fluid = [{{min = [0, 0], max = [0.6, 1], velocity = [0.1, 0]}}])toml",
-                                                          walls)));
+                                                             walls)));
     require(solver->advance({.time = 1}));
     double sum = 0;
     for (const Particle& particle : solver->state().particles) sum += particle.velocity.x;
@@ -121,12 +120,12 @@ TEST(Shifting, HardlySwellsWaterThatHasAFreeSurface) {
 
 // Taylor-Green vortices in a square with no walls. Takes the rest of the physics as TOML.
 std::unique_ptr<Solver> vortices_with(const std::string& physics) {
-  return make_solver(model_from(fmt::format(R"toml(spacing = 0.04
+  return make_solver(model_of_text(fmt::format(R"toml(spacing = 0.04
 gravity = [0, 0]
 physics = {{sound_speed = 10, artificial_viscosity = 0, kinematic_viscosity = 0.01, {}}}
 tank = {{min = [0, 0], max = [1, 1], periodic = ["x", "y"]}}
 fluid = [{{min = [0, 0], max = [1, 1], velocity = ["-cos(2*pi*x) * sin(2*pi*y)", "sin(2*pi*x) * cos(2*pi*y)"]}}])toml",
-                                            physics)),
+                                               physics)),
                      Backend::kCpu, {});
 }
 
@@ -151,7 +150,7 @@ TEST(Shifting, IsStableAtTheDefaultCourantNumber) {
 }
 
 TEST_P(EveryBackend, ADropFallsStraightHoweverItsTankRocks) {
-  const Model model = model_from(R"toml(spacing = 0.1
+  const Model model = model_of_text(R"toml(spacing = 0.1
 tank = {min = [-2, -2], max = [2, 2], motion = {angle = "30 * sin(4*t)^2", offset = ["0.3 * sin(5*t)^2", "t^2"], pivot = [0.5, -1]}}
 fluid = [{min = [0.2, 0.5], max = [0.3, 0.6]}])toml");
   const auto solver = solver_for(model);
@@ -166,7 +165,7 @@ fluid = [{min = [0.2, 0.5], max = [0.3, 0.6]}])toml");
 }
 
 TEST_P(EveryBackend, ProbesReadDepthPressureAndBuoyancyAndFollowAPiston) {
-  const Model model = model_from(R"toml(spacing = 0.025
+  const Model model = model_of_text(R"toml(spacing = 0.025
 tank = {min = [0, 0], max = [1, 0.7]}
 fluid = [{min = [0.1, 0], max = [1, 0.4]}]
 obstacle = [{name = "ball", shape = "sphere", centre = [0.6, 0.2], radius = 0.1},
@@ -228,7 +227,7 @@ TEST_P(EveryBackend, NoParticleLeavesARandomScene) {
   SKIP_ON_VIRTUAL_GPU();
   for (unsigned seed = 0; seed < (is_slow() ? 2U : 12U); ++seed) {
     SCOPED_TRACE(random_scene(seed));
-    expect_none_leaves(*solver_for(model_from(random_scene(seed))), is_slow() ? 100 : 200);
+    expect_none_leaves(*solver_for(model_of_text(random_scene(seed))), is_slow() ? 100 : 200);
   }
 }
 
@@ -247,7 +246,7 @@ TEST(Containment, AFilmThatSlidesFreelyKeepsItsVolume) {
 }
 
 TEST(Containment, HoldsFor100000ViolentStepsIn2d) {
-  expect_none_leaves(*make_solver(model_from(random_scene(100)), Backend::kCpu, {}), 100'000);
+  expect_none_leaves(*make_solver(model_of_text(random_scene(100)), Backend::kCpu, {}), 100'000);
 }
 
 // This fails if the leapfrog's limit for acceleration is 0.4 C sqrt(h / a) instead of 0.125.
@@ -260,7 +259,7 @@ TEST(Containment, WaterThatCrowdsInACornerDoesNotDiverge) {
 // Without the limit for density, the step is long whenever the acceleration passes through zero.
 // That happens twice in each period of a sound wave, and makes the wave grow.
 TEST(Containment, WaterThatAnObstacleStrikesDoesNotDiverge) {
-  const Model model = model_from(R"toml(spacing = 0.07
+  const Model model = model_of_text(R"toml(spacing = 0.07
 physics = {artificial_viscosity = 0, smoothing_ratio = 1.27, walls = "free-slip"}
 tank = {min = [0, 0, 0], max = [2, 0.6, 1.2], open_top = true}
 fluid = [{min = [0, 0, 0], max = [0.64, 0.6, 0.695]},
