@@ -1,6 +1,7 @@
 // `inspect`, on files and logs as people have them.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <map>
 #include <regex>
 
@@ -22,6 +23,7 @@ std::string stable(const std::string& symbol) {
 // Read apart from the program's own reader, so that a mistake there cannot agree with itself.
 Figures figures_from_nvcc(const std::string& arguments) {
   std::vector<std::string> command = split_words("-cubin -Xptxas -v " + arguments);
+  const bool is_debug_build = std::ranges::count(command, "-G") > 0;
   command.insert(command.begin(), gpu::require_tool("nvcc"));
   Process nvcc(command);
   EXPECT_EQ(nvcc.wait(), 0) << nvcc.errors();
@@ -35,7 +37,7 @@ Figures figures_from_nvcc(const std::string& arguments) {
     kernel = {std::stoi(m->str(5)), std::stoi(m->str(2)), std::stoi(m->str(3)),
               std::stoi(m->str(4))};
     // Unless -G is given, the functions that a kernel calls follow it.
-    const std::string rest = has(arguments, "-G") ? "" : m->suffix().str();
+    const std::string rest = is_debug_build ? "" : m->suffix().str();
     const std::string called = rest.substr(0, rest.find("entry function"));
     for (std::sregex_iterator s(called.begin(), called.end(), spills), end; s != end; ++s) {
       kernel[2] += std::stoi(s->str(1));
