@@ -163,7 +163,6 @@ void Solver::retune(glm::dvec3 gravity, double kinematic_viscosity) {
 void Solver::use_integrator(Integrator integrator) {
   const bool has_scenes_courant = model_.courant == model_.scene.courant;
   const bool had_default_scheme = model_.scene.classic_viscosity.has_value();
-  model_.scene.is_built_in = false;  // the model's shapes cannot become those of another text
   model_.scene = with_default_integrator(model_.scene, integrator);
   if (has_scenes_courant) model_.courant = model_.scene.courant;
   if (had_default_scheme) model_.artificial_viscosity = model_.scene.artificial_viscosity;

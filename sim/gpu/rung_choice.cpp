@@ -149,6 +149,15 @@ void require_lists_can_run(const Model& model, const Settings& asked, const Sett
   }
 }
 
+Scene without_leapfrog(const Scene& scene, const KernelFiles& kernels) {
+  Scene older = with_default_integrator(scene, Integrator::kAdamsBashforth);
+  if (older.integrator == Integrator::kAdamsBashforth) return older;
+  throw bad_input(
+      "The scene '{}' asks for the leapfrog, or for a part that needs it. The kernels in '{}' are "
+      "from a release that had none. Let --kernels fill a new folder, or change the scene.",
+      scene.name, kernels.folder.string());
+}
+
 }  // namespace
 
 RungChoice choose_rung(const Model& model, const Settings& asked, double available_bytes) {
@@ -165,20 +174,12 @@ RungChoice choose_rung(const Model& model, const Settings& asked, double availab
 }
 
 Scene scene_for_kernels(const Scene& scene, const KernelFiles* kernels) {
-  if (has_leapfrog(kernels)) return scene;
-  Scene older = with_default_integrator(scene, Integrator::kAdamsBashforth);
-  if (older.integrator == Integrator::kAdamsBashforth) return older;
-  throw bad_input(
-      "The scene '{}' asks for the leapfrog, or for a part that needs it. The kernels in '{}' are "
-      "from a release that had none. Let --kernels fill a new folder, or change the scene.",
-      scene.name, kernels->folder.string());
+  return has_leapfrog(kernels) ? scene : without_leapfrog(as_first_released(scene), *kernels);
 }
 
 bool runs_leapfrog(const Model& model, const Settings& settings) {
   if (has_leapfrog(settings.kernels.get())) return model.is_leapfrog();
-  Scene scene = model.scene;
-  scene.is_built_in = false;  // the model's shapes cannot become those of another text
-  (void)scene_for_kernels(scene, settings.kernels.get());  // it throws if they cannot run it
+  (void)without_leapfrog(model.scene, *settings.kernels);  // it throws if they cannot run it
   return false;
 }
 

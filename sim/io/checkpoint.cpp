@@ -305,8 +305,10 @@ Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& 
 }
 
 Scene with_physics_of_checkpoint(Scene scene, const std::filesystem::path& path) {
-  if (read_header(checkpoint_at(path)).version < 5) scene = with_classic_scheme(std::move(scene));
-  return with_default_integrator(std::move(scene), integrator_of_checkpoint(path));
+  const Integrator integrator = integrator_of_checkpoint(path);
+  if (read_header(checkpoint_at(path)).version < 5 || integrator == Integrator::kAdamsBashforth)
+    scene = with_classic_scheme(as_first_released(std::move(scene)));
+  return with_default_integrator(std::move(scene), integrator);
 }
 
 Integrator integrator_of_checkpoint(const std::filesystem::path& path) {

@@ -103,7 +103,7 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
   return scene;
 }
 
-Scene with_classic_scheme(Scene scene) {
+Scene as_first_released(Scene scene) {
   for (const EmbeddedFile& file : embedded_released_scenes()) {
     if (std::filesystem::path(file.path).stem() != scene.name || !scene.is_built_in) continue;
     Scene released = parse_scene(file.text, scene.name);
@@ -113,6 +113,10 @@ Scene with_classic_scheme(Scene scene) {
     released.has_default_integrator = true;
     return released;
   }
+  return scene;
+}
+
+Scene with_classic_scheme(Scene scene) {
   if (!scene.classic_viscosity) return scene;
   scene.scheme = Scheme::kClassic;
   scene.artificial_viscosity = *scene.classic_viscosity;

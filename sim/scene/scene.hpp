@@ -255,8 +255,10 @@ inline constexpr std::array kPhysicsKeys = {
 Scene parse_scene(std::string_view toml_text, const std::string& name);
 Scene load_scene(const std::string& path_or_built_in_name);
 
-// The scene with the classic scheme, unless its file has chosen another or needs one. A built-in
-// scene that has changed since release 0.1.0 gets the text of that release.
+// A built-in scene as release 0.1.0 had it, at the same spacing. Any other scene stays as it is.
+Scene as_first_released(Scene scene);
+
+// The scene with the classic scheme, unless its file has chosen another or needs one.
 Scene with_classic_scheme(Scene scene);
 
 // The scene with this integrator, unless its file has chosen one. A Courant number that was the

@@ -23,7 +23,7 @@ Model model_of(const std::string& name, std::int64_t particles) {
 }
 
 Model with_classic(const std::string& name, std::int64_t particles) {
-  return make_model(with_classic_scheme(scene_of(name, particles)));
+  return make_model(with_classic_scheme(as_first_released(scene_of(name, particles))));
 }
 
 Model with_adams_bashforth(const std::string& name) {

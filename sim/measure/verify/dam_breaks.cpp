@@ -148,7 +148,8 @@ CaseResult verify_spheric2(const VerifyOptions& options) {
   const double end = options.reference ? 6 : 2;
   std::map<std::string, Series> ours = run_spheric2(options, scene, end);
   // The classic scheme, with the settings that suited it best.
-  std::map<std::string, Series> classic = run_spheric2(options, with_classic_scheme(scene), 2);
+  std::map<std::string, Series> classic =
+      run_spheric2(options, with_classic_scheme(as_first_released(scene)), 2);
 
   const glm::dvec2 peak = peak_of(ours["P1"]);
   const double scatter = scatter_of(ours["P1"]);

@@ -49,7 +49,7 @@ CaseResult verify_weir(const VerifyOptions& options, const std::string& name, st
           {{"level above the crest, m", level},
            {"discharge, over the published", discharge / discharge_at(level)}},
           {{"Level above the crest", "Time, s", "m", {{"", series[0]}}},
-           {"Discharge against level", "Level, m", "m^2/s", {rating}}},
+           {"Discharge against level: the corner is our result", "Level, m", "m^2/s", {rating}}},
           std::move(source)};
 }
 

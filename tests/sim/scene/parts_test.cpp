@@ -34,12 +34,27 @@ fluid = [{min = [0, 0], max = [0.6, 0.5]}])toml");
 }
 
 TEST(Schemes, ABuiltInSceneOfTheReleaseIsStillThereForItsCheckpoints) {
-  const Scene released =
-      with_default_integrator(load_scene("spillway"), Integrator::kAdamsBashforth);
+  const Scene released = with_default_integrator(as_first_released(load_scene("spillway")),
+                                                 Integrator::kAdamsBashforth);
   EXPECT_EQ(released.tank.max, glm::dvec3(2.4, 0.5, 0.8));
   EXPECT_EQ(released.artificial_viscosity, 0.03);
   EXPECT_EQ(released.courant, 0.2);
   EXPECT_EQ(released.integrator, Integrator::kAdamsBashforth);
+}
+
+// A script reads probes.csv by the names or the order of its columns.
+TEST(BuiltInScenes, KeepTheProbesOfTheReleaseInTheirOrder) {
+  std::size_t compared = 0;
+  for (const std::string& name : built_in_scenes()) {
+    const Scene now = load_scene(name);
+    const std::vector<Probe> released = as_first_released(now).probes;
+    ASSERT_GE(now.probes.size(), released.size()) << name;
+    for (std::size_t k = 0; k < released.size(); ++k, ++compared) {
+      EXPECT_EQ(now.probes[k].name, released[k].name) << name;
+      EXPECT_EQ(now.probes[k].quantity, released[k].quantity) << name;
+    }
+  }
+  EXPECT_GT(compared, 0U);
 }
 
 TEST(Shapes, APolygonAndATurnedBoxHaveTheirAreas) {
