@@ -23,12 +23,12 @@ __device__ inline float3 total_over_block(float3 v) {
   return {total_over_block(v.x), total_over_block(v.y), total_over_block(v.z)};
 }
 
-__device__ inline Wrench total_over_block(const Wrench& wrench) {
-  return {total_over_block(wrench.force), total_over_block(wrench.torque)};
+__device__ inline ForceAndTorque total_over_block(const ForceAndTorque& load) {
+  return {total_over_block(load.force), total_over_block(load.torque)};
 }
 
-__device__ inline void add_force(Wrench& wrench, float3 arm, float3 force) {
-  wrench = {wrench.force + force, wrench.torque + cross(arm, force)};
+__device__ inline void add_force(ForceAndTorque& load, float3 arm, float3 force) {
+  load = {load.force + force, load.torque + cross(arm, force)};
 }
 
 }  // namespace spillway::kernels

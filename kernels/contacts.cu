@@ -11,7 +11,7 @@
 namespace spillway::kernels {
 
 // One side of a contact. `body` is null for a solid that is not a rigid body.
-struct Partner {
+struct ContactSide {
   const RigidBody* body;
   BodyState state;
 
@@ -53,8 +53,8 @@ __device__ inline Clearance clearance_from_sites(const World& world, int mover, 
   });
 }
 
-__device__ inline float3 contact_force(const World& world, const Partner& self,
-                                       const Partner& other, float3 arm, float overlap,
+__device__ inline float3 contact_force(const World& world, const ContactSide& self,
+                                       const ContactSide& other, float3 arm, float overlap,
                                        float3 normal) {
   const float3 other_arm =
       nearest_image(world.physics, self.state.position + arm - other.state.position);
@@ -86,12 +86,12 @@ extern "C" __global__ void body_contacts(const World world) {
       solid - parts.body_count - 1;  // -1 is the fixed walls, and less is a rigid body
   const double time = time_at(Stage::kMidstep, *world.clock);
 
-  const Partner self = {&parts.bodies[index], state_at(world, index, time)};
-  Partner other = {};
+  const ContactSide self = {&parts.bodies[index], state_at(world, index, time)};
+  ContactSide other = {};
   if (mover < -1) other = {&parts.bodies[solid], state_at(world, solid, time)};
   if (mover >= 0) other.state.velocity = mover_velocity(world, mover, time);
 
-  Wrench sum = {};
+  ForceAndTorque sum = {};
   float weights = 0.0F;
   const ParticleRange particles = solid == index ? ParticleRange{} : self.body->particles;
   for (int i = particles.begin + static_cast<int>(threadIdx.x); i < particles.end;

@@ -38,10 +38,10 @@ __device__ inline float3 angular_acceleration(const World& world, const RigidBod
 }
 
 __device__ inline BodyState after_forces(const World& world, const RigidBody& body,
-                                         const BodyState& start, const Wrench& wrench) {
+                                         const BodyState& start, const ForceAndTorque& load) {
   const float dt = world.clock->dt;
   const BodyState midstep = coasted(start, 0.5F * dt);
-  float4 rates = with_w(world.physics.gravity + body.inverse_mass * wrench.force, 0.0F);
+  float4 rates = with_w(world.physics.gravity + body.inverse_mass * load.force, 0.0F);
   if constexpr (kMovingTank) {
     add_tank_motion(world, time_at(Stage::kMidstep, *world.clock), midstep.position,
                     start.velocity + (0.5F * dt) * start.acceleration, rates);
@@ -51,7 +51,7 @@ __device__ inline BodyState after_forces(const World& world, const RigidBody& bo
   float3 alpha = {};
   for (int round = 0; round < 2; ++round) {
     alpha = angular_acceleration(world, body, midstep.orientation,
-                                 start.angular_velocity + (0.5F * dt) * alpha, wrench.torque);
+                                 start.angular_velocity + (0.5F * dt) * alpha, load.torque);
   }
   const BodyState moved =
       coasted({start.orientation, start.position, start.velocity + (0.5F * dt) * a,
@@ -66,13 +66,13 @@ __device__ inline BodyState after_forces(const World& world, const RigidBody& bo
 }
 
 // Every thread of the block must call this.
-__device__ inline Wrench total_wrench(const World& world, int index) {
+__device__ inline ForceAndTorque total_load(const World& world, int index) {
   const Parts& parts = *world.parts;
   const double time = time_at(Stage::kMidstep, *world.clock);
   const BodyState state = state_at(world, index, time);
   const int thread = static_cast<int>(threadIdx.x);
   const ParticleRange particles = parts.bodies[index].particles;
-  Wrench sum = {};
+  ForceAndTorque sum = {};
   for (int i = particles.begin + thread; i < particles.end; i += kPartThreads) {
     const float3 arm =
         turned(state.orientation, world.walls[i - world.wall_particles().begin].rest);
@@ -81,11 +81,11 @@ __device__ inline Wrench total_wrench(const World& world, int index) {
   // There are fewer solids than threads.
   const int solids = solids_to_touch(parts.body_count, world.tank.mover_count);
   if (thread < solids) {
-    const Wrench own = parts.contacts[index * solids + thread];
+    const ForceAndTorque own = parts.contacts[index * solids + thread];
     sum = {sum.force + own.force, sum.torque + own.torque};
   }
   if (thread < parts.free_count) {  // the opposite of what that body got from this one
-    const Wrench theirs = parts.contacts[thread * solids + index];
+    const ForceAndTorque theirs = parts.contacts[thread * solids + index];
     const float3 between = state_at(world, thread, time).position - state.position;
     add_force(sum, nearest_image(world.physics, between), -1.0F * theirs.force);
     sum.torque = sum.torque - theirs.torque;
@@ -136,11 +136,12 @@ extern "C" __global__ void move_bodies(const World world) {
   if (clock.halt != Halt::kNone) return;
   const int index = static_cast<int>(blockIdx.x);
   const RigidBody& body = world.parts->bodies[index];
-  const Wrench wrench = body.drive == Drive::kFree ? total_wrench(world, index) : Wrench{};
+  const ForceAndTorque load =
+      body.drive == Drive::kFree ? total_load(world, index) : ForceAndTorque{};
   if (threadIdx.x != 0) return;
 
   BodyState state = body.drive == Drive::kFree
-                        ? after_forces(world, body, start_state(world, index), wrench)
+                        ? after_forces(world, body, start_state(world, index), load)
                         : driven_state(world, body, clock.time + clock.dt);
   if (!(top_speed(body, state) < world.physics.speed_limit)) {
     atomicOr(&clock.diverged, 1);

@@ -25,7 +25,7 @@ struct BodyState {
   float3 angular_acceleration;
 };
 
-struct Wrench {
+struct ForceAndTorque {
   float3 force;
   float3 torque;
 };
@@ -91,10 +91,10 @@ struct Parts {
   const RigidBody* bodies;  // the free ones first
   int body_count;
   int free_count;
-  BodyState* states;    // two for each body, and then one more for each; see rigid_body.cuh
-  const float2* turns;  // each mover's angle and its rate, beside each motion sample
-  float4* reactions;    // for each particle of the free bodies: the water's force on it
-  Wrench* contacts;     // for each free body, one for each solid that it can touch
+  BodyState* states;         // two for each body, and then one more for each; see rigid_body.cuh
+  const float2* turns;       // each mover's angle and its rate, beside each motion sample
+  float4* reactions;         // for each particle of the free bodies: the water's force on it
+  ForceAndTorque* contacts;  // for each free body, one for each solid that it can touch
   float spacing;
   float particle_mass;
 

@@ -10,21 +10,21 @@ namespace spillway {
 namespace {
 
 // Half of its length, width and height, in units of its size.
-glm::dvec3 half_size_of(Toy toy) {
-  return toy == Toy::kBoat ? glm::dvec3(1.2, 0.5, 0.5) : glm::dvec3(0.5);
+glm::dvec3 half_size_of(DropShape shape) {
+  return shape == DropShape::kBoat ? glm::dvec3(1.2, 0.5, 0.5) : glm::dvec3(0.5);
 }
 
 // `centre` is in the scene's coordinates.
-FreeBody make_toy(Toy toy, glm::dvec3 centre, double size, const Scene& scene) {
-  const glm::dvec3 half = size * half_size_of(toy);
+FreeBody make_body(DropShape shape, glm::dvec3 centre, double size, const Scene& scene) {
+  const glm::dvec3 half = size * half_size_of(shape);
   FreeBody body{Region(centre - half, centre + half), 0.45 * scene.density};
-  if (toy == Toy::kBall) {
+  if (shape == DropShape::kBall) {
     body.region.shape = Shape::kSphere;
     body.region.origin = centre;
     body.region.radius = half.x;
     body.density = 0.25 * scene.density;
   }
-  if (toy == Toy::kBoat) {
+  if (shape == DropShape::kBoat) {
     // A hull with a cabin. Its centre of mass is low, so it floats upright.
     std::vector<glm::dvec2> outline = {{-1.05, -0.5}, {0.7, -0.5}, {1.2, 0.1},   {0.2, 0.05},
                                        {0.05, 0.5},   {-0.7, 0.5}, {-0.7, 0.05}, {-1.2, 0.05}};
@@ -37,8 +37,8 @@ FreeBody make_toy(Toy toy, glm::dvec3 centre, double size, const Scene& scene) {
     body.region.min.y = body.region.max.y = 0;
     body.locked_axes.y = body.locked_angles.x = body.locked_angles.z = true;
   }
-  body.region.name =
-      fmt::format("{}{}", kToyNames.at(static_cast<std::size_t>(toy)), scene.bodies.size() + 1);
+  body.region.name = fmt::format("{}{}", kDropShapeNames.at(static_cast<std::size_t>(shape)),
+                                 scene.bodies.size() + 1);
   body.is_dropped = true;
   return body;
 }
@@ -94,7 +94,7 @@ std::optional<glm::dvec3> place_for(const Model& model, const State& state, glm:
 
 }  // namespace
 
-Scene with_dropped_body(const Model& model, const State& state, Toy toy) {
+Scene with_dropped_body(const Model& model, const State& state, DropShape shape) {
   Scene scene = model.scene;
   if (!model.is_leapfrog())
     throw bad_input("Bodies need the leapfrog, and this run uses Adams-Bashforth.");
@@ -104,11 +104,11 @@ Scene with_dropped_body(const Model& model, const State& state, Toy toy) {
   const glm::dvec3 room = model.tank.max - model.tank.min;
   const double narrowest = std::min({room.x / 2, room.z, model.dimension == 3 ? room.y : room.z});
   const double size = std::min(std::max(0.22 * narrowest, 1.6 * model.support()), 0.5 * narrowest);
-  const std::optional<glm::dvec3> place = place_for(model, state, size * half_size_of(toy));
+  const std::optional<glm::dvec3> place = place_for(model, state, size * half_size_of(shape));
   if (!place || size < 2 * model.spacing)
     throw bad_input("There is no room for a body above the water. Try again when it is calmer.");
 
-  scene.bodies.push_back(make_toy(toy, *place + model.centre, size, scene));
+  scene.bodies.push_back(make_body(shape, *place + model.centre, size, scene));
   scene.sound_speed = model.sound_speed;
   scene.has_default_integrator = scene.is_built_in = false;
   scene.classic_viscosity.reset();

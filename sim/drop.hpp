@@ -9,12 +9,12 @@
 
 namespace spillway {
 
-enum class Toy : std::uint8_t { kBall, kCrate, kBoat };
-constexpr std::array<std::string_view, 3> kToyNames = {"ball", "crate", "boat"};
+enum class DropShape : std::uint8_t { kBall, kCrate, kBoat };
+constexpr std::array<std::string_view, 3> kDropShapeNames = {"ball", "crate", "boat"};
 
 // The model's scene with one more body, in the air above the water of that state. Throws Error if
 // there is no room for it.
-Scene with_dropped_body(const Model& model, const State& state, Toy toy);
+Scene with_dropped_body(const Model& model, const State& state, DropShape shape);
 
 // Adds the bodies that the model has and the state lacks, as they start.
 void add_new_bodies(const Model& model, State& state);

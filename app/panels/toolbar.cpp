@@ -59,7 +59,7 @@ void drop_menu(Desk& desk) {
   constexpr std::array kLabels = {"A ball", "A crate", "A boat"};
   for (std::size_t k = 0; k < kLabels.size(); ++k) {
     if (!desk.ui.button(kLabels.at(k), nullptr)) continue;
-    desk.session.drop(static_cast<Toy>(k));
+    desk.session.drop(static_cast<DropShape>(k));
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();

@@ -41,7 +41,7 @@ class Session {
   void open_with(const std::function<Scene()>& make_scene, const Settings& settings);
   void resize(std::int64_t particles);  // the same scene, from its start
   void restart();
-  void drop(Toy toy);  // adds a free body above the water
+  void drop(DropShape shape);  // adds a free body above the water
   void step_once();
   void save_checkpoint();  // under a new name, in the working folder
   Ticket post(Job job);

@@ -86,10 +86,10 @@ void Session::rebuild(const std::function<Scene(const Solver&)>& make_scene, boo
   });
 }
 
-void Session::drop(Toy toy) {
+void Session::drop(DropShape shape) {
   if (opening()) return;
   dismiss_notice();
-  rebuild([toy](const Solver& old) { return with_dropped_body(old.model(), old.state(), toy); },
+  rebuild([shape](const Solver& old) { return with_dropped_body(old.model(), old.state(), shape); },
           true);
 }
 

@@ -12,7 +12,7 @@ glm::dmat3 turned_inertia(const RigidBody& body, const BodyState& pose) {
 }
 
 // One side of a contact. The inverses are zero for a solid that forces do not move.
-struct Partner {
+struct ContactSide {
   BodyState pose = {};
   double inverse_mass = 0;
   glm::dmat3 inverse_inertia{0};
@@ -26,17 +26,17 @@ struct Partner {
   }
 };
 
-Partner partner_of(const RigidBody& body, const BodyState& pose) {
+ContactSide contact_side_of(const RigidBody& body, const BodyState& pose) {
   if (body.drive != Drive::kFree) return {pose};
   return {pose, 1 / body.mass, glm::inverse(turned_inertia(body, pose))};
 }
 
-// The wrench on the free body `index`, from one other solid.
+// The load on the free body `index`, from one other solid.
 template <class ClearanceAt>
-Wrench contact(const Model& model, std::size_t index, const Partner& self, const Partner& other,
-               ClearanceAt clearance_at) {
+ForceAndTorque contact(const Model& model, std::size_t index, const ContactSide& self,
+                       const ContactSide& other, ClearanceAt clearance_at) {
   const double rate = 1 / model.longest_step();
-  Wrench sum;
+  ForceAndTorque sum;
   double weights = 0;
   for (const glm::vec3 particle : model.rigid_bodies[index].shape->particles) {
     const glm::dvec3 arm = self.pose.orientation * particle;
@@ -82,36 +82,36 @@ BodyState coasted(BodyState pose, float seconds) {
 }
 
 void add_contacts(const Model& model, const MotionSample& sample, std::span<const BodyState> poses,
-                  std::span<Wrench> wrenches) {
-  const auto add = [&](std::size_t body, const Wrench& more) {
-    wrenches[body] = {wrenches[body].force + more.force, wrenches[body].torque + more.torque};
+                  std::span<ForceAndTorque> loads) {
+  const auto add = [&](std::size_t body, const ForceAndTorque& more) {
+    loads[body] = {loads[body].force + more.force, loads[body].torque + more.torque};
   };
-  for (std::size_t a = 0; a < wrenches.size(); ++a) {
-    const Partner self = partner_of(model.rigid_bodies[a], poses[a]);
+  for (std::size_t a = 0; a < loads.size(); ++a) {
+    const ContactSide self = contact_side_of(model.rigid_bodies[a], poses[a]);
     add(a,
         contact(model, a, self, {}, [&](glm::dvec3 p) { return clearance_from_walls(model, p); }));
     for (const Body& mover : model.bodies) {
       if (mover.mover == kFixed) continue;
-      const Partner other{{.velocity = sample.movers.at(mover.mover).velocity}};
+      const ContactSide other{{.velocity = sample.movers.at(mover.mover).velocity}};
       add(a, contact(model, a, self, other,
                      [&](glm::dvec3 p) { return clearance_from_mover(model, mover, sample, p); }));
     }
     for (std::size_t b = 0; b < poses.size(); ++b) {
       if (b == a || !are_near(model, poses, a, b)) continue;
       const RigidBody& other = model.rigid_bodies[b];
-      const Wrench found = contact(model, a, self, partner_of(other, poses[b]), [&](glm::dvec3 p) {
-        return clearance_from_body(model, other, poses[b], p);
-      });
+      const ForceAndTorque found =
+          contact(model, a, self, contact_side_of(other, poses[b]),
+                  [&](glm::dvec3 p) { return clearance_from_body(model, other, poses[b], p); });
       add(a, found);
       const glm::dvec3 between = model.wrapped(poses[a].position - poses[b].position);
-      if (b < wrenches.size())
+      if (b < loads.size())
         add(b, {-found.force, -found.torque - glm::cross(between, found.force)});
     }
   }
 }
 
 BodyState advanced_body(const Model& model, std::size_t index, const BodyState& start,
-                        const Wrench& wrench, glm::dvec3 body_force, const MotionSample& tank,
+                        const ForceAndTorque& load, glm::dvec3 body_force, const MotionSample& tank,
                         float dt) {
   const RigidBody& body = model.rigid_bodies[index];
   const glm::dvec3 free_axes(glm::not_(model.scene.bodies[index].locked_axes));
@@ -127,9 +127,9 @@ BodyState advanced_body(const Model& model, std::size_t index, const BodyState& 
     const glm::dvec3 spin = own + tank.angular_velocity;
     const glm::dvec3 of_frame = tank.angular_acceleration + glm::cross(tank.angular_velocity, own);
     alpha = inverse *
-            (free_angles * (wrench.torque - glm::cross(spin, inertia * spin) - inertia * of_frame));
+            (free_angles * (load.torque - glm::cross(spin, inertia * spin) - inertia * of_frame));
   }
-  const glm::vec3 a = free_axes * (body_force + wrench.force / body.mass);
+  const glm::vec3 a = free_axes * (body_force + load.force / body.mass);
 
   const BodyState mean{start.position, start.orientation, start.velocity + 0.5F * dt * a,
                        start.angular_velocity + 0.5F * dt * alpha};

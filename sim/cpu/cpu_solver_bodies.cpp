@@ -44,24 +44,24 @@ void CpuSolver::find_reactions(decltype(PairLoops::fluid_rates) pass) {
 // The poses of all rigid bodies at the end of the step. The sorted copy is at the midstep.
 std::vector<BodyState> CpuSolver::moved_bodies() {
   const float dt = state_.progress.dt;
-  std::vector<Wrench> wrenches(state_.bodies.size());
+  std::vector<ForceAndTorque> loads(state_.bodies.size());
   auto reaction = reactions_.begin();
-  for (std::size_t k = 0; k < wrenches.size(); ++k) {
+  for (std::size_t k = 0; k < loads.size(); ++k) {
     const IndexRange particles = walls_.bodies[k].particles;
     for (std::int64_t i = particles.begin; i < particles.end; ++i) {
       const glm::dvec3 force = model().mass * glm::dvec3(*reaction++);
       const glm::dvec3 arm = poses_[k].orientation * walls_.details[i - ranges_.walls().begin].arm;
-      wrenches[k] = {wrenches[k].force + force, wrenches[k].torque + glm::cross(arm, force)};
+      loads[k] = {loads[k].force + force, loads[k].torque + glm::cross(arm, force)};
     }
   }
   reactions_.clear();
-  add_contacts(model(), now_, poses_, wrenches);
+  add_contacts(model(), now_, poses_, loads);
 
   std::vector<BodyState> bodies = state_.bodies;
   for (std::size_t k = 0; k < bodies.size(); ++k) {
     const glm::dvec3 weight = own_acceleration(
         body_force(poses_[k].position), bodies[k].velocity + 0.5F * dt * bodies[k].acceleration);
-    bodies[k] = advanced_body(model(), k, bodies[k], wrenches[k], weight, now_, dt);
+    bodies[k] = advanced_body(model(), k, bodies[k], loads[k], weight, now_, dt);
   }
   return poses_at(model(), state_.progress.time + dt, bodies);
 }

@@ -84,7 +84,7 @@ void PartStore::add_bodies(const Model& model, const SortedWalls& walls, int* ta
   const std::size_t solids =
       kernels::solids_to_touch(parts_.body_count, static_cast<int>(model.motions.size()));
   parts_.contacts =
-      arrays_.upload(std::vector<kernels::Wrench>(parts_.free_count * solids), stream);
+      arrays_.upload(std::vector<kernels::ForceAndTorque>(parts_.free_count * solids), stream);
 }
 
 void PartStore::add_open_boundaries(const Model& model, const SortedWalls& walls,

@@ -79,7 +79,7 @@ void separate(const Model& model, RigidBody& body, std::span<const RigidBody> ot
 }
 
 // The outermost layer of particles stands for the surface.
-double lightness_of(const Model& model, const RigidBody& body) {
+double added_mass_ratio_of(const Model& model, const RigidBody& body) {
   glm::dvec3 along{};
   glm::dvec3 about{};
   const BodyShape& shape = *body.shape;
@@ -121,7 +121,7 @@ void place_rigid_bodies(const Scene& scene, Model& model) {
   for (std::size_t k = 0; k < scene.bodies.size(); ++k) {
     RigidBody body = make_free_body(scene, model, k);
     if (!scene.bodies[k].is_dropped) separate(model, body, all);
-    model.lightness = std::max(model.lightness, lightness_of(model, body));
+    model.added_mass_ratio = std::max(model.added_mass_ratio, added_mass_ratio_of(model, body));
     const Box& box = scene.bodies[k].region;
     if (std::ranges::all_of(scene.axes(), [&](int axis) {
           return box.max[axis] - box.min[axis] < 1.5 * model.support();

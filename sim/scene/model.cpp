@@ -212,16 +212,16 @@ double Model::signal_speed() const {
          4 * kinematic_viscosity / smoothing_length;
 }
 
-// A body and the water beside it vibrate at omega^2 = (0.7 + 0.54 lightness) c^2 / h^2. The
+// A body and the water beside it vibrate at omega^2 = (0.7 + 0.54 added_mass_ratio) c^2 / h^2. The
 // leapfrog is stable while omega^2 dt (dt + 2 damping_time) is under 4, and this keeps it under 3.
 double Model::signal_speed_of_bodies() const {
-  if (lightness == 0) return 0;
-  const double limit = 3 / (0.7 + 0.54 * lightness);
+  if (added_mass_ratio == 0) return 0;
+  const double limit = 3 / (0.7 + 0.54 * added_mass_ratio);
   const double damping = scene.acoustic_damping;
   const double step = std::sqrt(damping * damping + limit) - damping;  // in units of h / c
   return default_courant(Integrator::kLeapfrog) * sound_speed / step +
-         lightness * (0.3 * artificial_viscosity * sound_speed +
-                      2 * kinematic_viscosity / smoothing_length);
+         added_mass_ratio * (0.3 * artificial_viscosity * sound_speed +
+                             2 * kinematic_viscosity / smoothing_length);
 }
 
 // A sound wave that turns z radians in a step grows by z^4 / 4 a step under Adams-Bashforth, and

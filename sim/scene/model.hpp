@@ -84,7 +84,7 @@ struct Model {
   std::vector<Voxels> body_regions = {};  // the sites that each free body starts on
   // The largest ratio, in any freedom of any free body, of the water within h to the body's
   // inertia.
-  double lightness = 0;
+  double added_mass_ratio = 0;
   // With inlets, `fluid_count` is the most particles that the tank can hold. The ones that are not
   // in the tank count as removed.
   std::vector<PlacedInlet> inlets = {};

@@ -180,9 +180,9 @@ TEST(Bodies, ABodyThatStartsInASolidIsRefused) {
 }
 
 TEST(Bodies, CanBeDroppedAndPickedUp) {
-  for (const Toy toy : {Toy::kBall, Toy::kCrate, Toy::kBoat}) {
+  for (const DropShape shape : {DropShape::kBall, DropShape::kCrate, DropShape::kBoat}) {
     const auto before = run_text(kPool, 0.05);
-    const Model model = make_model(with_dropped_body(before->model(), before->state(), toy));
+    const Model model = make_model(with_dropped_body(before->model(), before->state(), shape));
     State state = before->state();
     add_new_bodies(model, state);
     const auto solver = make_solver(model, Backend::kCpu, {});
