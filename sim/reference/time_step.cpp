@@ -165,11 +165,13 @@ double time_step(const Model& model, double top_speed, double top_acceleration) 
   if (model.is_leapfrog()) {
     const double c = model.sound_speed;
     const double damper = model.scene.acoustic_damping;
-    const double damping = c * (model.artificial_viscosity + 4.5 * model.density_diffusion +
-                                2 * model.shifting + 0.3 * damper + 0.2 * damper * damper) +
-                           (model.has_central_viscosity() ? 18 : 9) *
-                               (model.kinematic_viscosity + most_eddy_viscosity(model)) / h;
-    const double signal = std::max({c, 0.45 * c + damping, model.signal_speed_of_bodies()});
+    const double damping =
+        c * (model.artificial_viscosity + 4.5 * model.density_diffusion + 2 * model.shifting) +
+        (model.has_central_viscosity() ? 18 : 9) *
+            (model.kinematic_viscosity + most_eddy_viscosity(model)) / h;
+    const double signal =
+        std::max(std::max(c, 0.45 * c + damping) + c * (0.6 * damper + 0.15 * damper * damper),
+                 model.signal_speed_of_bodies());
     return std::min({model.courant * h / (signal + top_speed),
                      model.courant * 0.125 * std::sqrt(h / top_acceleration),
                      0.36 * h / top_speed});

@@ -198,13 +198,16 @@ double Model::density_offset_at(double pressure) const {
 double Model::signal_speed() const {
   if (is_leapfrog()) {
     // It is stable while dt times the sum of a wave's frequency and its decay rate is under 2.
-    const double damping = 4.5 * density_diffusion + artificial_viscosity + 2 * shifting +
-                           (0.3 + 0.2 * scene.acoustic_damping) * scene.acoustic_damping;
+    const double damping = 4.5 * density_diffusion + artificial_viscosity + 2 * shifting;
     // The central form damps the shortest waves about twice as fast.
     const double viscosity =
         (has_central_viscosity() ? 2 : 1) * (kinematic_viscosity + most_eddy_viscosity(*this));
-    return std::max({sound_speed, (0.45 + damping) * sound_speed + 9 * viscosity / smoothing_length,
-                     signal_speed_of_bodies()});
+    const double in_water =
+        std::max(sound_speed, (0.45 + damping) * sound_speed + 9 * viscosity / smoothing_length);
+    // The acoustic damper needs omega^2 dt (dt + 2 a h / c) to be under 4. The highest frequency is
+    // at a free surface, where omega^2 reaches 2 c^2 / h^2 once the particles are disordered.
+    const double a = scene.acoustic_damping;
+    return std::max(in_water + (0.6 + 0.15 * a) * a * sound_speed, signal_speed_of_bodies());
   }
   // Adams-Bashforth is stable while dt times the decay rate is under 1. This keeps that under twice
   // the Courant number.

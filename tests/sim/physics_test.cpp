@@ -7,6 +7,7 @@
 #include "sim/measure/probes.hpp"
 #include "sim/measure/step_check.hpp"
 #include "sim/measure/totals.hpp"
+#include "sim/measure/verify/verify.hpp"
 #include "tests/support/every_backend.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/scene_text.hpp"
@@ -147,6 +148,30 @@ TEST(Shifting, IsStableAtTheDefaultCourantNumber) {
     return totals_of(solver->model(), solver->state()).energy;
   };
   EXPECT_NEAR(energy_with("") / energy_with(", courant = 0.5"), 1, 0.2);
+}
+
+// The highest frequency is at a free surface, and rises when the particles become disordered. So
+// still water must have a margin above the default Courant number.
+TEST(AcousticDamper, IsStableAtAFreeSurfaceWithALongerStepThanTheDefault) {
+  constexpr double kDepth = 0.08;
+  const std::array tanks = {
+      "tank = {min = [0, 0], max = [0.3, 0.2]}\nfluid = [{min = [0, 0], max = [0.3, 0.08]}]",
+      "tank = {min = [0, 0, 0], max = [0.1, 0.1, 0.15]}\n"
+      "fluid = [{min = [0, 0, 0], max = [0.1, 0.1, 0.08]}]"};
+  for (const char* tank : tanks) {
+    for (const double damping : {0.5, 1.0, 2.0}) {
+      const std::string text = fmt::format(
+          "spacing = 0.01\nphysics = {{acoustic_damping = {}, courant = 1.4}}\n{}", damping, tank);
+      const auto solver = run_text(text, 0.4);
+      const Model& model = solver->model();
+      double error = 0;
+      for (const Particle& particle : solver->state().particles) {
+        const double hydrostatic = 9810 * (kDepth - model.centre.z - particle.position.z);
+        error = worse(error, std::abs(model.pressure_at(particle.density_offset) - hydrostatic));
+      }
+      EXPECT_LT(error, 9810 * 0.8 * model.spacing) << text;
+    }
+  }
 }
 
 TEST_P(EveryBackend, ADropFallsStraightHoweverItsTankRocks) {
