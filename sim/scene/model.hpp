@@ -142,7 +142,11 @@ struct Model {
   [[nodiscard]] double particles_within(double reach) const;
   // Enough that water on a wall's very surface finds its support full.
   [[nodiscard]] glm::ivec3 wall_layers() const;
-  [[nodiscard]] double longest_step() const { return courant * smoothing_length / signal_speed(); }
+  // It is rounded as the solvers store a step. Motions are sampled at this interval, which then
+  // does not depend on the last digits of the scene's coordinates.
+  [[nodiscard]] double longest_step() const {
+    return static_cast<float>(courant * smoothing_length / signal_speed());
+  }
 
   [[nodiscard]] double support() const { return 2 * smoothing_length; }
   [[nodiscard]] std::int64_t total_count() const { return fluid_count + wall_count; }
