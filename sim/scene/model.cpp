@@ -99,10 +99,11 @@ double driving_speed(const Scene& scene) {
 }
 
 // With as few neighbours as the classic scheme has, a wave loses several percent in each period.
+// A finer spacing does not lower the part of that loss that comes from too few neighbours.
 double usual_ratio(const Scene& scene) {
   const double classic = std::sqrt(scene.dimension);
   if (scene.scheme == Scheme::kClassic) return classic;
-  double ratio = scene.dimension == 2 ? 2.4 : 2;
+  double ratio = scene.dimension == 2 ? 2.5 : 2;
   // A periodic axis must be 8 smoothing lengths long.
   for (const int axis : scene.axes()) {
     const double length = scene.tank.max[axis] - scene.tank.min[axis];

@@ -115,15 +115,15 @@ probe = [{type = "elevation", position = [1.8, 0.2]}])toml",
 TEST(Waves, AStandingWaveKeepsItsPeriodAndItsHeight) {
   const CaseResult viscous = verify_viscous_wave({.spacing = 0.04});
   EXPECT_TRUE(passed(viscous.checks));
-  const std::vector<Series> read = record_probes(R"toml(spacing = 0.04
+  const std::vector<Series> read = record_probes(R"toml(spacing = 0.02
 tank = {min = [0, 0], max = [1, 1.2]}
 fluid = [{min = [0, 0], max = [1, 1], velocity = ["-0.03 * sin(pi*x) * cosh(pi*y)", "0.03 * cos(pi*x) * sinh(pi*y)"]}]
 probe = [{type = "energy"}])toml",
                                                  0, 3.6);
   // The kinetic energy has two peaks in each period of 1.134 s.
   const std::vector<double> crossings = crossings_of(read[0], read[0][0].y / 2, 0.1);
-  EXPECT_NEAR(2 * period_of(crossings), 1.134, 0.012);
-  EXPECT_LT(decay_rate_of(ranges_of(read[0], crossings)) / 2 * 1.134, 0.02);
+  EXPECT_NEAR(2 * period_of(crossings), 1.134, 0.007 * 1.134);
+  EXPECT_LT(decay_rate_of(ranges_of(read[0], crossings)) / 2 * 1.134, 0.015);
 }
 
 }  // namespace

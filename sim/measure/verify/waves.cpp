@@ -65,18 +65,19 @@ CaseResult verify_standing_wave(const VerifyOptions& options) {
   Scene scene = options.scene("standing-wave");
   CaseResult result{.particles = make_model(scene).fluid_count, .source = "linear theory"};
   std::vector<double> losses;
+  std::vector<double> period_errors;
   for (int round = 0; round < 2; ++round, scene.spacing /= 2) {
     const StandingWave wave = run_standing_wave(options, scene, 8);
     const std::string deep = fmt::format("{:.0f} particles deep", 1 / scene.spacing);
-    losses.push_back(1 - std::exp(-wave.decay_rate * wave.period));
-    result.checks.push_back(
-        {deep + ": period", relative_error(wave.period, wave.theory_period), 0.007});
-    result.checks.push_back({deep + ": loss in a period", std::abs(losses.back()), 0.015});
+    losses.push_back(std::abs(1 - std::exp(-wave.decay_rate * wave.period)));
+    period_errors.push_back(relative_error(wave.period, wave.theory_period));
+    result.checks.push_back({deep + ": period", period_errors.back(), 0.007});
+    result.checks.push_back({deep + ": loss in a period", losses.back(), 0.015});
     result.plots.push_back(plot_of(wave, deep, 0));
   }
-  // From one period to the next, the loss itself varies by more than this tolerance.
   result.checks.push_back(
-      {"rise of the loss when refined", std::fdim(losses[1], losses[0]), 0.001});
+      {"period's error, refined over coarse", period_errors[1] / period_errors[0], 1});
+  result.checks.push_back({"loss, refined over coarse", losses[1] / losses[0], 1});
   return result;
 }
 
