@@ -58,12 +58,35 @@ Clearance deepest_overlap(const Model& model, const RigidBody& body,
   return deepest;
 }
 
+// An upright box takes the place of whole columns of water, so the gap can be wider on one side
+// than on the other. The gaps would stay, and the box would lean. This horizontal shift makes them
+// equal.
+glm::dvec3 shift_to_equal_gaps(const Model& model, std::size_t index) {
+  const FreeBody& given = model.scene.bodies[index];
+  const Sites& sites = model.body_regions[index].bounds();
+  const auto is_wet = [&](const Voxels& water) {
+    return !Sites{glm::max(sites.min, water.bounds().min), glm::min(sites.max, water.bounds().max)}
+                .empty();
+  };
+  if (given.region.shape != Shape::kBox || std::ranges::none_of(model.fluid_regions, is_wet))
+    return {};
+  const glm::dvec3 middle_of_sites =
+      model.centre + model.tank.min + 0.5 * glm::dvec3(sites.min + sites.max) * model.pitch;
+  glm::dvec3 shift{};
+  for (const int axis : model.scene.axes()) {
+    if (axis == model.vertical().axis || given.locked_axes[axis]) continue;
+    shift[axis] = middle_of_sites[axis] - 0.5 * (given.region.min[axis] + given.region.max[axis]);
+  }
+  return glm::clamp(shift, -0.5 * model.pitch, 0.5 * model.pitch);
+}
+
 // The lattice can move an obstacle's face by half a spacing, into a body that only touches it in
 // the scene. The contact force would throw such a body away, so it starts outside instead.
 void separate(const Model& model, RigidBody& body, std::span<const RigidBody> others) {
   const glm::dvec3 given = body.home;
   const glm::dvec3 free_axes(glm::not_(model.scene.bodies[body.source].locked_axes));
   const double touching = 0.5 * model.spacing;
+  body.home += shift_to_equal_gaps(model, body.source);
   Clearance deepest = deepest_overlap(model, body, others);
   for (int round = 0; round < 8 && deepest.distance < 0.98 * touching; ++round) {
     body.home += (touching - deepest.distance) * deepest.normal * free_axes;

@@ -32,7 +32,7 @@ struct RigidBody {
   int motion = -1;  // of a scripted body: its place in Model::motions
   double mass = 0;  // these two of a free body
   glm::dmat3 inertia{1};
-  glm::dvec3 start_shift{};  // from the scene's place to `home`, to clear a wall that it touches
+  glm::dvec3 start_shift{};  // from the scene's place to `home`, to fit the lattice around it
 };
 
 // An inlet is a piece of the tank's wall that moves inward with the water. Each time that its first

@@ -61,6 +61,20 @@ body = [{min = [0.8, 0.1], max = [1.2, 0.3], density = 500, rotation = 10},
   EXPECT_LT(glm::length(solver->bodies()[1].velocity), 1e-3);
 }
 
+TEST(Bodies, FloatUprightWhereverTheyStartOnTheLattice) {
+  for (const double offset : {0.0, 0.3, 0.5}) {
+    const double x = 0.4 + 0.02 * offset;
+    const auto solver = run_text(fmt::format(R"toml(spacing = 0.02
+tank = {{min = [0, 0], max = [1.2, 0.5]}}
+fluid = [{{min = [0, 0], max = [1.2, 0.3]}}]
+body = [{{min = [{}, 0.2], max = [{}, 0.4], density = 500}}])toml",
+                                             x, x + 0.32),
+                                 0.5);
+    EXPECT_NEAR(motion_in(*solver).rotation[0], 0, 0.2) << offset;
+    EXPECT_NEAR(motion_in(*solver).position[0], x + 0.16, 0.011) << offset;
+  }
+}
+
 // A box stops after v^2 / (2 mu g). A disc ends up rolling at two thirds of its speed.
 TEST(Bodies, SlideAndRollByCoulombsLaw) {
   const auto box = run_text(std::string(kDryTank) + R"toml(
