@@ -6,10 +6,15 @@ find_package(nlohmann_json REQUIRED)
 # Nothing here is hot, and -O1 compiles in two thirds of the time.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
+# Pictures of a solver's water. The Python package draws with this too.
+add_library(spillway_view STATIC)
+spillway_sources(spillway_view view)
+target_link_libraries(spillway_view PUBLIC spillway_render spillway_sim)
+
 # The window's state. Of render/, it uses only types and geometry, so it needs no window.
 add_library(spillway_session STATIC)
 spillway_sources(spillway_session session)
-target_link_libraries(spillway_session PUBLIC spillway_render spillway_sim nlohmann_json::nlohmann_json)
+target_link_libraries(spillway_session PUBLIC spillway_view nlohmann_json::nlohmann_json)
 
 add_library(spillway_panels STATIC)
 spillway_sources(spillway_panels panels panels/lab panels/window)

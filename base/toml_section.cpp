@@ -32,9 +32,12 @@ TomlSection::TomlSection(const toml::table& table, std::string file, std::string
 
 void TomlSection::fail(std::string_view key, std::string_view problem) const {
   const toml::node* node = table_->get(key);
-  const auto line = (node != nullptr ? node : table_)->source().begin.line;
-  throw bad_input("{}:{}: '{}'{}{} {}.", file_, std::max(line, 1U), key,
-                  title_.empty() ? "" : " in ", title_, problem);
+  const toml::source_region& source = (node != nullptr ? node : table_)->source();
+  // A value that apply_change() has put in has no line in the file.
+  const std::string place = source.path && *source.path != file_
+                                ? *source.path
+                                : fmt::format("{}:{}", file_, std::max(source.begin.line, 1U));
+  throw bad_input("{}: '{}'{}{} {}.", place, key, title_.empty() ? "" : " in ", title_, problem);
 }
 
 std::optional<double> TomlSection::number(std::string_view key, Range range) const {

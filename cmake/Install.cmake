@@ -1,4 +1,5 @@
 # The program has its kernels, scenes and lessons inside it. The copies in share/ are for reading.
+# A wheel holds only the component for_pip.
 include(CMakePackageConfigHelpers)
 
 set_target_properties(spillway PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -6,7 +7,7 @@ foreach(layer base kernels compat device virtual sim grader)
   set_target_properties(spillway_${layer} PROPERTIES EXPORT_NAME ${layer})
   install(TARGETS spillway_${layer} EXPORT SpillwayTargets)
 endforeach()
-install(TARGETS spillway)
+install(TARGETS spillway COMPONENT for_pip)
 # Users link only Spillway::sim, and the released headers in sim/course/ declare the grader.
 target_link_libraries(spillway_sim INTERFACE "$<INSTALL_INTERFACE:Spillway::grader>")
 # compat/Generate.cmake writes this folder.
@@ -21,8 +22,8 @@ install(FILES "${PROJECT_BINARY_DIR}/SpillwayConfig.cmake" "${PROJECT_BINARY_DIR
   DESTINATION "${package_folder}")
 
 install(DIRECTORY assets docs examples kernels tutorials DESTINATION "${CMAKE_INSTALL_DATADIR}/spillway"
-  PATTERN ".*" EXCLUDE)
-install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/spillway")
+  COMPONENT for_pip PATTERN ".*" EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/spillway" COMPONENT for_pip)
 
 cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${CMAKE_CUDA_COMPILER}" tools_are_in_checkout)
 if(tools_are_in_checkout)

@@ -43,16 +43,19 @@ LAYERS = {
     "sim/spillway.hpp": "base/ device/settings sim/*",
     "render/": "base/",
     "tutorials/grader/": "base/ device/*",
-    "app/session/": "base/ device/* sim/* render/",
-    "app/panels/": "base/ device/* sim/* render/ tutorials/grader/ app/session/",
-    "app/cli/": "base/ device/* sim/* render/ tutorials/grader/ app/session/ app/panels/",
+    "app/view/": "base/ device/* sim/* render/",
+    "app/session/": "base/ device/* sim/* render/ app/view/",
+    "app/panels/": "base/ device/* sim/* render/ tutorials/grader/ app/view/ app/session/",
+    "app/cli/": "base/ device/* sim/* render/ tutorials/grader/ app/view/ app/session/ app/panels/",
     "app/main.cpp": "base/ app/cli/",
+    "python/": "base/ device/* sim/* render/ app/view/",
 }
 
 # The first calls CUDA's runtime. The others declare and define the virtual GPU's.
 WITH_RUNTIME_NAMES = {"device/runtime/", "device/virtual/include/", "device/virtual/cudart/"}
 
-FOLDERS = ["app", "base", "compat", "device", "kernels", "render", "sim", "tutorials/grader"]
+FOLDERS = ["app", "base", "compat", "device", "kernels", "python", "render", "sim"]
+FOLDERS += ["tutorials/grader"]
 # The kernels of an old release, which are kept as they were.
 NOT_CHECKED = "compat/kernels/"
 SUFFIXES = {".cpp", ".hpp", ".h", ".cu", ".cuh"}

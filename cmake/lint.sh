@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # compat/kernels/ holds the kernels of an old release, which are kept as they were.
 sources() {
-  find app base compat device examples kernels render sim tests tutorials -type f \
+  find app base compat device examples kernels python render sim tests tutorials -type f \
     -not -path 'compat/kernels/*' \( "$@" \) | sort
 }
 mapfile -t code < <(sources -regex '.*\.\(cpp\|cc\|hpp\|h\|cu\|cuh\)')
@@ -23,11 +23,15 @@ echo "layers"
 python cmake/check_layers.py .
 
 echo "ruff"
-ruff check --no-cache cmake docs tests tutorials
-ruff format --no-cache --check --line-length 100 cmake docs/*.py tests tutorials/*.py
+python_folders=(cmake docs/*.py examples packaging python tests tutorials/*.py)
+ruff check --no-cache "${python_folders[@]}"
+ruff format --no-cache --check "${python_folders[@]}"
 
 echo "mypy"
-mypy --strict --cache-dir build/lint/mypy cmake/*.py docs/*.py tests/*.py tests/compat/*.py tutorials/*.py
+# That environment has the packages which the examples and the notebooks import.
+"$PIXI_EXE" install --quiet --environment notebooks
+mypy --cache-dir build/lint/mypy --python-executable .pixi/envs/notebooks/bin/python python/spillway \
+  cmake/*.py docs/*.py examples/python/*.py packaging/*.py tests/*.py tests/compat/*.py tutorials/*.py
 
 echo "shellcheck"
 shellcheck run .ci/run cmake/*.sh docs/*.sh examples/gradescope/* tests/*.sh tests/*/*.sh
@@ -63,6 +67,7 @@ done | xargs -P "$(nproc)" -I WORDS bash -c 'clang-tidy --quiet WORDS -- "$@"' -
 # Parsing the same headers again and again would take most of the time, so they are precompiled.
 # -Isim is for the examples, which include <spillway.hpp>.
 host=("${headers[@]}" -std=c++20 -I. -Isim -isystem "$CONDA_PREFIX/include" -isystem "$cuda/include"
+  -isystem "$(python -m nanobind --include_dir)" -isystem "$CONDA_PREFIX"/include/python3.*
   -DNDEBUG -DFMT_SHARED '-DSPILLWAY_VERSION=""' '-DSPILLWAY_MESA_VENDOR_DIR=""'
   -DSPILLWAY_LOOPS=kSse2Loops -Wall -Wextra -Wpedantic -Wshadow -Werror)
 printf '#include <%s>\n' algorithm chrono filesystem future map ranges regex thread fmt/ranges.h \

@@ -10,3 +10,8 @@ target_include_directories(spillway_device SYSTEM PRIVATE ${OPENGL_INCLUDE_DIR})
 target_link_libraries(spillway_device
   PUBLIC spillway_base CUDA::cudart_static
   PRIVATE spillway_compat spillway_kernels CUDA::nvrtc ${CMAKE_DL_LIBS})
+if(SPILLWAY_WHEEL)
+  target_compile_definitions(spillway_device PRIVATE SPILLWAY_WHEEL)
+  # An old machine's libgcc_s lacks the functions for half floats, so they come from the static libgcc.
+  target_link_libraries(spillway_device PRIVATE gcc)
+endif()

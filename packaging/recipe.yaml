@@ -16,7 +16,7 @@ build:
     - >-
       cmake $CMAKE_ARGS -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DSPILLWAY_TESTS=OFF
       -DCMAKE_INSTALL_PREFIX=$PREFIX -DCMAKE_INSTALL_LIBDIR=lib
-      -DCMAKE_CUDA_COMPILER=$BUILD_PREFIX/bin/nvcc
+      -DCMAKE_CUDA_COMPILER=$BUILD_PREFIX/bin/nvcc -DPython_EXECUTABLE=$PYTHON
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build
 
@@ -51,7 +51,13 @@ requirements:
     - libpng ${{ pin["libpng"] }}
     - mesa-llvmpipe ${{ pin["mesa-llvmpipe"] }}
     - zlib ${{ pin["zlib"] }}
+    - nanobind ${{ pin["nanobind"] }}
+    - python ${{ pin["python"] }}
   run:
+    # For the Python package.
+    - numpy
+    - pillow
+    - tqdm
     # For the lessons and the lab.
     - cuda-nvcc ${{ cuda["cuda-nvcc"] }}
     - cuda-nvdisasm ${{ cuda["cuda-nvdisasm"] }}
@@ -76,6 +82,7 @@ tests:
       - spillway lesson 4 --check --solution
       - spillway lesson 5 --check --solution
       - spillway --frames 3 --screenshot demo.png
+      - python -c "import spillway; spillway.Simulation('dam-break-400').run(0.1).picture(); spillway.validate('drop', particles=500)"
 
 about:
   summary: An SPH water simulator that shows how a GPU runs it

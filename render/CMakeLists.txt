@@ -18,7 +18,8 @@ spillway_embed(spillway_render embedded_shaders ${shader_files})
 
 # Where the Mesa among our dependencies announces itself; EGL does not look there unless told.
 find_path(SPILLWAY_MESA_VENDOR_DIR 50_mesa.json PATH_SUFFIXES share/glvnd/egl_vendor.d)
-if(SPILLWAY_MESA_VENDOR_DIR)
-  set_source_files_properties(mesa.cpp PROPERTIES
-    COMPILE_DEFINITIONS "SPILLWAY_MESA_VENDOR_DIR=\"${SPILLWAY_MESA_VENDOR_DIR}\"")
+if(SPILLWAY_WHEEL OR NOT SPILLWAY_MESA_VENDOR_DIR)
+  set(SPILLWAY_MESA_VENDOR_DIR .)
 endif()
+set_source_files_properties(mesa.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SPILLWAY_MESA_VENDOR_DIR=\"${SPILLWAY_MESA_VENDOR_DIR}\"")

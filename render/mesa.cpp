@@ -1,5 +1,7 @@
 #include "render/mesa.hpp"
 
+#define EGL_NO_X11
+#include <EGL/egl.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -43,15 +45,18 @@ bool load_libraries(const std::vector<std::filesystem::path>& libraries) {
       libraries, [](const auto& library) { return dlopen(library.c_str(), RTLD_NOW) != nullptr; });
 }
 
+// Where Spillway's own Mesa announces itself. A relative path starts at the folder of libEGL.
+std::string own_vendor_folder() {
+  Dl_info egl{};
+  dladdr(reinterpret_cast<void*>(eglGetDisplay), &egl);
+  return std::filesystem::path(egl.dli_fname).parent_path() / SPILLWAY_MESA_VENDOR_DIR;
+}
+
 void ignore_other_vendors() {
   setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
-  setenv("__EGL_VENDOR_LIBRARY_FILENAMES",
-#ifdef SPILLWAY_MESA_VENDOR_DIR
-         SPILLWAY_MESA_VENDOR_DIR
-         "/50_mesa.json:"
-#endif
-         "/usr/share/glvnd/egl_vendor.d/50_mesa.json",
-         1);
+  const std::string files =
+      own_vendor_folder() + "/50_mesa.json:/usr/share/glvnd/egl_vendor.d/50_mesa.json";
+  setenv("__EGL_VENDOR_LIBRARY_FILENAMES", files.c_str(), 1);
 }
 
 // Every Mesa maps the same index file of the user's shader cache into memory, and sets its size.
@@ -85,10 +90,9 @@ bool works_in_a_child(const std::vector<std::filesystem::path>& libraries,
 }  // namespace
 
 void choose_mesa(const std::function<void()>& open_surface) {
-#ifdef SPILLWAY_MESA_VENDOR_DIR
-  setenv("__EGL_VENDOR_LIBRARY_DIRS",
-         "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" SPILLWAY_MESA_VENDOR_DIR, 0);
-#endif
+  const std::string folders =
+      "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" + own_vendor_folder();
+  setenv("__EGL_VENDOR_LIBRARY_DIRS", folders.c_str(), 0);
   if (software_is_preferred || std::ranges::any_of(kMesaLibraries, is_loaded)) return;
   const std::vector<std::filesystem::path> libraries = system_mesa_libraries();
   if (!libraries.empty() && works_in_a_child(libraries, open_surface)) {

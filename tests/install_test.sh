@@ -12,6 +12,10 @@ spillway validate dam-break-400 --steps 10
 printf '%s\n' '__global__ void k() { printf("from the device\n"); } int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }' >hello.cu
 env -i PATH=/usr/bin:/bin prefix/bin/spillway exec hello.cu --backend virtual | grep 'from the device'
 env -i PATH=/usr/bin:/bin prefix/bin/spillway validate dam-break-400 --steps 10 --backend virtual
+PYTHONPATH=$(echo prefix/lib/python3.*/site-packages) python -c '
+import spillway
+assert spillway.commands.PROGRAM.samefile("prefix/bin/spillway")
+assert spillway.Simulation("dam-break-400").run(steps=3).positions.shape == (400, 2)'
 spillway lesson 5 --copy lesson5
 cmp lesson5/starter.cu prefix/share/spillway/tutorials/05-many-blocks/starter.cu
 # The links of a handed-out lesson lead into the installed manual.

@@ -26,6 +26,7 @@ void add_compile_flags(CLI::App& app, CompileOptions& options) {
       ->capture_default_str();
   add_arch_flag(app, options.arch);
   add_resolution_flags(app, options.scene.resolution);
+  add_changes_flag(app, options.scene);
   add_settings_flags(app, options.settings);
 }
 

@@ -72,6 +72,7 @@ void Report::show_progress(std::string_view task, double fraction) {
 void Report::stamp(const Model& model, const Settings& settings) {
   json_["settings"] = json_of(settings);
   json_["scene"] = model.name;
+  json_["changes"] = model.scene.changes;
   json_["dimension"] = model.dimension;
   json_["spacing"] = model.spacing;
   json_["fluid_particles"] = model.fluid_count;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/io/checkpoint.hpp"
+#include "sim/io/scene_request.hpp"
 
 namespace spillway::app {
 
@@ -15,6 +16,14 @@ void add_resolution_flags(CLI::App& app, ResolutionOptions& options) {
       ->excludes(particles);
 }
 
+void add_changes_flag(CLI::App& app, SceneOptions& options) {
+  app.add_option("--set", options.changes,
+                 "Change a value of the scene: physics.density=1025. It may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false)
+      ->take_all();
+}
+
 void add_scene_flags(CLI::App& app, SceneOptions& options) {
   const bool is_subcommand = app.get_parent() != nullptr;  // the window alone can choose a scene
   app.add_option("scene", options.name,
@@ -23,6 +32,7 @@ void add_scene_flags(CLI::App& app, SceneOptions& options) {
       ->required(is_subcommand)
       ->each([&options](const std::string&) { options.is_named = true; });
   add_resolution_flags(app, options.resolution);
+  add_changes_flag(app, options);
 }
 
 void add_resume_flag(CLI::App& app, SceneOptions& options) {
@@ -31,13 +41,13 @@ void add_resume_flag(CLI::App& app, SceneOptions& options) {
 
 Scene scene_from(const SceneOptions& options, const std::function<Scene(Scene)>& adapt) {
   const auto& [particles, spacing] = options.resolution;
-  Scene scene = load_scene(options.name);
-  if (options.resume) scene = with_physics_of_checkpoint(std::move(scene), *options.resume);
-  if (adapt) scene = adapt(std::move(scene));
-  if (options.resume && !particles) scene.spacing = spacing_of_checkpoint(*options.resume);
-  if (spacing) scene.spacing = *spacing;
-  if (particles) scene.spacing = spacing_for(scene, parse_particle_count(*particles));
-  return options.resume ? with_sites_of_checkpoint(scene, *options.resume) : scene;
+  return requested_scene({options.name, {}, options.changes, particles, spacing, options.resume},
+                         adapt);
+}
+
+Model model_from(const SceneOptions& options, const Scene& scene) {
+  Model model = make_model(scene);
+  return options.resume ? with_steering_of_checkpoint(std::move(model), *options.resume) : model;
 }
 
 }  // namespace spillway::app

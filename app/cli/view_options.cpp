@@ -1,12 +1,9 @@
 #include "app/cli/view_options.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "app/session/staging.hpp"
-#include "base/spelling.hpp"
+#include "app/view/staging.hpp"
 #include "base/text.hpp"
 
 namespace spillway::app {
@@ -77,18 +74,7 @@ glm::ivec2 parse_size(std::string_view text, glm::ivec2 smallest) {
 }
 
 Look look_from(const ViewOptions& options, Backend backend) {
-  Look look;
-  const std::string view =
-      options.name == "neighbors" ? "neighbours" : options.name.value_or("water");
-  const auto* const found = std::ranges::find(kViewNames, view);
-  if (found == kViewNames.end()) {
-    throw bad_input("There is no view '{}'.{} Choose from: {}.", view,
-                    did_you_mean(view, kViewNames), fmt::join(kViewNames, ", "));
-  }
-  look.show(found - kViewNames.begin());
-  if (look.paint == Paint::kSm && backend != Backend::kGpu)
-    throw Error({Cause::kNoGpu,
-                 "Only a launch on a GPU can tell which SM ran a block. --view block needs none."});
+  Look look = look_named(options.name.value_or("water"), backend);
   if (options.cut) look.cut = parse_cut(*options.cut);
   return look;
 }

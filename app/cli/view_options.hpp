@@ -7,7 +7,7 @@
 
 #include "app/cli/flags.hpp"
 #include "app/panels/window/window_options.hpp"
-#include "app/session/look.hpp"
+#include "app/view/look.hpp"
 #include "render/camera.hpp"
 #include "sim/touch.hpp"
 

@@ -6,7 +6,6 @@
 
 #include "app/panels/panel_table.hpp"
 #include "app/panels/widgets.hpp"
-#include "app/panels/window/picture.hpp"
 #include "app/session/kernel_watch.hpp"
 #include "app/session/live_counts.hpp"
 #include "app/session/live_pick.hpp"
@@ -17,7 +16,8 @@
 #include "app/session/pace.hpp"
 #include "app/session/preferences.hpp"
 #include "app/session/session.hpp"
-#include "app/session/staging.hpp"
+#include "app/view/picture.hpp"
+#include "app/view/staging.hpp"
 
 namespace spillway::app {
 

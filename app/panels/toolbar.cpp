@@ -129,8 +129,8 @@ void more_menu(Desk& desk) {
 
 std::string command_of(const Desk& desk) {
   const Session& session = desk.session;
-  std::vector<std::string> words = {"spillway", session.scene().name, "--spacing",
-                                    fmt::to_string(session.scene().spacing)};
+  std::vector<std::string> words = scene_words(session.scene());
+  words.insert(words.begin(), "spillway");
   if (session.backend() != default_backend())
     words.insert(words.end(), {"--backend", std::string(name(session.backend()))});
   if (session.card().arch != gpu::default_card().arch)

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/session/staging.hpp"
+#include "app/view/staging.hpp"
 
 namespace spillway::app {
 

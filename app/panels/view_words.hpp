@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/session/look.hpp"
+#include "app/view/look.hpp"
 #include "render/camera.hpp"
 #include "sim/touch.hpp"
 

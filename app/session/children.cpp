@@ -77,10 +77,10 @@ Trial try_in_child(const Scene& scene, const Tuning& tuning, const State& state,
   }
   write_checkpoint(folder / "state", make_model(scene), state);
 
-  std::vector<std::string> words = flag_words(copied);
-  words.insert(words.begin(),
-               {kThisProgram, "try", scene.name, "--spacing", fmt::to_string(scene.spacing),
-                "--resume", folder / "state", "--in-this-process", "--json"});
+  std::vector<std::string> words = {kThisProgram,        "try",   "--resume", folder / "state",
+                                    "--in-this-process", "--json"};
+  std::ranges::copy(scene_words(scene), std::back_inserter(words));
+  std::ranges::copy(flag_words(copied), std::back_inserter(words));
   add_backend_words(words, backend, settings.virtual_gpu);
   if (tuning.viscosity && *tuning.viscosity != scene.kinematic_viscosity)
     words.push_back(fmt::format("--viscosity={}", *tuning.viscosity));

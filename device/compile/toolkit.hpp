@@ -8,8 +8,14 @@
 
 namespace spillway::gpu {
 
-// First beside the NVRTC in use, whose version it then has; then under $CUDA_HOME, along PATH, and
-// in /usr/local/cuda.
+// Where a Spillway that pip has installed keeps the compilers that it fetches.
+std::filesystem::path fetched_tools_prefix();
+
+// A sentence that names the command which installs the tools for this kind of install.
+const char* how_to_get_tools();
+
+// First beside the NVRTC in use, whose version it then has; then among the fetched compilers, under
+// $CUDA_HOME, along PATH, and in /usr/local/cuda.
 std::optional<std::filesystem::path> find_tool(const std::string& name);
 
 // Throws Error, saying how to get it.

@@ -14,6 +14,15 @@
 
 namespace spillway::gpu {
 
+// The arrays that the kernels work on, with an element for each fluid particle. Sorting changes
+// their order, and `ids` tells which particle is where.
+struct ParticleArrays {
+  void* positions;   // four floats: x, y and z from the tank's centre, and density - rest density
+  void* velocities;  // four floats: x, y and z, and pressure / density^2
+  void* ids;         // an int
+  std::shared_ptr<const void> owner;  // the memory lives as long as this, even without the solver
+};
+
 class GpuControl : public Solver {
  public:
   using Solver::Solver;
@@ -31,6 +40,8 @@ class GpuControl : public Solver {
   [[nodiscard]] virtual const Plan& plan() const = 0;
   [[nodiscard]] virtual const Module& module() const = 0;
   [[nodiscard]] virtual std::int64_t list_builds() const = 0;
+  // They stay current until configure() moves the particles to or from zero-copy memory.
+  [[nodiscard]] virtual ParticleArrays particle_arrays() const = 0;
   // What the virtual GPU has counted since the last call. A card counts nothing.
   [[nodiscard]] virtual std::vector<vgpu::KernelCounts> take_counts() { return {}; }
 

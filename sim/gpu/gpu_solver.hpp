@@ -52,6 +52,7 @@ class GpuSolver final : public GpuControl {
   [[nodiscard]] const Plan& plan() const override { return plan_; }
   [[nodiscard]] const Module& module() const override { return *module_; }
   [[nodiscard]] std::int64_t list_builds() const override { return clock_.list_builds; }
+  [[nodiscard]] ParticleArrays particle_arrays() const override;
   [[nodiscard]] std::vector<vgpu::KernelCounts> take_counts() override;
 
   // Sorts the particles by cell, as the next step would. The rung must be one that sorts.
@@ -97,7 +98,7 @@ class GpuSolver final : public GpuControl {
   Launcher launcher_;
   Plan plan_;
   std::shared_ptr<Module> module_;
-  std::unique_ptr<ParticleStore> particles_;
+  std::shared_ptr<ParticleStore> particles_;
   std::unique_ptr<SearchStore> search_;
   std::unique_ptr<Scenery> scenery_;
   std::unique_ptr<ParticleStore> snapshot_;  // for state_later()

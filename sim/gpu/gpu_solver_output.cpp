@@ -45,6 +45,13 @@ std::vector<Particle> GpuSolver::particles_in(std::span<const Box> boxes) {
   return particles_->download_spare(count, launcher_.stream());
 }
 
+ParticleArrays GpuSolver::particle_arrays() const {
+  // A pair destroys its second member first, so the virtual GPU outlives its memory.
+  using Owners = std::pair<std::shared_ptr<vgpu::VirtualRuntime>, std::shared_ptr<ParticleStore>>;
+  return {world_.particles.position, world_.particles.velocity, world_.particles.id,
+          std::make_shared<const Owners>(virtual_gpu_, particles_)};
+}
+
 // A copy within the GPU takes a hundredth of the time of the trip to the host, which another stream
 // can then make beside the steps.
 std::function<State()> GpuSolver::state_later() {

@@ -10,12 +10,13 @@
 #include "base/files.hpp"
 #include "sim/io/parts_record.hpp"
 #include "sim/io/scene_record.hpp"
+#include "sim/io/steering_record.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::array<char, 8> kMagic = {'S', 'P', 'I', 'L', 'L', 'W', 'A', 'Y'};
-constexpr std::uint32_t kVersion = 5;
+constexpr std::uint32_t kVersion = 6;
 
 // What a scene must still have for its checkpoint to mean the same.
 constexpr std::array kTraitNames = {"spacing",
@@ -218,6 +219,7 @@ void save_checkpoint(const std::filesystem::path& path, const Model& model,
              static_cast<std::uint16_t>(model.scene.integrator), traits_of(model), at.step, at.time,
              at.dt, at.previous_dt, at.escaped, at.blocked_moves, schedule.goal.step,
              schedule.goal.time, schedule.every, schedule.probe_every, checkpoint.memory.size()});
+  bytes += steering_record(model);
   bytes += parts_record(model, checkpoint.state);
   for (const Particle& p : checkpoint.state.particles) {
     put(bytes, Record{p.position, p.density_offset, p.velocity, p.removed ? 1U : 0U, p.acceleration,
@@ -250,6 +252,7 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
                          std::vector<Particle>(model.fluid_count)},
                         {},
                         {{header.goal_step, header.goal_time}, header.every, header.probe_every}};
+  if (header.version >= 6) (void)take_steering_record(bytes, name);
   if (header.version >= 5) take_parts_record(bytes, model, name, checkpoint.state);
   const std::size_t particle_bytes = model.fluid_count * sizeof(Record);
   const bool has_room =
@@ -309,6 +312,19 @@ Scene with_physics_of_checkpoint(Scene scene, const std::filesystem::path& path)
   if (read_header(checkpoint_at(path)).version < 5 || integrator == Integrator::kAdamsBashforth)
     scene = with_classic_scheme(as_first_released(std::move(scene)));
   return with_default_integrator(std::move(scene), integrator);
+}
+
+Model with_steering_of_checkpoint(Model model, const std::filesystem::path& path) {
+  const std::string name = checkpoint_at(path);
+  const std::string start = read_start(name, sizeof(Header) + kMostSteeringBytes);
+  std::string_view bytes = start;
+  if (take_header(bytes, name).version < 6) return model;
+  for (const SteeredObstacle& steered : take_steering_record(bytes, name)) {
+    const auto body = std::ranges::find(model.bodies, steered.obstacle, &Body::obstacle);
+    if (body != model.bodies.end() && body->mover != kFixed)
+      model.motions[body->mover].glide = steered.glide;
+  }
+  return model;
 }
 
 Integrator integrator_of_checkpoint(const std::filesystem::path& path) {

@@ -46,6 +46,8 @@ Scene with_sites_of_checkpoint(const Scene& scene, const std::filesystem::path& 
 // These read no more than the file's start. The first gives the scene the checkpoint's integrator
 // and scheme, where its file has left them open.
 Scene with_physics_of_checkpoint(Scene scene, const std::filesystem::path& path);
+// Obstacles that have a motion, and were steered in the saved run, go on as they were steered.
+Model with_steering_of_checkpoint(Model model, const std::filesystem::path& path);
 Integrator integrator_of_checkpoint(const std::filesystem::path& path);
 double spacing_of_checkpoint(const std::filesystem::path& path);
 

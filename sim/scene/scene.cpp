@@ -10,6 +10,7 @@
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/spelling.hpp"
+#include "base/toml_change.hpp"
 #include "base/toml_file.hpp"
 #include "sim/scene/body_reader.hpp"
 #include "sim/scene/open_boundary_reader.hpp"
@@ -70,7 +71,13 @@ Vertical Vertical::against(glm::dvec3 gravity) {
 }
 
 Scene parse_scene(std::string_view toml_text, const std::string& name) {
-  const toml::table table = parse_toml(toml_text, name);
+  return parse_changed_scene(toml_text, name, {});
+}
+
+Scene parse_changed_scene(std::string_view toml_text, const std::string& name,
+                          const std::vector<std::string>& changes) {
+  toml::table table = parse_toml(toml_text, name);
+  for (const std::string& change : changes) apply_change(table, change);
   require_known_version(table, name);
   const TomlSection root(table, name, "",
                          {"version", "spacing", "gravity", "physics", "tank", "fluid", "obstacle",
@@ -79,6 +86,7 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
       static_cast<int>(root.number("version", {1, kSceneVersion}).value_or(kSceneVersion));
   Scene scene;
   scene.name = name;
+  scene.changes = changes;
   const auto spacing = root.number("spacing", {kSmallestSpacing, kLargestSpacing});
   if (!spacing) root.fail("spacing", "is missing: give the distance between particles, in metres");
   scene.spacing = *spacing;
@@ -106,7 +114,7 @@ Scene parse_scene(std::string_view toml_text, const std::string& name) {
 Scene as_first_released(Scene scene) {
   for (const EmbeddedFile& file : embedded_released_scenes()) {
     if (std::filesystem::path(file.path).stem() != scene.name || !scene.is_built_in) continue;
-    Scene released = parse_scene(file.text, scene.name);
+    Scene released = parse_changed_scene(file.text, scene.name, scene.changes);
     released.spacing = scene.spacing;
     released.integrator = scene.integrator;
     released.courant = scene.courant;
@@ -144,10 +152,13 @@ std::vector<std::string> built_in_scenes() {
 }
 
 Scene load_scene(const std::string& path_or_built_in_name) {
-  const std::string& name = path_or_built_in_name;
+  return load_changed_scene(path_or_built_in_name, {});
+}
+
+Scene load_changed_scene(const std::string& name, const std::vector<std::string>& changes) {
   const std::vector<std::string> names = built_in_scenes();
   if (const auto found = std::ranges::find(names, name); found != names.end()) {
-    Scene scene = parse_scene(embedded_scenes()[found - names.begin()].text, name);
+    Scene scene = parse_changed_scene(embedded_scenes()[found - names.begin()].text, name, changes);
     scene.is_built_in = true;
     return scene;
   }
@@ -156,7 +167,13 @@ Scene load_scene(const std::string& path_or_built_in_name) {
     throw bad_input("There is no file or built-in scene '{}'.{} Built in: {}.", name,
                     did_you_mean(name, views), fmt::join(names, ", "));
   }
-  return parse_scene(read_text(name, kLargestFile), name);
+  return parse_changed_scene(read_text(name, kLargestFile), name, changes);
+}
+
+std::vector<std::string> scene_words(const Scene& scene) {
+  std::vector<std::string> words = {scene.name, "--spacing", fmt::to_string(scene.spacing)};
+  for (const std::string& change : scene.changes) words.insert(words.end(), {"--set", change});
+  return words;
 }
 
 }  // namespace spillway

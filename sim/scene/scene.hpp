@@ -220,6 +220,7 @@ struct Scene {
   std::vector<Outlet> outlets = {};
   std::vector<AbsorbingZone> absorbing_zones = {};
   bool is_built_in = false;
+  std::vector<std::string> changes = {};  // to its file, each as KEY=VALUE
 
   [[nodiscard]] Vertical vertical() const {
     return Vertical::against(gravity * (1.0 - glm::dvec3(periodic)));
@@ -254,6 +255,14 @@ inline constexpr std::array kPhysicsKeys = {
 // These throw Error, naming the file, the line and the cause.
 Scene parse_scene(std::string_view toml_text, const std::string& name);
 Scene load_scene(const std::string& path_or_built_in_name);
+
+// The same, with changes to the file's values, such as "physics.kinematic_viscosity=1e-4".
+Scene parse_changed_scene(std::string_view toml_text, const std::string& name,
+                          const std::vector<std::string>& changes);
+Scene load_changed_scene(const std::string& name, const std::vector<std::string>& changes);
+
+// The words of a command line that ask for this scene, at its spacing.
+std::vector<std::string> scene_words(const Scene& scene);
 
 // A built-in scene as release 0.1.0 had it, at the same spacing. Any other scene stays as it is.
 Scene as_first_released(Scene scene);

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands/commands.hpp"
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "device/compile/toolkit.hpp"
 #include "device/inspect/listing.hpp"
 #include "device/runtime/device.hpp"
@@ -51,6 +52,10 @@ std::string try_nvcc() {
   const std::filesystem::path nvcc = gpu::require_tool("nvcc");
   const TemporaryFolder folder;
   write_file(folder / "host.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n");
+  std::vector<std::string> words = gpu::nvcc_words();
+  words.insert(words.end(), {folder / "host.cu", "-o", folder / "host"});
+  if (const Finished link = run_program(words, 120); link.exit_code != 0)
+    throw Error({Cause::kGpuRefused, std::string(trimmed(link.output + link.errors))});
   return fmt::format("{} ({}) compiled host code",
                      gpu::compile_file(folder / "host.cu", gpu::default_card().arch, {}).compiler,
                      nvcc.string());
@@ -98,18 +103,23 @@ struct Need {
 void run_doctor(const DoctorOptions& /*options*/, Report& report) {
   const std::array<Need, 8> needs = {{
       {"cpu", try_cpu, "Please report this, with the output of 'spillway validate dam-break-400'."},
-      {"compiler", try_compiler, "NVRTC and its builtins library come with './run build'."},
+      {"compiler", try_compiler,
+       "NVRTC and its builtins library come with every kind of install. Install Spillway again."},
       {"gpu", try_gpu,
        fmt::format("Everything but GPU timings works without one. This build has {}, for cards "
                    "from sm_{} on with NVIDIA's driver {} or newer.",
                    gpu::cuda_name(), gpu::kOldestCompilableArch, gpu::kOldestDriver)},
       {"window", try_window, window_advice()},
       {"off screen", try_offscreen, "Only pictures made without a display need this."},
-      {"nvdisasm", try_nvdisasm, "Only 'disassemble' and the lab's Code tab need this."},
+      {"nvdisasm", try_nvdisasm,
+       fmt::format("Only 'disassemble' and the lab's Code tab need this. {}",
+                   gpu::how_to_get_tools())},
       {"nvcc", try_nvcc,
-       "Only files with host code or toolkit headers, given to 'inspect', need this."},
+       fmt::format("The lessons, 'exec', and 'inspect' for files with host code need nvcc and a "
+                   "C++ compiler. {}",
+                   gpu::how_to_get_tools())},
       {"virtual", try_virtual_gpu,
-       "The virtual GPU needs clang 22, which comes with './run build' and with every install."},
+       fmt::format("The virtual GPU needs clang 22. {}", gpu::how_to_get_tools())},
   }};
   report["default_backend"] = name(default_backend());
   report["cuda"] = gpu::cuda_name();
@@ -122,7 +132,10 @@ void run_doctor(const DoctorOptions& /*options*/, Report& report) {
       report.say("{:<11}ok       {}", need.name, found);
     } catch (const std::runtime_error& error) {
       row.update({{"ok", false}, {"detail", error.what()}, {"advice", need.advice}});
-      report.say("{:<11}missing  {}\n{:<20}{}", need.name, error.what(), "", need.advice);
+      // The advice names the command that installs a tool, so it need not be said twice.
+      const std::string_view cause = error.what();
+      report.say("{:<11}missing  {}\n{:<20}{}", need.name,
+                 cause.substr(0, cause.find(gpu::how_to_get_tools())), "", need.advice);
     }
     report["checks"].push_back(row);
   }

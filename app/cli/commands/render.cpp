@@ -6,8 +6,7 @@
 #include "app/cli/film.hpp"
 #include "app/cli/simulation_options.hpp"
 #include "app/cli/view_options.hpp"
-#include "app/panels/window/picture.hpp"
-#include "app/session/staging.hpp"
+#include "app/view/offscreen_view.hpp"
 #include "device/runtime/device.hpp"
 #include "render/surface.hpp"
 #include "sim/io/checkpoint.hpp"
@@ -48,19 +47,6 @@ void add_render_flags(CLI::App& app, RenderOptions& options) {
                   "Draw this many times finer, for smooth edges [1]", 1, 4);
 }
 
-std::unique_ptr<render::Surface> open_canvas(glm::ivec2 size, const RenderOptions& options,
-                                             const Look& look) {
-  if (options.graphics.software_gl) render::prefer_software();
-  try {
-    std::unique_ptr<render::Surface> surface = render::open_offscreen(size);
-    if (look.surface && !render::can_compute())
-      throw render::GraphicsError("a surface takes OpenGL 4.4; try --software-gl or --view speed");
-    return surface;
-  } catch (const render::GraphicsError& error) {
-    throw Error({Cause::kNoGpu, fmt::format("Cannot draw: {}.", error.what())});
-  }
-}
-
 // Long enough for a wave to cross and come back.
 Goal usual_video_goal(const Model& model, const Progress& start) {
   return {.time = start.time +
@@ -75,7 +61,7 @@ void run_render(const RenderOptions& options, Report& report) {
   const Scene scene = scene_from(options.simulation);
   const Tuning tuning = tuning_from(options.view.tuning, scene);
   const Look look = look_from(options.view, backend_from(options.simulation.backend));
-  Model model = make_model(scene);
+  Model model = model_from(options.simulation.scene, scene);
   const render::Camera first_camera = camera_from(options.view, model);
   check_goal(options.goal);
   const std::string output = options.output.value_or(unused_name("spillway", ".png"));
@@ -96,10 +82,8 @@ void run_render(const RenderOptions& options, Report& report) {
   const gpu::Plan plan =
       gpu::make_plan(model, settings_from(options.simulation.settings), gpu::default_card());
 
-  const std::unique_ptr<render::Surface> surface = open_canvas(canvas, options, look);
-  std::optional<render::WaterView> water;
-  if (render::can_compute()) water.emplace();
-  Picture picture(model);
+  if (options.graphics.software_gl) render::prefer_software();
+  OffscreenView view(model, look, size, options.supersample);
 
   const bool is_still = film.kind() == Film::Kind::kStill;
   const Progress start = solver->progress();
@@ -117,22 +101,15 @@ void run_render(const RenderOptions& options, Report& report) {
     render::Camera camera = first_camera;
     camera.allow_for(glm::transpose(tilt_of(tuning.tilt)));
     camera.set_pose(camera.pose() + glm::vec3(options.orbit * seconds, 0, 0));
-    picture.posture = posture_of(*solver, tuning.tilt);
-    picture.posture.cut = look.plane(model);
 
     const Stopwatch transferring;
-    picture.fetch(*solver, plan, look, !options.graphics.no_interop);
-    glFinish();
+    view.fetch(*solver, plan, tuning.tilt, !options.graphics.no_interop);
     transfer_ms.push_back(transferring.ms());
     const Stopwatch drawing;
-    clear_background(canvas);
-    picture.draw(water ? &*water : nullptr, camera, {{}, canvas});
-    glFinish();
+    view.draw(camera);
     drawing_ms.push_back(drawing.ms());
 
-    if (glGetError() == GL_OUT_OF_MEMORY)
-      throw bad_input("OpenGL ran out of memory. Use a smaller --size or fewer particles.");
-    film.add(render::shrunk(render::capture(canvas), options.supersample), fps);
+    film.add(view.image(), fps);
     if (!is_still) report.progress()("rendering", goal.fraction(start, solver->progress()));
   }
   film.finish();
@@ -141,14 +118,14 @@ void run_render(const RenderOptions& options, Report& report) {
   report["frames"] = drawing_ms.size();
   report["simulated_seconds"] = solver->progress().time;
   report["renderer"] = render::renderer_name();
-  report["transfer"] = name(picture.route());
+  report["transfer"] = name(view.route());
   report["transfer_ms"] = median(transfer_ms);
   report["drawing_ms"] = median(drawing_ms);
   report.say("Saved {} frame{} in {}, drawn by {}.", drawing_ms.size(),
              drawing_ms.size() == 1 ? "" : "s", output, render::renderer_name());
   report.say(
       "A frame took {:.3g} ms to transfer, by {}, and {:.3g} ms to draw (measured, medians).",
-      median(transfer_ms), name(picture.route()), median(drawing_ms));
+      median(transfer_ms), name(view.route()), median(drawing_ms));
 }
 
 }  // namespace

@@ -210,7 +210,8 @@ void run_simulation(const RunOptions& options, Report& report) {
   const std::optional<std::string>& resume = options.simulation.scene.resume;
   const Stopwatch setup;
   const auto solver =
-      start_solver(options.simulation, make_model(scene_from(options.simulation)), report);
+      start_solver(options.simulation,
+                   model_from(options.simulation.scene, scene_from(options.simulation)), report);
   const Totals initial = options.validate ? totals_of(solver->model(), solver->state()) : Totals{};
   // Locked before its checkpoint is read, which another run could otherwise replace meanwhile.
   std::filesystem::path folder = continued_folder(options);

@@ -42,7 +42,7 @@ WindowSetUp set_up_from(const std::string& flags, Backend backend) {
 std::optional<Scene> asked_scene(const SimulationOptions& options, const Settings& settings) {
   const SceneOptions& scene = options.scene;
   if (scene.is_named || scene.resolution.particles || scene.resolution.spacing || scene.resume ||
-      options.settings.kernels || settings != Settings{})
+      !scene.changes.empty() || options.settings.kernels || settings != Settings{})
     return scene_from(scene);
   return std::nullopt;
 }

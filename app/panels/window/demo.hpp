@@ -7,8 +7,8 @@
 #include "app/panels/lesson.hpp"
 #include "app/panels/window/gui.hpp"
 #include "app/panels/window/layout.hpp"
-#include "app/panels/window/picture.hpp"
 #include "app/panels/window/window_options.hpp"
+#include "app/view/picture.hpp"
 
 namespace spillway::app {
 

@@ -34,12 +34,12 @@ std::vector<std::string> prepare_restart(const WindowOptions& options, const Des
   }
   settings.kernels = nullptr;
 
-  std::vector<std::string> words = flag_words(settings);
-  words.insert(words.begin(), {"spillway", session.scene().name});
+  std::vector<std::string> words = scene_words(session.scene());
+  words.insert(words.begin(), "spillway");
+  std::ranges::copy(flag_words(settings), std::back_inserter(words));
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::to_string(value)});
   };
-  add("--spacing", session.scene().spacing);
   add("--backend", "gpu");
   add("--resume", snapshot.string());
   add("--lost-context", loss.cuda_error.empty() ? "an error" : loss.cuda_error);

@@ -25,7 +25,7 @@ TEST(Checkpoint, KeepsEveryBitAndRefusesWhatIsNotWhole) {
   };
   EXPECT_TRUE(contains(refusal(whole.substr(0, whole.size() / 2), model), "cut short"));
   EXPECT_TRUE(contains(refusal(with_byte_changed(whole.size() / 2), model), "damaged"));
-  EXPECT_TRUE(contains(refusal(with_byte_changed(8), model), "version 6"));
+  EXPECT_TRUE(contains(refusal(with_byte_changed(8), model), "version 7"));
   EXPECT_TRUE(contains(refusal("", model), "not a Spillway checkpoint"));
   EXPECT_TRUE(contains(refusal(whole, model_of("dam-break-400", 1600)), "its spacing is 0.02"));
 }
@@ -37,12 +37,13 @@ TEST(Checkpoint, EveryVersionOpensWhole) {
   const Model model = make_model(load_scene(folder.path("one_drop.toml")));
   const State saved{{7, 0.25, 0.5F, 2, 0, 3},
                     {{{0.25F, 0, -0.25F}, 5, {1, 0, 2}, false, {3, 0, 4}, 6}}};
-  for (const char* name : {"version-1.checkpoint", "version-2.checkpoint", "version-3.checkpoint",
-                           "version-4.checkpoint", "version-5.checkpoint"}) {
+  for (const char* name :
+       {"version-1.checkpoint", "version-2.checkpoint", "version-3.checkpoint",
+        "version-4.checkpoint", "version-5.checkpoint", "version-6.checkpoint"}) {
     EXPECT_TRUE(read_checkpoint(folder.path(name), model) == saved) << name;
     EXPECT_EQ(spacing_of_checkpoint(folder.path(name)), 0.1);
     EXPECT_EQ(integrator_of_checkpoint(folder.path(name)) == Integrator::kLeapfrog,
-              has(name, "4") || has(name, "5"));
+              has(name, "4") || has(name, "5") || has(name, "6"));
   }
   const Checkpoint second = load_checkpoint(folder.path("version-2.checkpoint"), model);
   EXPECT_EQ(second.memory, "memory");

@@ -1,4 +1,4 @@
-#include "app/session/staging.hpp"
+#include "app/view/staging.hpp"
 
 #include <algorithm>
 

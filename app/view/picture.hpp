@@ -1,8 +1,8 @@
 // The water's way from a solver into OpenGL, for one scene.
 #pragma once
 
-#include "app/panels/legend.hpp"
-#include "app/session/look.hpp"
+#include "app/view/legend.hpp"
+#include "app/view/look.hpp"
 #include "device/runtime/runtime.hpp"
 #include "render/water_view.hpp"
 #include "sim/gpu/gpu_control.hpp"

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/settings.hpp"
 #include "sim/paint.hpp"
 
 namespace spillway::app {
@@ -31,5 +32,8 @@ struct Look {
   void show(std::size_t view);
   [[nodiscard]] glm::vec4 plane(const Model& model) const;  // for render::Posture
 };
+
+// Takes one of kViewNames. Throws Error.
+Look look_named(std::string_view view, Backend backend);
 
 }  // namespace spillway::app

@@ -1,29 +1,44 @@
-#include "app/panels/legend.hpp"
+#include "app/view/legend.hpp"
 
 #include <fmt/format.h>
-#include <implot.h>
 
+#include <array>
 #include <cmath>
-#include <memory>
+#include <span>
 
 namespace spillway::app {
 namespace {
 
-// Viridis and plasma rise evenly in lightness, so they read the same to any eye, and in grey. Their
-// darkest colours would vanish against the background.
-std::vector<glm::vec3> palette_of(ImPlotColormap map) {
-  const std::unique_ptr<ImPlotContext, void (*)(ImPlotContext*)> own(
-      ImPlot::GetCurrentContext() == nullptr ? ImPlot::CreateContext() : nullptr,
-      ImPlot::DestroyContext);
+// Viridis and plasma (Smith and van der Walt 2015) rise evenly in lightness, so they read the same
+// to any eye, and in grey. Their darkest colours are left out, which would vanish against the
+// background.
+using Colours = std::span<const glm::ivec3>;
+constexpr auto kViridis = std::to_array<glm::ivec3>({{65, 68, 135},
+                                                     {53, 95, 141},
+                                                     {42, 120, 142},
+                                                     {33, 145, 140},
+                                                     {34, 168, 132},
+                                                     {68, 191, 112},
+                                                     {122, 209, 81},
+                                                     {189, 223, 38},
+                                                     {253, 231, 37}});
+constexpr auto kPlasma = std::to_array<glm::ivec3>({{106, 0, 168},
+                                                    {143, 13, 164},
+                                                    {177, 42, 144},
+                                                    {204, 71, 120},
+                                                    {225, 100, 98},
+                                                    {242, 132, 75},
+                                                    {252, 166, 54},
+                                                    {252, 206, 37},
+                                                    {240, 249, 33}});
+
+std::vector<glm::vec3> palette_of(Colours colours) {
   std::vector<glm::vec3> palette;
-  for (int k = 2; k < ImPlot::GetColormapSize(map); ++k) {
-    const ImVec4 colour = ImPlot::GetColormapColor(k, map);
-    palette.emplace_back(colour.x, colour.y, colour.z);
-  }
+  for (const glm::ivec3 colour : colours) palette.push_back(glm::vec3(colour) / 255.0F);
   return palette;
 }
 
-Legend scale(std::string title, const char* help, ImPlotColormap map, double low, double high,
+Legend scale(std::string title, const char* help, Colours map, double low, double high,
              int digits) {
   return {std::move(title),
           help,
@@ -47,7 +62,7 @@ Legend error_legend() {
           "Each particle's error, over the rms acceleration. The scale is logarithmic.",
           "1e-8",
           "1e-4",
-          {palette_of(ImPlotColormap_Plasma), false, {-8, -4}}};
+          {palette_of(kPlasma), false, {-8, -4}}};
 }
 
 Legend legend_of(const Model& model, Paint paint) {
@@ -56,13 +71,12 @@ Legend legend_of(const Model& model, Paint paint) {
   switch (paint) {
     case Paint::kPressure:
       return scale("Pressure, Pa",
-                   "The scale ends at the pressure under the whole depth of still water.",
-                   ImPlotColormap_Plasma, 0, pressure, 0);
+                   "The scale ends at the pressure under the whole depth of still water.", kPlasma,
+                   0, pressure, 0);
     case Paint::kDensity:
       return scale("Density, kg/m^3",
-                   "The scale ends at the density under the whole depth of still water.",
-                   ImPlotColormap_Plasma, model.density,
-                   model.density + model.density_offset_at(pressure), 1);
+                   "The scale ends at the density under the whole depth of still water.", kPlasma,
+                   model.density, model.density + model.density_offset_at(pressure), 1);
     case Paint::kBlock:
       return categories("Block", "The block of threads that computes each particle's forces.");
     case Paint::kWarp:
@@ -79,16 +93,16 @@ Legend legend_of(const Model& model, Paint paint) {
       return scale("Place in memory",
                    "Each particle's index in the arrays. A sort keeps neighbours close in memory; "
                    "with all pairs there is none, and the colours mix.",
-                   ImPlotColormap_Viridis, 0, static_cast<double>(model.fluid_count), 0);
+                   kViridis, 0, static_cast<double>(model.fluid_count), 0);
     case Paint::kNeighbors:
       return scale(
           "Neighbours",
           "Fluid and wall particles within reach. A warp takes as long as its busiest thread.",
-          ImPlotColormap_Plasma, 0, 1.15 * model.particles_within(model.support()), 0);
+          kPlasma, 0, 1.15 * model.particles_within(model.support()), 0);
     default:
       return scale("Speed, m/s",
                    "The scale ends at the speed of the scene's longest fall, or of what drives it.",
-                   ImPlotColormap_Viridis, 0, std::sqrt(2 * head), 1);
+                   kViridis, 0, std::sqrt(2 * head), 1);
   }
 }
 

@@ -1,9 +1,9 @@
-#include "app/panels/window/picture.hpp"
+#include "app/view/picture.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "app/session/staging.hpp"
+#include "app/view/staging.hpp"
 #include "sim/gpu/shares.hpp"
 
 namespace spillway::app {
