@@ -58,8 +58,10 @@ void apply_change(toml::table& root, std::string_view change) {
   for (std::size_t k = 0; k < parts.size();) {
     const bool is_last = k + 1 == parts.size();
     if (toml::table* table = node->as_table()) {
-      if (is_last)
+      if (is_last) {
         table->insert_or_assign(parts[k], std::move(value), toml::preserve_source_value_flags);
+        return;
+      }
       if (!table->contains(parts[k]))
         table->insert(parts[k], std::move(*parse_changed_value("{}", label).get("value")));
       node = table->get(parts[k++]);
@@ -70,7 +72,11 @@ void apply_change(toml::table& root, std::string_view change) {
       throw bad_input("{}: '{}' is one value, and has no parts.", label, parts[k - 1]);
     if (toml::node* item = chosen_item(*list, parts[k], label)) {
       const auto place = std::ranges::find(*list, item, [](toml::node& one) { return &one; });
-      node = is_last ? &*list->replace(place, std::move(value)) : item;
+      if (is_last) {
+        list->replace(place, std::move(value));
+        return;
+      }
+      node = item;
       ++k;
     } else if (list->size() == 1) {
       node = &list->front();

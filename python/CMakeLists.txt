@@ -8,11 +8,10 @@ if(NOT Python_FOUND OR NOT nanobind_FOUND)
   message(STATUS "The Python package is left out: it needs Python 3.12 and nanobind.")
   return()
 endif()
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 nanobind_add_module(spillway_python STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS)
 spillway_sources(spillway_python .)
-target_link_libraries(spillway_python PRIVATE spillway_view OpenMP::OpenMP_CXX)
+target_link_libraries(spillway_python PRIVATE spillway_view)
 target_compile_definitions(spillway_python PRIVATE SPILLWAY_VERSION="${PROJECT_VERSION}")
 # Other packages have a CUDA runtime of their own, so the module must not export the one inside it.
 target_link_options(spillway_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)

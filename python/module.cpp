@@ -2,11 +2,11 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
-#include <omp.h>
 
 #include "device/compile/toolkit.hpp"
 #include "python/shared_solver.hpp"
 #include "sim/gpu/compiler.hpp"
+#include "sim/threads.hpp"
 
 namespace spillway::python {
 namespace {
@@ -50,7 +50,7 @@ void bind_module(nb::module_& module) {
   module.def("fetched_tools_prefix", gpu::fetched_tools_prefix);
   module.def("nvcc_words", gpu::nvcc_words);
   module.def("wait_for_compiles", gpu::wait_for_compiles, nb::call_guard<nb::gil_scoped_release>());
-  module.def("stop_threads", [] { omp_pause_resource_all(omp_pause_hard); });
+  module.def("stop_threads", cpu::stop_threads);
   SolverClass solver = bind_solver(module);
   bind_arrays(solver);
   bind_steering(solver);

@@ -50,6 +50,7 @@ void push_body(Solver& solver, const std::string& name, const std::optional<Numb
                const std::optional<Numbers>& spin) {
   const Scene& scene = solver.model().scene;
   std::vector<std::string_view> names;
+  names.reserve(scene.bodies.size());
   for (const FreeBody& body : scene.bodies) names.push_back(body.region.name);
   const std::size_t index = index_of_name(names, name, "[[body]]");
   BodyState body = solver.bodies()[index];
@@ -67,6 +68,7 @@ void steer_obstacle(Solver& solver, const std::string& name, const Numbers& offs
                     double response_time) {
   const Model& model = solver.model();
   std::vector<std::string_view> names;
+  names.reserve(model.scene.obstacles.size());
   for (const Region& obstacle : model.scene.obstacles) names.push_back(obstacle.name);
   const std::optional<std::size_t> mover =
       mover_of(model, index_of_name(names, name, "[[obstacle]]"));

@@ -15,6 +15,7 @@ extern "C" {
 int omp_get_max_threads() noexcept;
 int omp_get_num_procs() noexcept;
 int omp_get_thread_limit() noexcept;
+int omp_pause_resource_all(int kind) noexcept;
 }
 
 namespace spillway::cpu {
@@ -43,6 +44,11 @@ int startable_threads(int wanted) {
 }
 
 }  // namespace
+
+void stop_threads() {
+  constexpr int kHardPause = 2;
+  (void)omp_pause_resource_all(kHardPause);
+}
 
 void require_threads() {
   // Once they have started, OpenMP keeps its threads.

@@ -7,6 +7,10 @@ namespace spillway::cpu {
 // would end the program.
 void require_threads();
 
+// Call it before fork(). The child would have none of the threads, and wait for them without end.
+// The next parallel loop starts them again.
+void stop_threads();
+
 // The most threads that OpenMP gives the solver. OMP_NUM_THREADS sets it. Throws as above.
 int thread_count();
 

@@ -51,7 +51,6 @@ __all__ = [
 __version__ = _core.VERSION
 
 atexit.register(_core.wait_for_compiles)
-# A forked process has none of OpenMP's threads, and would wait for them without end.
 os.register_at_fork(before=_core.stop_threads)
 
 

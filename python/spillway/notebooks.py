@@ -64,18 +64,20 @@ def with_own_links(text: str, folder: Path) -> str:
     return "".join(parts).replace("Next, after `cd ..`:", "Next:")
 
 
-def shell_cells(commands: list[str], folder: Path, set_up: str) -> Iterator[Cell]:
+def exercise_cells(folder: Path, check: str) -> Iterator[Cell]:
+    starter = (folder / "starter.cu").read_text(encoding="utf-8")
+    yield text_cell("Edit the next cell. Run it to save it, and then run the check.")
+    yield code_cell(f"%%writefile starter.cu\n{starter}", tag="exercise")
+    yield code_cell(f"!{check}", tag="check")
+
+
+def shell_cells(commands: list[str], folder: Path) -> Iterator[Cell]:
     for command in commands:
-        if re.match(r"spillway lesson \d+ .*--copy lesson\d+", command):
-            yield code_cell(set_up, tag="set-up")
-        elif window := re.fullmatch(r"spillway lesson (\d+)( --course .*)?", command):
+        if window := re.fullmatch(r"spillway lesson (\d+)( --course ('.*'|\S+))?", command):
             yield text_cell(ABOUT_THE_WINDOW.format(number=window[1]))
         elif "--check starter.cu" in command:
-            starter = (folder / "starter.cu").read_text(encoding="utf-8")
-            yield text_cell("Edit the next cell. Run it to save it, and then run the check.")
-            yield code_cell(f"%%writefile starter.cu\n{starter}", tag="exercise")
-            yield code_cell(f"!{command}", tag="check")
-        elif not command.startswith("cd "):
+            yield from exercise_cells(folder, command)
+        elif not re.match(r"cd |spillway lesson \d+ .*--copy lesson\d+", command):
             yield code_cell(f"!{command}")
 
 
@@ -89,23 +91,26 @@ def console_cells(body: str, caption: str | None) -> Iterator[Cell]:
         yield text_cell(f"```text\n{body}```\n{caption}")
 
 
-def cells_of(folder: Path, set_up: str) -> Iterator[Cell]:
+def cells_of(folder: Path) -> Iterator[Cell]:
     """`folder` holds a lesson that has been handed out."""
     parts = FENCE.split((folder / "README.md").read_text(encoding="utf-8"))
     for first in range(0, len(parts), 4):
         text, *fence = parts[first : first + 4]
         yield text_cell(with_own_links(text, folder))
         if fence and fence[0] == "sh":
-            yield from shell_cells(fence[1].splitlines(), folder, set_up)
+            yield from shell_cells(fence[1].splitlines(), folder)
         elif fence:
             yield from console_cells(fence[1], fence[2])
 
 
 def notebook_of(number: int, course_flags: list[str]) -> dict[str, Any]:
-    set_up = f"%load_ext spillway\n%lesson {shlex.join([str(number), *course_flags])}"
+    lesson = shlex.join([str(number), *course_flags])
     with tempfile.TemporaryDirectory() as folder:
         report_of("lesson", str(number), "--copy", folder, *course_flags)
-        cells = [cell for cell in cells_of(Path(folder), set_up) if cell["source"]]
+        cells = [cell for cell in cells_of(Path(folder)) if cell["source"]]
+        cells.insert(1, code_cell(f"%load_ext spillway\n%lesson {lesson}", tag="set-up"))
+        if not any(cell["metadata"].get("tags") == ["check"] for cell in cells):
+            cells += exercise_cells(Path(folder), f"spillway lesson {lesson} --check starter.cu")
     return {
         "cells": [cell | {"id": f"cell-{index}"} for index, cell in enumerate(cells)],
         "metadata": {

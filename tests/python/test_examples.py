@@ -32,3 +32,11 @@ def test_the_mesh_holds_the_waters_volume():
     points = np.array([line[1:] for line in lines if line[0] == "v"], dtype=float)
     faces = [[int(word.split("/")[0]) - 1 for word in line[1:]] for line in lines if line[0] == "f"]
     assert np.linalg.det(points[faces]).sum() / 6 == pytest.approx(0.4 * 0.67 * 0.3, rel=0.1)
+
+
+def test_the_manuals_code_runs():
+    page = (EXAMPLES.parents[1] / "docs/python.md").read_text()
+    Path("page.py").write_text(
+        "".join(re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+    )
+    assert float(output_of(Path("page.py").resolve())) == pytest.approx(0.61, abs=0.01)

@@ -46,7 +46,7 @@ def test_the_tour_shows_a_picture_a_video_a_plot_and_a_race_beside_its_line():
     rows = shown(cells[-2], "text/html").split("<tr")
     [load] = [k for k, row in enumerate(rows) if "tile[i] = values" in row]
     assert ">7<" in rows[load] and ">32.0<" in rows[load]
-    assert any(re.search(r"race: .*cell\.cu:[78]", row) for row in rows[load + 1 : load + 3])
+    assert re.search("race: .* at line 7, .* at line 8", rows[load + 1])
 
 
 def test_a_cuda_cell_takes_arguments_and_reports_a_compilers_error_with_its_line():
