@@ -49,7 +49,10 @@ void bind_module(nb::module_& module) {
   module.def("built_in_scenes", built_in_scenes);
   module.def("fetched_tools_prefix", gpu::fetched_tools_prefix);
   module.def("nvcc_words", gpu::nvcc_words);
-  module.def("wait_for_compiles", gpu::wait_for_compiles, nb::call_guard<nb::gil_scoped_release>());
+  module.def("prepare_exit", [] {
+    WithoutGil::wait_for_all();
+    gpu::wait_for_compiles();
+  });
   module.def("stop_threads", cpu::stop_threads);
   SolverClass solver = bind_solver(module);
   bind_arrays(solver);

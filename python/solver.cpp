@@ -92,7 +92,7 @@ SolverClass bind_solver(nb::module_& module) {
       },
       nb::arg("name"), nb::arg("text").none(), nb::arg("changes"), nb::arg("particles").none(),
       nb::arg("spacing").none(), nb::arg("checkpoint").none(), nb::arg("backend").none(),
-      nb::arg("flags"), nb::call_guard<nb::gil_scoped_release>());
+      nb::arg("flags"), nb::call_guard<WithoutGil>());
   type.def("description", description_of);
   type.def("progress", [](SharedSolver& self) {
     const Progress now = self.use([](const Solver& solver) { return solver.progress(); });

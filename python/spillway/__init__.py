@@ -50,7 +50,7 @@ __all__ = [
 ]
 __version__ = _core.VERSION
 
-atexit.register(_core.wait_for_compiles)
+atexit.register(_core.prepare_exit)
 os.register_at_fork(before=_core.stop_threads)
 
 

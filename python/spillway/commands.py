@@ -66,16 +66,15 @@ def sweep(
 
 
 def inspect(
-    file: FilePath | None = None,
+    target: Scene = "dam-break-400",
     *,
-    scene: Scene = "dam-break-400",
     changes: Mapping[str, object] | None = None,
     **flags: object,
 ) -> Report:
     """Returns the compiler's report on a CUDA file, or on the kernels that a scene would run."""
-    if file is not None:
-        return report_of("inspect", file, *flags_of(flags))
-    with _scene_words(scene, changes) as words:
+    if not isinstance(target, Mapping) and Path(target).suffix not in ("", ".toml"):
+        return report_of("inspect", target, *flags_of(flags))
+    with _scene_words(target, changes) as words:
         return report_of("inspect", "--scene", *words, *flags_of(flags))
 
 

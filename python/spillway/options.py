@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
@@ -68,8 +69,23 @@ def _inline(value: object) -> str:
 
 
 def changes_of(changes: Mapping[str, object] | None) -> list[str]:
-    """Each item of the result is the value of one `--set`."""
-    return [f"{key}={_inline(value)}" for key, value in (changes or {}).items()]
+    """Each item of the result is the value of one `--set`. A dict changes only the keys it has."""
+    items = []
+    for key, value in (changes or {}).items():
+        if isinstance(value, Mapping):
+            items += [f"{key}.{inner}" for inner in changes_of(value)]
+        else:
+            items.append(f"{key}={_inline(value)}")
+    return items
+
+
+def flags_of_settings(settings: Settings) -> str:
+    known = Settings.__annotations__
+    if unknown := [name for name in settings if name not in known]:
+        raise BadInputError(
+            f"'{unknown[0]}' is not an argument, and not a GPU setting: {', '.join(known)}."
+        )
+    return shlex.join(flags_of(settings))
 
 
 def _with_full_paths(key: str, value: object) -> object:

@@ -2,7 +2,6 @@
 
 import math
 import os
-import shlex
 import sys
 import time
 import warnings
@@ -17,7 +16,15 @@ from tqdm import tqdm
 from spillway import _core
 from spillway.arrays import Body, DeviceArrays, Numbers, TimeTable, angles_of
 from spillway.errors import BadInputError, SceneWarning
-from spillway.options import Backend, FilePath, Scene, Settings, changes_of, flags_of, toml_of
+from spillway.options import (
+    Backend,
+    FilePath,
+    Scene,
+    Settings,
+    changes_of,
+    flags_of_settings,
+    toml_of,
+)
 from spillway.pictures import Look, Video, drawing
 
 _NO_STEP = 2**62
@@ -78,7 +85,7 @@ class Simulation:
             spacing=spacing,
             checkpoint=None if resume is None else os.fspath(resume),
             backend=backend,
-            flags=shlex.join(flags_of(settings)),
+            flags=flags_of_settings(settings),
         )
         self._description = self._solver.description()
         for warning in self._description["warnings"]:
@@ -138,7 +145,7 @@ class Simulation:
         if not probe_every >= 1e-12:
             raise BadInputError(f"probe_every is {probe_every}, but must be a positive time.")
         first_step, first_time = self._solver.progress()
-        last_step = _NO_STEP if steps is None else first_step + steps
+        last_step = _NO_STEP if steps is None else first_step + int(steps)
         last_time = math.inf if until is None else until
         with _progress_bar(progress) as bar:
 
@@ -276,7 +283,7 @@ class Simulation:
     def configure(self, **settings: Unpack[Settings]) -> None:
         """Changes some of the GPU's settings, and keeps the water. The CPU ignores them."""
         merged = self._settings | settings
-        self._solver.configure(shlex.join(flags_of(merged)))
+        self._solver.configure(flags_of_settings(merged))
         self._settings = merged
         self._slice = 1
 

@@ -34,7 +34,7 @@ def test_inspect_takes_a_file_or_a_scene():
     Path("a.cu").write_text("__global__ void fill(float* a) { a[threadIdx.x] = 1; }")
     [kernel] = spillway.inspect("a.cu", block_size=64)["kernels"]
     assert kernel["name"].startswith("fill") and kernel["block_size"] == 64
-    assert spillway.inspect(neighbor_batch=32)["predicted_refusal"]
+    assert spillway.inspect("dam-break-400", neighbor_batch=32)["predicted_refusal"]
 
 
 def test_sweep_gives_a_row_for_each_combination():

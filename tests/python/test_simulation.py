@@ -3,6 +3,8 @@ import multiprocessing
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -205,6 +207,27 @@ def test_a_step_releases_the_gil():
         runner.join(timeout=1e-4)
         turns += 1
     assert turns > 20
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_simulates():
+    script = """
+import atexit, threading
+atexit.register(lambda: print(sim.step > 0))
+import spillway
+sim = spillway.Simulation("dam-break-400")
+threading.Thread(target=sim.run, args=[1e6], daemon=True).start()
+while sim.step < 500: pass
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, check=True, timeout=120
+    )
+    assert done.stdout == b"True\n"
+
+
+def test_a_dict_among_the_changes_keeps_the_other_keys_of_its_table():
+    sim = spillway.Simulation("poiseuille", changes={"physics": {"density": 500}})
+    assert sim.kinematic_viscosity == spillway.Simulation("poiseuille").kinematic_viscosity > 0
+    assert sim.densities == pytest.approx(500, rel=0.01)
 
 
 def front_of(height):
