@@ -37,7 +37,7 @@ NVIDIA = {
         "cuda-toolkit[cccl,crt,cudart,nvcc,nvrtc,nvtx,nvvm,profiler]==13.0.*",
         "nvidia/cu13/lib",
     ),
-    "12": ("nvidia-cuda-nvrtc-cu12>=12.6,<13", "nvidia/cuda_nvrtc/lib"),
+    "12": ("nvidia-cuda-nvrtc-cu12==12.9.*", "nvidia/cuda_nvrtc/lib"),
 }
 # Dear ImGui links these for back ends that Spillway does not use. A window takes the machine's own
 # libGL and libX11, and a second copy of those in the program would be mixed up with them.
