@@ -47,7 +47,7 @@ class Resume : public testing::Test {
   void save_as_version_2() const {
     std::string bytes = results.read("latest.checkpoint");
     bytes.resize(bytes.size() - (216 + 2 * 56 + 4));
-    bytes.erase(168, 32);
+    bytes.erase(168, 8 + 32);
     bytes[8] = 2;
     put(bytes, static_cast<std::uint32_t>(
                    crc32_z(0, reinterpret_cast<Bytef*>(bytes.data()), bytes.size())));
