@@ -84,12 +84,17 @@ class Listing:
                     lines[line["line"]].update({k: v for k, v in line.items() if k != "file"})
         return lines
 
-    def _message_of(self, finding: Report) -> str:
-        message = finding["message"].replace(self.file, Path(self.file).name)
-        return f"{finding['kind']}: {message}"
+    def _without_folder(self, message: str) -> str:
+        return message.replace(self.file, Path(self.file).name)
 
-    def _place_of(self, finding: Report) -> str:
-        return f"{Path(finding['file']).name}:{finding['line']}"
+    def _message_of(self, finding: Report) -> str:
+        return f"{finding['kind']}: {self._without_folder(finding['message'])}"
+
+    def _place_and_message_of(self, finding: Report) -> str:
+        return f"{Path(finding['file']).name}:{finding['line']}: {self._message_of(finding)}"
+
+    def _printed(self) -> str:
+        return str(self.report["stdout"] + self.report["stderr"])
 
     def _summary(self) -> list[str]:
         report = self.report
@@ -104,17 +109,14 @@ class Listing:
         }
         lines += [f"A launch of {name} ended with {error}." for name, error in sorted(refused)]
         if "error" in report:
-            lines.append(report["error"]["message"].replace(self.file, Path(self.file).name))
+            lines.append(self._without_folder(report["error"]["message"]))
         elif is_virtual:
             lines.append("It found no bug.")
         return lines + list(report.get("warnings", []))
 
     def __repr__(self) -> str:
-        findings = [
-            f"{self._place_of(one)}: {self._message_of(one)}" for one in self.report["findings"]
-        ]
-        printed = (self.report["stdout"] + self.report["stderr"]).splitlines()
-        return "\n".join([*printed, *self._summary(), *findings])
+        findings = map(self._place_and_message_of, self.report["findings"])
+        return "\n".join([*self._printed().splitlines(), *self._summary(), *findings])
 
     def _rows(self) -> Iterator[str]:
         counters = self._counters_by_line()
@@ -148,10 +150,10 @@ class Listing:
                     )
 
     def _repr_html_(self) -> str:
-        printed = self.report["stdout"] + self.report["stderr"]
+        printed = self._printed()
         lines = range(2, self.source.rstrip().count("\n") + 2)
         elsewhere = [
-            f"{self._place_of(one)}: {self._message_of(one)}"
+            self._place_and_message_of(one)
             for one in self.report["findings"]
             if not (self._is_cell(one["file"]) and one["line"] in lines)
         ]
