@@ -5,7 +5,7 @@ from typing import Any
 
 
 class Error(Exception):
-    """Something that Spillway could not do. `report` is what `--json` would have printed."""
+    """Something that Spillway could not do. `report["error"]` is as in the JSON of a command."""
 
     exit_code = 6
 
