@@ -20,6 +20,7 @@ option(SPILLWAY_TESTS "Build the tests" ON)
 option(SPILLWAY_UNITY "Compile each folder as one file, which halves a full build" ON)
 option(SPILLWAY_WHEEL "Build for the wheel that carries its own libraries" OFF)
 option(SPILLWAY_WERROR "Treat warnings as errors" ON)
+set(SPILLWAY_MPI "" CACHE PATH "Also build spillway-mpi, with the MPI that is installed in this folder")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

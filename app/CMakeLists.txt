@@ -37,3 +37,7 @@ if(SPILLWAY_FONT AND SPILLWAY_CODE_FONT)
 else()
   spillway_embed(spillway_panels embedded_fonts)
 endif()
+
+if(SPILLWAY_MPI)
+  add_subdirectory(mpi)
+endif()

@@ -10,8 +10,6 @@
 #include <memory>
 #include <system_error>
 
-#include "base/failure.hpp"
-
 namespace spillway {
 namespace {
 
@@ -19,11 +17,6 @@ struct Closer {
   void operator()(std::FILE* file) const { (void)std::fclose(file); }
 };
 using File = std::unique_ptr<std::FILE, Closer>;
-
-Error cannot(std::string_view verb, const std::filesystem::path& path, int reason) {
-  return bad_input("Cannot {} '{}': {}.", verb, path.string(),
-                   std::generic_category().message(reason));
-}
 
 // Renaming onto a link, a pipe or a device would replace it instead of writing to it.
 std::filesystem::path draft_for(const std::filesystem::path& path) {
@@ -34,6 +27,11 @@ std::filesystem::path draft_for(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+Error cannot(std::string_view verb, const std::filesystem::path& path, int reason) {
+  return bad_input("Cannot {} '{}': {}.", verb, path.string(),
+                   std::generic_category().message(reason));
+}
 
 std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes) {
   const File file(std::fopen(path.c_str(), "rb"));
@@ -72,7 +70,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes)
 FileDraft::FileDraft(std::filesystem::path path)
     : path_(std::move(path)),
       draft_(draft_for(path_)),
-      file_(std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb"),
+      file_(std::fopen(written_path().c_str(), "wb"),
             [](std::FILE* file) { return std::fclose(file); }) {
   if (!file_) throw cannot("write", path_, errno);
 }

@@ -8,7 +8,12 @@
 #include <string>
 #include <string_view>
 
+#include "base/failure.hpp"
+
 namespace spillway {
+
+// "Cannot VERB 'PATH': " and the system's text for the error number.
+Error cannot(std::string_view verb, const std::filesystem::path& path, int reason);
 
 // Refuses files of more than `most_bytes`.
 std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes);
@@ -30,6 +35,10 @@ class FileDraft {
   FileDraft& operator=(const FileDraft&) = delete;
   ~FileDraft();
 
+  // Where the bytes go until it is finished.
+  [[nodiscard]] const std::filesystem::path& written_path() const {
+    return draft_.empty() ? path_ : draft_;
+  }
   void write(std::string_view bytes);
   // With `durably`, this waits until the file is on the disk.
   void finish(bool durably = false);

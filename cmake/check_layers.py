@@ -39,6 +39,8 @@ LAYERS = {
     "sim/gpu/": "base/ sim/state.hpp sim/scene/ sim/ CUDA device/* kernels/*",
     "sim/measure/": "base/ sim/state.hpp sim/scene/ sim/ sim/reference/ sim/gpu/",
     "sim/io/": "base/ sim/state.hpp sim/scene/ sim/ sim/measure/",
+    "sim/ranks/": "base/ sim/state.hpp sim/scene/ sim/ sim/cpu/ sim/gpu/ sim/measure/ sim/io/ "
+    "device/* kernels/*",
     "sim/make_solver.cpp": "sim/ sim/scene/ sim/reference/ sim/cpu/ sim/gpu/ device/runtime/",
     "sim/spillway.hpp": "base/ device/settings sim/*",
     "render/": "base/",
@@ -48,6 +50,7 @@ LAYERS = {
     "app/panels/": "base/ device/* sim/* render/ tutorials/grader/ app/view/ app/session/",
     "app/cli/": "base/ device/* sim/* render/ tutorials/grader/ app/view/ app/session/ app/panels/",
     "app/main.cpp": "base/ app/cli/",
+    "app/mpi/": "base/ device/runtime/ sim/ sim/ranks/ app/cli/",
     "python/": "base/ device/* sim/* render/ app/view/",
 }
 

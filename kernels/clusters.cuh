@@ -35,7 +35,8 @@ __device__ void sum_over_list(const World& world) {
   const int clusters_per_block = static_cast<int>(blockDim.x) / List::kLanes;
   const int cluster_in_block = static_cast<int>(threadIdx.x) / List::kLanes;
   const int lane = static_cast<int>(threadIdx.x) % List::kLanes;
-  const int cluster = static_cast<int>(blockIdx.x) * clusters_per_block + cluster_in_block;
+  const int cluster = cluster_of_launch<Sum, List::kSize>(
+      world, static_cast<int>(blockIdx.x) * clusters_per_block + cluster_in_block);
   const ParticleRange particles = particles_of<Sum>(world);
   const int first = particles.begin + cluster * List::kSize;
   if (cluster_in_block == clusters_per_block || first >= particles.end) return;

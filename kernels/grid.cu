@@ -42,7 +42,7 @@ template <class Sum>
 __device__ void sum_over_cells(const World& world) {
   const WarpTimer timer(world);
   if (world.clock->halt != Halt::kNone) return;
-  const int i = particles_of<Sum>(world).begin + thread_index();
+  const int i = particles_of<Sum>(world).begin + cluster_of_launch<Sum, 1>(world, thread_index());
   Sum sum = start_sum<Sum>(world, i);
   if (is_removed(sum.self.position)) return;  // also if the thread has no particle
 

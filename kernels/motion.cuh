@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clearance.cuh"
+#include "ghosts.cuh"
 #include "images.cuh"
 #include "open_boundaries.cuh"
 #include "particle.cuh"
@@ -123,7 +124,7 @@ __device__ inline void move(const World& world, int i, const Particle& before, f
                             float4 previous_rates, float3 shift, Extremes& extremes) {
   const float4* positions = world.lists.position_at_build;  // null on a rung that has no lists
   const float4 at_build = positions != nullptr ? positions[i] : with_w(before.position, kFarAway);
-  if (is_removed(before.position)) return;
+  if (is_removed(before.position) || is_ghost(world, i)) return;
   const Particle after = advanced(world, *world.clock, before, rates, previous_rates, shift);
   store(world.particles, i, after);
   world.particles.rates[i] = rates;

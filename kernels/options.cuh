@@ -64,6 +64,9 @@
 #ifndef SPILLWAY_OUTLETS
 #define SPILLWAY_OUTLETS 0
 #endif
+#ifndef SPILLWAY_SLAB
+#define SPILLWAY_SLAB 0
+#endif
 
 namespace spillway::kernels {
 
@@ -73,6 +76,7 @@ constexpr int kNeighborBatch = SPILLWAY_NEIGHBOR_BATCH;  // see neighbors.cuh
 constexpr bool kReadThroughTexture = SPILLWAY_TEXTURE != 0;
 constexpr bool kTiltedGravity = SPILLWAY_TILTED_GRAVITY != 0;  // it has a part along x or y
 constexpr bool kTimeline = SPILLWAY_TIMELINE != 0;             // see timeline.cuh
+constexpr bool kSlab = SPILLWAY_SLAB != 0;                     // see ghosts.cuh
 
 // What the scene uses. Code for anything else compiles to nothing.
 constexpr bool kViscous = SPILLWAY_VISCOUS != 0;

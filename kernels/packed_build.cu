@@ -4,6 +4,7 @@
 //   3. It turns the bits into words, and stores a whole chunk at a time.
 // The threads of a warp own clusters that lie side by side, so the L1 cache serves most loads.
 #include "cells.cuh"
+#include "ghosts.cuh"
 #include "hit_masks.cuh"
 #include "images.cuh"
 #include "skin.cuh"
@@ -140,6 +141,7 @@ extern "C" __global__ void build_packed_lists(const World world) {
   const int first =
       particles.begin + (cluster - (is_fluid ? 0 : fluid_clusters)) * kPackedClusterSize;
   if (first >= particles.end) return;
+  if (is_fluid && are_ghosts(world, first, kPackedClusterSize)) return;
 
   const AtBuild own_table(world, is_fluid);
   float3 members[kPackedClusterSize];

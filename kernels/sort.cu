@@ -27,11 +27,11 @@ __device__ inline int sort_key(const Cells& cells, float3 position) {
                               : cell_index(cells, cell_of(cells, position));
 }
 
-// Returns the count before the change. With inlets, most particles may be removed. Their atomics
-// all go to one address and run one after another, so one lane of the warp makes them together.
+// Returns the count before the change. With inlets or ranks, many particles are removed. Their
+// atomics all go to one address and run in turn, so one lane of the warp makes them together.
 __device__ inline int change_count(const Cells& cells, float3 position, int change) {
   int* count = &cells.start[sort_key(cells, position)];
-  if constexpr (!kInlets) return atomicAdd(count, change);
+  if constexpr (!kInlets && !kSlab) return atomicAdd(count, change);
   if (!is_removed(position)) return atomicAdd(count, change);
   const unsigned lanes = __activemask();
   const int leader = __ffs(static_cast<int>(lanes)) - 1;

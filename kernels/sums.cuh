@@ -10,6 +10,7 @@
 // Adams-Bashforth launches only the first two, and then integrate.cu.
 #pragma once
 
+#include "ghosts.cuh"
 #include "pair.cuh"
 #include "pressure.cuh"
 #include "wall_pressure.cuh"

@@ -260,6 +260,13 @@ struct Dissipation {
   float fastest_rate;  // absorption.cuh and outlets.cu
 };
 
+// For one rank of several; ghosts.cuh explains it.
+struct Slab {
+  const int* clusters;  // those that this launch computes
+  int cluster_count;
+  int first_ghost;  // particles with this id or a higher one belong to other ranks
+};
+
 struct Parts;  // rigid bodies, inlets, outlets and absorbing zones; see parts.h
 
 // New members go at the end. Kernels from an earlier release then still find theirs.
@@ -285,6 +292,7 @@ struct World {
   float longest_step;
   Dissipation dissipation;
   const Parts* parts;
+  Slab slab;
 
   // The ranges of `particles`: first the fluid, then the fixed walls, and then the moving walls.
   [[nodiscard]] __host__ __device__ ParticleRange fluid_particles() const {

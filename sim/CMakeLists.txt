@@ -30,3 +30,8 @@ endfunction()
 spillway_add_pair_loops(Sse2 -march=x86-64)
 spillway_add_pair_loops(Avx2 -march=x86-64 -mavx2 -mfma)
 spillway_add_pair_loops(Avx512 -march=x86-64 -mavx512f -mfma)
+
+# One simulation on several processes. Only spillway-mpi and the tests link this.
+add_library(spillway_ranks STATIC EXCLUDE_FROM_ALL)
+spillway_sources(spillway_ranks ranks)
+target_link_libraries(spillway_ranks PUBLIC spillway_sim PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)

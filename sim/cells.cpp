@@ -11,7 +11,7 @@ namespace spillway {
 namespace {
 
 struct Wish {
-  double top;              // height that the grid covers
+  Box covered;
   double cells_per_reach;  // along x
   double most_cells;
 };
@@ -19,8 +19,7 @@ struct Wish {
 CellLayout make_layout(const Model& model, double reach, const Wish& wish) {
   // The margin covers the rounding of a float32 position's cell.
   const double side = 0.5 * reach * 1.001;
-  const glm::dvec3 extent = glm::dvec3(model.bounds.max.x, model.bounds.max.y, wish.top) -  //
-                            model.bounds.min;
+  const glm::dvec3 extent = wish.covered.max - wish.covered.min;
   const double rows_y = model.dimension == 3 ? std::ceil(extent.y / side) : 1;
   const double rows_z = std::ceil(extent.z / side);
 
@@ -30,7 +29,7 @@ CellLayout make_layout(const Model& model, double reach, const Wish& wish) {
   const double fewest = model.period.x > 0 ? std::ceil(extent.x / side) : 1;
   const double columns =
       std::max(std::min(std::ceil(extent.x / reach * wish.cells_per_reach), affordable), fewest);
-  return {glm::vec3(model.bounds.min), static_cast<float>(extent.x / columns),
+  return {glm::vec3(wish.covered.min), static_cast<float>(extent.x / columns),
           static_cast<float>(side), glm::ivec3(columns, rows_y, rows_z)};
 }
 
@@ -64,14 +63,16 @@ int CellLayout::index_of(glm::vec3 position) const {
 
 CellLayout fluid_cell_layout(const Model& model, double reach) {
   // Spray may fly higher still; it is then found correctly, but more slowly.
-  const double headroom = model.open_top ? 0.75 * (model.bounds.max.z - model.bounds.min.z) : 0;
-  return make_layout(
-      model, reach, {model.bounds.max.z + headroom, 8, 7 * static_cast<double>(model.fluid_count)});
+  Box covered = model.window.value_or(model.bounds);
+  if (model.open_top && covered.max.z == model.bounds.max.z)
+    covered.max.z += 0.75 * (model.bounds.max.z - model.bounds.min.z);
+  return make_layout(model, reach, {covered, 8, 7 * static_cast<double>(model.fluid_count)});
 }
 
 CellLayout wall_cell_layout(const Model& model, double reach) {
-  return make_layout(model, reach,
-                     {model.bounds.max.z, 4, 3 * static_cast<double>(model.wall_count)});
+  // Every rank has all particles of a mover, wherever it starts.
+  const Box covered = model.motions.empty() ? model.window.value_or(model.bounds) : model.bounds;
+  return make_layout(model, reach, {covered, 4, 3 * static_cast<double>(model.wall_count)});
 }
 
 void sort_by_cell(const CellLayout& layout, std::span<const int> keys, CellTable& table) {

@@ -24,7 +24,7 @@ struct CellLayout {
   [[nodiscard]] int index_of(glm::vec3 position) const;
 };
 
-// Both layouts have the same origin and rows. Cells grow wider where thin ones would take too much
+// Both layouts have rows of the same size. Cells grow wider where thin ones would take too much
 // memory, as in a large tank with little water.
 CellLayout fluid_cell_layout(const Model& model, double reach);
 CellLayout wall_cell_layout(const Model& model, double reach);

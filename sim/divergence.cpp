@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/failure.hpp"
 #include "sim/scene/walls.hpp"
 #include "sim/scene/warnings.hpp"
 
@@ -77,6 +76,15 @@ std::string cause_of_divergence(const Model& model, const State& state) {
   if (const auto cause = recent_jump(model, state.progress.time)) return *cause;
   if (const auto cause = squeeze(model, state)) return *cause;
   return "In the scene's [physics], raise sound_speed or leave it out, or lower courant.";
+}
+
+Failure divergence_in(const Model& model, const State& state) {
+  return {Cause::kDiverged,
+          fmt::format("The simulation diverged in step {} (t = {:.6g} s): a particle's density "
+                      "left the rest density by half, or its speed passed {} times the sound "
+                      "speed of {:.4g} m/s. {}",
+                      state.progress.step + 1, state.progress.time, kSpeedLimit, model.sound_speed,
+                      cause_of_divergence(model, state))};
 }
 
 }  // namespace spillway

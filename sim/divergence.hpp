@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "base/failure.hpp"
 #include "sim/scene/model.hpp"
 #include "sim/state.hpp"
 
@@ -10,5 +11,8 @@ namespace spillway {
 
 // `state` is the last one that the solver reached.
 std::string cause_of_divergence(const Model& model, const State& state);
+
+// The whole message, with that cause.
+Failure divergence_in(const Model& model, const State& state);
 
 }  // namespace spillway

@@ -176,14 +176,6 @@ void Solver::follow_physics() {
   replace_state(now);
 }
 
-Failure Solver::divergence() const {
-  const Progress now = progress();
-  return {Cause::kDiverged,
-          fmt::format("The simulation diverged in step {} (t = {:.6g} s): a particle's density "
-                      "left the rest density by half, or its speed passed {} times the sound "
-                      "speed of {:.4g} m/s. {}",
-                      now.step + 1, now.time, kSpeedLimit, model_.sound_speed,
-                      cause_of_divergence(model_, state()))};
-}
+Failure Solver::divergence() const { return divergence_in(model_, state()); }
 
 }  // namespace spillway

@@ -20,6 +20,9 @@ namespace spillway {
 namespace gpu {
 class GpuControl;
 }
+namespace ranks {
+class RankControl;
+}
 
 // Where to stop: at whichever comes first. Both count from the start of the simulation. Steps are
 // never shortened, so the time may be passed by less than one step.
@@ -60,6 +63,9 @@ class Solver {
   // Null unless the solver runs on a GPU.
   [[nodiscard]] virtual gpu::GpuControl* gpu_control() { return nullptr; }
   [[nodiscard]] virtual const gpu::GpuControl* gpu_control() const { return nullptr; }
+  // Null unless several processes share the particles.
+  [[nodiscard]] virtual ranks::RankControl* rank_control() { return nullptr; }
+  [[nodiscard]] virtual const ranks::RankControl* rank_control() const { return nullptr; }
 
   // State::bodies, without the cost of copying the water.
   [[nodiscard]] virtual std::vector<BodyState> bodies() const { return state().bodies; }

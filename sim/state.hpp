@@ -22,6 +22,12 @@ struct Particle {
   bool operator==(const Particle&) const = default;
 };
 
+// For water that is not in the order of its ids. The id is the particle's place in a State.
+struct NumberedParticle {
+  std::int64_t id = 0;
+  Particle particle;
+};
+
 // A rigid body. Its orientation is the turn that it has made since the start.
 struct BodyState {
   glm::vec3 position{};  // of the centre of mass

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <latch>
 #include <mutex>
 #include <utility>
@@ -15,6 +16,7 @@ extern "C" {
 int omp_get_max_threads() noexcept;
 int omp_get_num_procs() noexcept;
 int omp_get_thread_limit() noexcept;
+void omp_set_num_threads(int count) noexcept;
 int omp_pause_resource_all(int kind) noexcept;
 }
 
@@ -48,6 +50,10 @@ int startable_threads(int wanted) {
 void stop_threads() {
   constexpr int kHardPause = 2;
   (void)omp_pause_resource_all(kHardPause);
+}
+
+void prefer_threads(int count) {
+  if (std::getenv("OMP_NUM_THREADS") == nullptr) omp_set_num_threads(count);
 }
 
 void require_threads() {

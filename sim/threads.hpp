@@ -11,6 +11,9 @@ void require_threads();
 // The next parallel loop starts them again.
 void stop_threads();
 
+// Sets how many threads there are, unless OMP_NUM_THREADS does.
+void prefer_threads(int count);
+
 // The most threads that OpenMP gives the solver. OMP_NUM_THREADS sets it. Throws as above.
 int thread_count();
 

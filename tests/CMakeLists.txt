@@ -7,7 +7,9 @@ include(GoogleTest)
 add_executable(spillway_tests)
 spillway_sources(spillway_tests
   app app/session base compat device device/virtual kernels render
-  sim sim/cpu sim/gpu sim/io sim/measure sim/reference sim/scene support tutorials)
+  sim sim/cpu sim/gpu sim/io sim/measure sim/ranks sim/reference sim/scene support tutorials)
+# The rest of sim/ranks/ needs MPI, and is tested through spillway-mpi.
+target_sources(spillway_tests PRIVATE ../sim/ranks/cuts.cpp)
 file(GLOB sample_files CONFIGURE_DEPENDS samples/*)
 spillway_embed(spillway_tests embedded_samples ${sample_files})
 target_link_libraries(spillway_tests PRIVATE
@@ -34,8 +36,12 @@ gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TES
   PROPERTIES TIMEOUT 600 LABELS mistakes)
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${some_mistakes}
   PROPERTIES TIMEOUT 600 LABELS slow-mistakes)
+# `./run mpi test` runs these. Each starts several processes.
+set(ranks *OnRanks.*)
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${ranks}
+  PROPERTIES TIMEOUT 600 LABELS ranks ENVIRONMENT OMP_WAIT_POLICY=passive)
 # Tests run side by side, so idle OpenMP threads must sleep instead of spinning.
-gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*:*EveryBackend.*/Virtual*:*EveryDevice.*/Virtual:${slow}:${mistakes}
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*:*EveryBackend.*/Virtual*:*EveryDevice.*/Virtual:${slow}:${mistakes}:${ranks}
   PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 # On the virtual GPU, the tests of one search share a process, so that their kernels are compiled once.
 foreach(group EveryBackend.*/VirtualAllPairs EveryBackend.*/VirtualGrid EveryBackend.*/VirtualGridTiles

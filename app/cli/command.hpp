@@ -44,9 +44,9 @@ struct Command {
 };
 
 template <class Options>
-Command make_command(const CommandDescription<Options>& description) {
+Command make_command(const CommandDescription<Options>& description, Options initial = {}) {
   SPILLWAY_ASSERT(description.add_flags != nullptr && description.run != nullptr);
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<Options>(std::move(initial));
   Command command{description.name, description.summary, description.examples,
                   [options, add = description.add_flags](CLI::App& app) { add(app, *options); },
                   [options, run = description.run](Report& report) { run(*options, report); }};

@@ -25,12 +25,19 @@ constexpr const char* kProgramFooter = R"(Examples:
 Exit codes: 0 done, 1 a check failed, 2 bad input, 3 the GPU or its compiler refused,
 4 no usable GPU, 5 the simulation diverged, 6 an internal error.)";
 
+constexpr const char* kRanksFooter = R"(Examples:
+  mpirun -n 4 spillway-mpi run dam-break-3d --particles 50M --output dam
+  srun spillway-mpi run dam-break-3d --resume dam
+
+The commands have the options and the exit codes of 'spillway', and --cut.)";
+
 void add_json_flag(CLI::App& app) { app.add_flag("--json", "Print one JSON object"); }
 
 CLI::App& add_command(CLI::App& app, const Command& command) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);
   std::string footer = "Examples:";
-  for (const std::string& example : command.examples) footer += "\n  spillway " + example;
+  for (const std::string& example : command.examples)
+    footer += fmt::format("\n  {} {}", app.get_name(), example);
   sub.footer(footer);
   add_json_flag(sub);
   command.add_flags(sub);
@@ -57,8 +64,8 @@ std::vector<std::string> split_off_nvcc_flags(std::span<const char* const>& word
 void refuse_leftovers(const CLI::App& app, const CLI::App& chosen, const std::string& scene) {
   const std::vector<std::string> leftovers = app.remaining(true);
   if (leftovers.empty()) return;
-  const std::string help =
-      fmt::format("See 'spillway {}--help'.", &chosen == &app ? "" : chosen.get_name() + " ");
+  const std::string help = fmt::format("See '{} {}--help'.", app.get_name(),
+                                       &chosen == &app ? "" : chosen.get_name() + " ");
   const std::string word = leftovers.front().substr(0, leftovers.front().find('='));
   std::vector<std::string> known;
   if (!word.starts_with('-') && &chosen == &app) {
@@ -73,12 +80,15 @@ void refuse_leftovers(const CLI::App& app, const CLI::App& chosen, const std::st
 
 // With no command's name, the program opens the window. Returns nothing if --help or --version has
 // been answered. Throws Error.
-std::optional<Command> parse_command_line(std::span<const char* const> words) {
-  CLI::App app("Spillway: a water simulator that shows how a GPU runs it.", "spillway");
+std::optional<Command> parse_command_line(std::span<const char* const> words, const Job* job) {
+  CLI::App app("Spillway: a water simulator that shows how a GPU runs it.",
+               job == nullptr ? "spillway" : "spillway-mpi");
   app.allow_extras()->require_subcommand(0, 1)->set_version_flag("--version", SPILLWAY_VERSION);
   app.option_defaults()->take_last();
 
-  const std::vector<Command> commands = all_commands();
+  const std::vector<Command> commands =
+      job == nullptr ? all_commands()
+                     : std::vector{run_command(job), validate_command(job), bench_command(job)};
   const Command* named = nullptr;
   const CLI::App* chosen = &app;
   for (const Command& command : commands) {
@@ -89,9 +99,9 @@ std::optional<Command> parse_command_line(std::span<const char* const> words) {
     });
   }
   ShowOptions window;
-  add_show_flags(app, window);
+  if (job == nullptr) add_show_flags(app, window);
   add_json_flag(app);
-  app.footer(kProgramFooter);
+  app.footer(job == nullptr ? kProgramFooter : kRanksFooter);
   app.get_formatter()->enable_footer_formatting(false);
 
   const std::vector<std::string> nvcc_flags = split_off_nvcc_flags(words, commands);
@@ -99,12 +109,14 @@ std::optional<Command> parse_command_line(std::span<const char* const> words) {
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& answered) {
-    app.exit(answered);
+    if (job == nullptr || job->is_first) app.exit(answered);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     refuse_leftovers(app, *chosen, window.simulation.scene.name);
     throw bad_input("{}. See --help.", error.what());
   }
+  if (job != nullptr && named == nullptr)
+    throw bad_input("Several ranks have the commands run, validate and bench. Name one of them.");
   refuse_leftovers(app, *chosen, window.simulation.scene.name);
   if (named == nullptr) return Command{.run = [window](Report& report) { show(window, report); }};
 
@@ -129,21 +141,22 @@ Failure with_advice_of(const Command& command, Failure failure) {
 
 }  // namespace
 
-int run_command_line(int argc, const char* const* argv) {
+int run_command_line(int argc, const char* const* argv, const Job* job) {
   const std::span<const char* const> words(argv, argc);
   // A command line that does not parse must still get its answer in JSON.
-  Report report(std::ranges::any_of(words, [](std::string_view word) { return word == "--json"; }));
+  Report report(std::ranges::any_of(words, [](std::string_view word) { return word == "--json"; }),
+                job != nullptr && !job->is_first);
   std::optional<Command> command;
   Status failure;
   try {
-    command = parse_command_line(words);
-    if (!command) return 0;
-    command->run(report);
+    command = parse_command_line(words, job);
+    if (command) command->run(report);
   } catch (const std::exception& error) {
     failure = command ? with_advice_of(*command, failure_from(error)) : failure_from(error);
   }
   gpu::wait_for_compiles();
-  return report.finish(failure);
+  if (job != nullptr) failure = job->conclude(failure);
+  return command || failure ? report.finish(failure) : 0;
 }
 
 }  // namespace spillway::app

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "app/cli/rank_report.hpp"
 #include "base/assert.hpp"
 #include "device/runtime/device.hpp"
 #include "sim/cpu/cpu_solver.hpp"
@@ -23,13 +24,14 @@ std::string duration_text(double seconds) {
 }  // namespace
 
 void Report::print(const std::string& line) {
-  if (as_json_) return;
+  if (as_json_ || is_silent_) return;
   clear_progress();
   fmt::print("{}\n", line);
   (void)std::fflush(stdout);
 }
 
 void Report::note(std::string_view text) {
+  if (is_silent_) return;
   clear_progress();
   fmt::print(stderr, "{}\n", text);
 }
@@ -51,6 +53,7 @@ Observer Report::progress() {
 
 // A terminal gets one line, redrawn; a log gets a new one now and then.
 void Report::show_progress(std::string_view task, double fraction) {
+  if (is_silent_) return;
   if (task != task_) {
     task_ = task;
     task_time_ = {};
@@ -84,6 +87,11 @@ void Report::stamp(const Model& model, const Settings& settings) {
 }
 
 void Report::stamp(const Solver& solver) {
+  if (const auto* ranks = solver.rank_control()) {
+    stamp(ranks->own_solver());
+    stamp_ranks(ranks->loads(), *this);
+    return;
+  }
   json_["backend"] = name(solver.backend());
   if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Plan& plan = on_gpu->plan();
@@ -110,7 +118,16 @@ void Report::say_what_runs(const Solver& solver) {
       model.spacing);
   say("Sound speed {:.4g} m/s, smoothing length {:.4g} m, integrator {}", model.sound_speed,
       model.smoothing_length, name(model.scene.integrator));
-  if (const auto* on_gpu = solver.gpu_control()) {
+  if (const auto* ranks = solver.rank_control()) {
+    const ranks::Loads loads = ranks->loads();
+    const auto* on_gpu = ranks->own_solver().gpu_control();
+    say("On {} ranks, cut along {:c}, each with {}", loads.ranks.size(), 'x' + loads.axis,
+        on_gpu == nullptr
+            ? fmt::format("{} CPU threads", cpu::thread_count())
+            : fmt::format("the {}GPU, {} ({}); the messages are {}",
+                          solver.backend() == Backend::kVirtual ? "virtual " : "",
+                          on_gpu->card().name, flags(on_gpu->plan().chosen), loads.transport));
+  } else if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Launch& launch = on_gpu->plan().force_launch();
     say("On the {} {}, in {}: {}<<<{}, {}>>> ({})",
         solver.backend() == Backend::kVirtual ? "virtual GPU, as" : "GPU,", on_gpu->card().name,
@@ -129,13 +146,14 @@ void Report::add_run(const Solver& solver, std::int64_t steps, double simulated_
   SPILLWAY_ASSERT(steps >= steps_before);
   const std::int64_t timed = steps - steps_before;
   const double ms_per_step = timed > 0 ? 1000 * wall_seconds / static_cast<double>(timed) : 0;
+  json_["device_bytes"] = solver.device_bytes();
   stamp(solver);
+  say_loads(solver, *this);
   json_["escaped_particles"] = solver.progress().escaped;
   json_["steps"] = steps;
   json_["simulated_seconds"] = simulated_seconds;
   json_["wall_seconds"] = wall_seconds;
   json_["ms_per_step"] = ms_per_step;
-  json_["device_bytes"] = solver.device_bytes();
   if (solver.backend() == Backend::kVirtual) {
     json_["ms_per_step"] = nullptr;
     say("{} steps, {:.5g} s simulated. The virtual GPU gives no times.", steps, simulated_seconds);
@@ -161,6 +179,7 @@ void Report::add_checks(std::span<const Check> checks) {
 }
 
 int Report::finish(const Status& failure) {
+  if (is_silent_) return 0;
   clear_progress();
   if (failure) {
     note("spillway: " + failure->message);

@@ -9,7 +9,9 @@ namespace spillway::app {
 
 class Report {
  public:
-  explicit Report(bool as_json) : as_json_(as_json) {}
+  // A silent report prints nothing. It is for all ranks but the first.
+  explicit Report(bool as_json, bool is_silent = false)
+      : as_json_(as_json), is_silent_(is_silent) {}
 
   [[nodiscard]] bool as_json() const { return as_json_; }
   Json& operator[](const char* key) { return json_[key]; }
@@ -44,6 +46,7 @@ class Report {
   void clear_progress();
 
   bool as_json_;
+  bool is_silent_;
   Json json_ = Json::object();
   std::vector<std::string> warnings_;
 

@@ -41,8 +41,9 @@ void add_resume_flag(CLI::App& app, SceneOptions& options) {
 
 Scene scene_from(const SceneOptions& options, const std::function<Scene(Scene)>& adapt) {
   const auto& [particles, spacing] = options.resolution;
-  return requested_scene({options.name, {}, options.changes, particles, spacing, options.resume},
-                         adapt);
+  return requested_scene(
+      {options.name, {}, options.changes, particles, spacing, options.resume, options.processes},
+      adapt);
 }
 
 Model model_from(const SceneOptions& options, const Scene& scene) {

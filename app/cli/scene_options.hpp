@@ -21,6 +21,7 @@ struct SceneOptions {
   ResolutionOptions resolution;
   std::vector<std::string> changes;   // each is KEY=VALUE
   std::optional<std::string> resume;  // a checkpoint, whose resolution is then the default
+  int processes = 1;                  // that share the particles
 };
 
 void add_resolution_flags(CLI::App& app, ResolutionOptions& options);

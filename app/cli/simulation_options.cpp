@@ -24,6 +24,12 @@ void add_simulation_flags(CLI::App& app, SimulationOptions& options, SettingValu
   add_scene_flags(app, options.scene);
   add_backend_flag(app, options.backend);
   add_settings_flags(app, options.settings, values);
+  if (options.job == nullptr) return;
+  options.scene.processes = options.job->ranks;
+  app.add_option("--cut", options.cut,
+                 "Cut the tank into slabs along x, y or z [its longest horizontal axis]")
+      ->type_name("AXIS")
+      ->check(CLI::IsMember({"x", "y", "z"}).description(""));
 }
 
 Settings settings_from(const SimulationOptions& options) {
@@ -39,6 +45,16 @@ Scene scene_from(const SimulationOptions& options) {
   });
 }
 
+std::unique_ptr<Solver> make_solver(const SimulationOptions& options, const Model& model,
+                                    Backend backend, const Settings& settings) {
+  if (options.job == nullptr) return make_solver(model, backend, settings);
+  std::optional<int> axis;
+  if (options.cut) axis = options.cut->front() - 'x';
+  // In a 2D scene's file, y is the model's z.
+  if (model.dimension == 2 && axis.value_or(0) > 0) axis = 3 - *axis;
+  return options.job->make_solver(model, backend, settings, axis);
+}
+
 std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Model& model,
                                      Report& report) {
   const Settings settings = settings_from(options);
@@ -50,7 +66,7 @@ std::unique_ptr<Solver> start_solver(const SimulationOptions& options, const Mod
         "virtual.");
   }
   if (backend == Backend::kVirtual) note_slow_steps(model, report);
-  std::unique_ptr<Solver> solver = make_solver(model, backend, settings);
+  std::unique_ptr<Solver> solver = make_solver(options, model, backend, settings);
   report.stamp(*solver);
   report.say_what_runs(*solver);
   return solver;

@@ -5,6 +5,7 @@
 
 #include "app/cli/backend_options.hpp"
 #include "app/cli/goal_options.hpp"
+#include "app/cli/job.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/settings_options.hpp"
 
@@ -14,6 +15,8 @@ struct SimulationOptions {
   SceneOptions scene;
   BackendOptions backend;
   SettingsOptions settings;
+  const Job* job = nullptr;        // null unless the program is spillway-mpi
+  std::optional<std::string> cut;  // the axis along which its ranks share the tank
 };
 
 void add_simulation_flags(CLI::App& app, SimulationOptions& options,
@@ -24,6 +27,10 @@ Settings settings_from(const SimulationOptions& options);
 
 // With the integrator that the kernels of --kernels have.
 Scene scene_from(const SimulationOptions& options);
+
+// On the ranks of the job, if there is one. Throws Error.
+std::unique_ptr<Solver> make_solver(const SimulationOptions& options, const Model& model,
+                                    Backend backend, const Settings& settings);
 
 // These make a solver, describe it in the report, and throw Error.
 

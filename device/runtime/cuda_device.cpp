@@ -29,18 +29,26 @@ DeviceSearch absent(const std::string& reason, cudaError_t error = cudaSuccess) 
 
 }  // namespace
 
+// If this fails, search_cuda_device() finds the reason.
+void choose_card(int number) {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess && count > 1) (void)cudaSetDevice(number % count);
+}
+
 DeviceSearch search_cuda_device() {
   int count = 0;
+  int number = 0;
   cudaDeviceProp properties{};
   cudaError_t error = cudaGetDeviceCount(&count);
-  if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, 0);
+  if (error == cudaSuccess) error = cudaGetDevice(&number);
+  if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, number);
   if (const auto objection = objection_to_driver(driver_cuda_version()))
     return absent(*objection, error);
   if (error != cudaSuccess) return absent(cudaGetErrorString(error), error);
 
-  const auto attribute = [](cudaDeviceAttr which) {
+  const auto attribute = [&](cudaDeviceAttr which) {
     int value = 0;
-    (void)cudaDeviceGetAttribute(&value, which, 0);
+    (void)cudaDeviceGetAttribute(&value, which, number);
     return value;
   };
   const Card card{.arch = 10 * properties.major + properties.minor,
@@ -57,7 +65,7 @@ DeviceSearch search_cuda_device() {
   return {
       Device{card, driver_description(), properties.totalGlobalMem,
              1e3 * attribute(cudaDevAttrClockRate), attribute(cudaDevAttrMaxTexture1DLinearWidth),
-             attribute(cudaDevAttrKernelExecTimeout) != 0},
+             attribute(cudaDevAttrKernelExecTimeout) != 0, false, number},
       {}};
 }
 

@@ -9,7 +9,7 @@ namespace spillway::gpu {
 
 Runtime& cuda_runtime();
 
-// Asks the driver for device 0.
+// Asks the driver for this thread's device.
 DeviceSearch search_cuda_device();
 
 Graphs& cuda_graphs();

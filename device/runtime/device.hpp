@@ -1,5 +1,5 @@
-// The GPU in this machine. Spillway uses CUDA's device 0; CUDA_VISIBLE_DEVICES chooses which that
-// is.
+// The GPU in this machine. Spillway uses CUDA's device 0, unless choose_card() was called.
+// CUDA_VISIBLE_DEVICES chooses which that is.
 #pragma once
 
 #include <cstddef>
@@ -19,6 +19,7 @@ struct Device {
   long long texture_elements = 0;  // the most that a texture on linear memory can address
   bool has_watchdog = false;
   bool is_virtual = false;  // it then has no driver and no clock rate
+  int number = 0;           // among the cards that CUDA shows to this process
 };
 
 struct DeviceSearch {
@@ -29,6 +30,10 @@ struct DeviceSearch {
 
 // The device of the runtime in use. The driver is asked only once.
 const DeviceSearch& find_device();
+
+// For a process that is the `number`th of several on a machine: it takes the card of that number,
+// modulo the number of cards. Call this before find_device(), in the one thread that uses the GPU.
+void choose_card(int number);
 
 // Throws Error if there is none.
 const Device& require_device();

@@ -7,7 +7,6 @@
 
 #include "base/assert.hpp"
 #include "sim/cpu/eddy_viscosity.hpp"
-#include "sim/cpu/moves.hpp"
 #include "sim/cpu/plain_data.hpp"
 #include "sim/host_memory.hpp"
 #include "sim/scene/open_boundaries.hpp"
@@ -80,16 +79,10 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   const Stopwatch stopwatch;
   const std::clock_t cpu_start = std::clock();
   Status status;
-  now_ = motion_at(model(), state_.progress.time);
-  margin_ = 0;
-  move_walls();
-  place_bodies(0);
-  timed(timings, "sort", [&] { sort_fluid(); });
-  timed(timings, "wall_pressure", [&] { extrapolate_walls(); });
-  const std::vector<Particle> entering = entering_particles();
+  start_step(timings);
+  const std::vector<Particle> entering = entering_particles(model(), progress(), inlet_densities());
   if (model().is_leapfrog()) {
     timed(timings, "forces", [&] {
-      is_in_buffer_.clear();
       find_rates(loops_.rates_without_pressure, false);
       find_reactions(loops_.rates_without_pressure);
       steer_buffers();
@@ -108,6 +101,16 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   tuner_.add_step(stopwatch.seconds(),
                   static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
   return status;
+}
+
+void CpuSolver::start_step(Timings* timings) {
+  now_ = motion_at(model(), state_.progress.time);
+  margin_ = 0;
+  is_in_buffer_.clear();
+  move_walls();
+  place_bodies(0);
+  timed(timings, "sort", [&] { sort_fluid(); });
+  timed(timings, "wall_pressure", [&] { extrapolate_walls(); });
 }
 
 Neighborhood CpuSolver::neighborhood() const {
@@ -261,13 +264,15 @@ void CpuSolver::extrapolate_walls() {
 }
 
 // Adds one pass over the neighbours to the rates.
-void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force) {
+void CpuSolver::find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force,
+                           const std::function<bool(int id)>& is_wanted) {
   const Neighborhood around = neighborhood();
   const auto count = static_cast<int>(table_.order.size());
   const glm::dvec3 non_periodic = model().non_periodic_part(glm::dvec3(1));
 #pragma omp parallel for schedule(dynamic, 128) num_threads(tuner_.threads())
   for (int i = 0; i < count; ++i) {
     if (!is_in_buffer_.empty() && is_in_buffer_[i] != 0) continue;
+    if (is_wanted && !is_wanted(table_.order[i])) continue;
     const glm::dvec3 position = position_of(i);
     const glm::dvec3 force = body_force(position);
     const glm::dvec3 velocity(velocity_[0][i], velocity_[1][i], velocity_[2][i]);
@@ -307,27 +312,31 @@ void CpuSolver::go_to_midstep() {
   place_bodies(0.5F * progress.dt);
 }
 
-Status CpuSolver::integrate(std::span<const Particle> entering) {
-  Progress& progress = state_.progress;
+Step CpuSolver::step_with_bodies() {
+  const Progress& progress = state_.progress;
   const float extrapolation_factor =
       progress.previous_dt > 0 && !model().is_leapfrog()
           ? static_cast<float>(model().extrapolation_factor()) * progress.dt / progress.previous_dt
           : 0;
-  const Step step{progress.dt,
-                  extrapolation_factor,
-                  motion_at(model(), progress.time),
-                  motion_at(model(), progress.time + progress.dt),
-                  model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt,
-                  moved_bodies()};
+  return {progress.dt,
+          extrapolation_factor,
+          motion_at(model(), progress.time),
+          motion_at(model(), progress.time + progress.dt),
+          model().is_leapfrog() ? 0.5F * (progress.previous_dt + progress.dt) : progress.dt,
+          moved_bodies()};
+}
+
+// Moves the first `count` particles of the state.
+StepSummary CpuSolver::move_water(const Step& step, std::size_t count) {
   const auto is_sound = [&](const BodyState& pose) {
     return std::isfinite(glm::length(pose.velocity) + glm::length(pose.angular_velocity));
   };
   const double of_bodies = extra_speed_of_bodies(model(), step.poses);
   if (!std::ranges::all_of(step.poses, is_sound) ||
       of_bodies > 2 * kSpeedLimit * model().sound_speed)
-    return divergence();
+    return {.diverged = true};
   auto speed = static_cast<float>(
-      std::max(of_bodies, extra_speed_of_walls(model(), progress.time + progress.dt)));
+      std::max(of_bodies, extra_speed_of_walls(model(), state_.progress.time + step.dt)));
   float acceleration = 0;
   float density_rate = 0;
   int blocked = 0;
@@ -336,7 +345,7 @@ Status CpuSolver::integrate(std::span<const Particle> entering) {
   int diverged = 0;
 #pragma omp parallel for num_threads(tuner_.threads()) reduction( \
         max : speed, acceleration, density_rate) reduction(+ : blocked, escaped, left, diverged)
-  for (std::size_t i = 0; i < rates_.size(); ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
     Particle& particle = state_.particles[i];
     if (particle.removed) continue;
     const Fate fate = move(model(), step, rates_[i], particle);
@@ -351,18 +360,29 @@ Status CpuSolver::integrate(std::span<const Particle> entering) {
     acceleration = std::max(acceleration, glm::length(particle.acceleration));
     density_rate = std::max(density_rate, std::abs(particle.density_rate));
   }
-  progress.blocked_moves += blocked;
-  progress.escaped += escaped;
-  progress.left += left;
-  if (diverged > 0) return divergence();
+  return {speed, acceleration, density_rate, 0, blocked, escaped, left, diverged > 0};
+}
 
-  admit(entering);
-  for (const Particle& particle : entering) speed = std::max(speed, extra_speed(model(), particle));
+void CpuSolver::end_step(const Step& step, const StepSummary& summary) {
+  Progress& progress = state_.progress;
   std::copy_n(step.poses.begin(), state_.bodies.size(), state_.bodies.begin());
   progress.step += 1;
   progress.time += progress.dt;
   progress.previous_dt = progress.dt;
-  progress.dt = next_time_step(model(), speed, acceleration, density_rate);
+  progress.dt = next_time_step(model(), summary.speed, summary.acceleration, summary.density_rate);
+}
+
+Status CpuSolver::integrate(std::span<const Particle> entering) {
+  const Step step = step_with_bodies();
+  StepSummary summary = move_water(step, state_.particles.size());
+  state_.progress.blocked_moves += summary.blocked_moves;
+  state_.progress.escaped += summary.escaped;
+  state_.progress.left += summary.left;
+  if (summary.diverged) return divergence();
+
+  admit(entering);
+  for (const Particle& particle : entering) summary.add({.speed = extra_speed(model(), particle)});
+  end_step(step, summary);
   return {};
 }
 

@@ -7,11 +7,17 @@
 
 #include "sim/cells.hpp"
 #include "sim/cpu/bodies.hpp"
+#include "sim/cpu/moves.hpp"
 #include "sim/cpu/near_water.hpp"
 #include "sim/cpu/pair_loops.hpp"
 #include "sim/scene/wall_law.hpp"
 #include "sim/solver.hpp"
+#include "sim/step_summary.hpp"
 #include "sim/threads.hpp"
+
+namespace spillway::ranks {
+class CpuSlab;
+}
 
 namespace spillway::cpu {
 
@@ -26,14 +32,22 @@ class CpuSolver final : public Solver {
   [[nodiscard]] std::span<const glm::vec4> picture(Paint paint) override;
 
  private:
+  friend class ranks::CpuSlab;  // it calls the parts of a step, and exchanges particles between
+                                // them
+
   void replace_state(const State& state) override { state_ = state; }
   [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
 
+  void start_step(Timings* timings);
   void sort_fluid();
   void move_walls();
   void extrapolate_walls();
-  void find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force);
+  void find_rates(decltype(PairLoops::fluid_rates) pass, bool with_body_force,
+                  const std::function<bool(int id)>& is_wanted = {});
   void go_to_midstep();
+  [[nodiscard]] Step step_with_bodies();
+  [[nodiscard]] StepSummary move_water(const Step& step, std::size_t count);
+  void end_step(const Step& step, const StepSummary& summary);
   [[nodiscard]] Status integrate(std::span<const Particle> entering);
 
   // In cpu_solver_bodies.cpp.
@@ -45,7 +59,7 @@ class CpuSolver final : public Solver {
   [[nodiscard]] glm::vec3 mean_velocity_at(glm::vec3 point, glm::vec3 own) const;
   void steer_buffers();
   void steer_inflow();
-  [[nodiscard]] std::vector<Particle> entering_particles() const;
+  [[nodiscard]] std::vector<float> inlet_densities() const;
   void admit(std::span<const Particle> entering);
 
   [[nodiscard]] glm::dvec3 position_of(int i) const {

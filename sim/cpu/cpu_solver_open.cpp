@@ -63,23 +63,11 @@ void CpuSolver::steer_inflow() {
 }
 
 // The sorted copy is at the start of the step, and its walls have their densities.
-std::vector<Particle> CpuSolver::entering_particles() const {
-  const Progress& progress = state_.progress;
-  const double end = progress.time + progress.dt;
-  std::vector<Particle> entering;
-  auto wall = walls_.inlet_layers.begin();
-  for (const PlacedInlet& inlet : model().inlets) {
-    const double layers = inlet.layers_at(end);
-    const double travel = inlet.distance_at(end) - (layers - 1.01) * inlet.pitch;
-    const glm::dvec3 centre = model().rigid_bodies[inlet.body].home + travel * inlet.direction;
-    for (int p = 0; p < inlet.layer_size && layers > inlet.layers_at(progress.time); ++p) {
-      const glm::dvec3 arm = walls_.details[wall[p] - ranges_.walls().begin].arm;
-      entering.push_back(
-          {centre + arm, density_offset_[wall[p]], inlet.speed_at(end) * inlet.direction});
-    }
-    wall += inlet.layer_size;
-  }
-  return entering;
+std::vector<float> CpuSolver::inlet_densities() const {
+  std::vector<float> offsets(walls_.inlet_layers.size());
+  std::ranges::transform(walls_.inlet_layers, offsets.begin(),
+                         [&](int wall) { return density_offset_[wall]; });
+  return offsets;
 }
 
 void CpuSolver::admit(std::span<const Particle> entering) {

@@ -8,14 +8,15 @@ namespace spillway::cpu {
 NearWater::NearWater(const Model& model, double reach) : is_periodic_(model.is_periodic()) {
   // In a large tank with little water, the cubes grow, so that clearing them stays fast.
   const auto most_cubes = static_cast<double>(model.total_count());
+  const Box covered = model.window.value_or(model.bounds);
   double side = 1.001 * reach;
   const auto counts = [&] {
-    glm::dvec3 count = glm::ceil((model.bounds.max - model.bounds.min) / side);
+    glm::dvec3 count = glm::ceil((covered.max - covered.min) / side);
     if (model.dimension == 2) count.y = 1;
     return count;
   };
   while (counts().x * counts().y * counts().z > most_cubes) side *= 2;
-  layout_ = {model.bounds.min, static_cast<float>(side), static_cast<float>(side), counts()};
+  layout_ = {covered.min, static_cast<float>(side), static_cast<float>(side), counts()};
 }
 
 void NearWater::mark(std::span<const Particle> particles) {

@@ -32,6 +32,7 @@ Program compile_variant(const Variant& variant) {
   if (features.free_bodies) include("contacts");
   if (features.inlets) include("inlets");
   if (features.outlets) include("outlets");
+  if (features.slab) include("halo");
 
   // Only what differs from the defaults in options.cuh is named, to keep the nvcc command short.
   Recipe recipe{variant.arch, variant.max_registers, variant.debug, {"--use_fast_math"}};
@@ -61,6 +62,7 @@ Program compile_variant(const Variant& variant) {
   define("OUTLETS", features.outlets, 0);
   define("CENTRAL_VISCOSITY", features.central_viscosity, 0);
   define("FLUID_DIFFUSION", features.fluid_diffusion, 0);
+  define("SLAB", features.slab, 0);
   define("MAXNREG", variant.attribute.maxnreg);
   define("BOUND_THREADS", variant.attribute.threads);
   define("BOUND_BLOCKS", variant.attribute.blocks);

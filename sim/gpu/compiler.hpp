@@ -32,6 +32,7 @@ struct Features {
   bool outlets = false;
   bool fluid_diffusion = false;
   bool central_viscosity = false;
+  bool slab = false;
 
   auto operator<=>(const Features&) const = default;
 };

@@ -15,6 +15,10 @@ namespace spillway::vgpu {
 class VirtualRuntime;
 }
 
+namespace spillway::ranks {
+class GpuSlab;
+}
+
 namespace spillway::gpu {
 
 class GpuSolver final : public GpuControl {
@@ -59,6 +63,8 @@ class GpuSolver final : public GpuControl {
   void sort_now();
 
  private:
+  friend class ranks::GpuSlab;  // it launches the kernels, and exchanges particles between them
+
   // The scope lasts until the members have been made.
   GpuSolver(const RuntimeScope& scope, const Model& model, const Settings& settings,
             std::shared_ptr<vgpu::VirtualRuntime> virtual_gpu);

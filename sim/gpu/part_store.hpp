@@ -26,6 +26,7 @@ class PartStore {
   // One for each mover and each motion sample.
   void write_turns(const std::vector<float2>& turns, cudaStream_t stream) const;
 
+  [[nodiscard]] float4* reactions() const { return parts_.reactions; }
   [[nodiscard]] std::size_t device_bytes() const { return arrays_.bytes(); }
 
  private:

@@ -57,7 +57,8 @@ Features features_of(const Model& model, bool leapfrog) {
           .inlets = !model.inlets.empty(),
           .outlets = !model.outlets.empty(),
           .fluid_diffusion = leapfrog && model.scene.scheme == Scheme::kLowDissipation,
-          .central_viscosity = leapfrog && model.has_central_viscosity()};
+          .central_viscosity = leapfrog && model.has_central_viscosity(),
+          .slab = model.window.has_value()};
 }
 
 void lay_out_launches(const Model& model, Plan& plan) {

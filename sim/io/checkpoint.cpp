@@ -8,6 +8,7 @@
 
 #include "base/bytes.hpp"
 #include "base/files.hpp"
+#include "sim/io/checkpoint_parts.hpp"
 #include "sim/io/parts_record.hpp"
 #include "sim/io/scene_record.hpp"
 #include "sim/io/steering_record.hpp"
@@ -88,7 +89,8 @@ struct HeaderOfVersion1 {
   std::int64_t blocked_moves;
 };
 
-static_assert(sizeof(Header) == 168 && sizeof(HeaderOfVersion1) == 80 && sizeof(Record) == 48);
+static_assert(sizeof(Header) == 168 && sizeof(HeaderOfVersion1) == 80 &&
+              sizeof(Record) == kRecordBytes);
 
 std::uint32_t checksum(std::uint32_t so_far, std::string_view bytes) {
   return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -202,54 +204,77 @@ std::filesystem::path checkpoint_at(const std::filesystem::path& path) {
   return std::filesystem::is_directory(path, ignored) ? path / kCheckpointName : path;
 }
 
-void save_checkpoint(const std::filesystem::path& path, const Model& model,
-                     const Checkpoint& checkpoint) {
+std::string checkpoint_head(const Model& model, const Checkpoint& checkpoint) {
   const Progress& at = checkpoint.state.progress;
   const Schedule& schedule = checkpoint.schedule;
-  FileDraft file(path);
-  std::uint32_t sum = 0;
   std::string bytes;
-  const auto flush = [&] {
-    sum = checksum(sum, bytes);
-    file.write(bytes);
-    bytes.clear();
-  };
   put(bytes,
       Header{kMagic, kVersion, static_cast<std::uint16_t>(model.dimension),
              static_cast<std::uint16_t>(model.scene.integrator), traits_of(model), at.step, at.time,
              at.dt, at.previous_dt, at.escaped, at.blocked_moves, schedule.goal.step,
              schedule.goal.time, schedule.every, schedule.probe_every, checkpoint.memory.size()});
-  bytes += steering_record(model);
-  bytes += parts_record(model, checkpoint.state);
-  for (const Particle& p : checkpoint.state.particles) {
+  return bytes + steering_record(model) + parts_record(model, checkpoint.state);
+}
+
+std::string checkpoint_tail(const Model& model, const Checkpoint& checkpoint) {
+  return checkpoint.memory + scene_record(model, checkpoint.state.progress.time);
+}
+
+void write_records(std::span<const Particle> particles,
+                   const std::function<void(std::string_view)>& append) {
+  std::string bytes;
+  for (const Particle& p : particles) {
     put(bytes, Record{p.position, p.density_offset, p.velocity, p.removed ? 1U : 0U, p.acceleration,
                       p.density_rate});
-    if (bytes.size() > 1 << 20) flush();
+    if (bytes.size() < 1 << 20) continue;
+    append(bytes);
+    bytes.clear();
   }
-  bytes += checkpoint.memory;
-  bytes += scene_record(model, at.time);
-  flush();
-  put(bytes, sum);
-  flush();
+  append(bytes);
+}
+
+void save_checkpoint(const std::filesystem::path& path, const Model& model,
+                     const Checkpoint& checkpoint) {
+  FileDraft file(path);
+  std::uint32_t sum = 0;
+  const auto append = [&](std::string_view bytes) {
+    sum = checksum(sum, bytes);
+    file.write(bytes);
+  };
+  append(checkpoint_head(model, checkpoint));
+  write_records(checkpoint.state.particles, append);
+  append(checkpoint_tail(model, checkpoint));
+  std::string last;
+  put(last, sum);
+  file.write(last);
   file.finish(true);
+}
+
+std::string_view without_checksum(std::string_view file) {
+  return file.substr(0, file.size() - std::min(file.size(), sizeof(std::uint32_t)));
 }
 
 Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model) {
   const std::string name = checkpoint_at(path);
   (void)read_header(name);  // before a file that is something else is read whole
   const std::string file = read_bytes(name, std::size_t{1} << 40);
+  return checkpoint_part_in(file, checksum(0, without_checksum(file)), name, model,
+                            {0, model.fluid_count});
+}
+
+Checkpoint checkpoint_part_in(std::string_view file, std::uint32_t sum, const std::string& name,
+                              const Model& model, IndexRange ids) {
   std::string_view bytes = file;
   const Header header = take_header(bytes, name);
-  std::string_view last = std::string_view(file).substr(file.size() - 4);
-  if (bytes.size() < 4 ||
-      take<std::uint32_t>(last) != checksum(0, std::string_view(file).substr(0, file.size() - 4))) {
+  std::string_view last = file.substr(file.size() - 4);
+  if (bytes.size() < 4 || take<std::uint32_t>(last) != sum) {
     throw bad_input("The checkpoint '{}' is damaged or cut short: its checksum is wrong.", name);
   }
   bytes.remove_suffix(4);
   require_same_traits(header, model, name);
   Checkpoint checkpoint{{{header.step, header.time, header.dt, header.previous_dt, header.escaped,
                           header.blocked_moves},
-                         std::vector<Particle>(model.fluid_count)},
+                         std::vector<Particle>(ids.size())},
                         {},
                         {{header.goal_step, header.goal_time}, header.every, header.probe_every}};
   if (header.version >= 6) (void)take_steering_record(bytes, name);
@@ -262,12 +287,14 @@ Checkpoint load_checkpoint(const std::filesystem::path& path, const Model& model
     throw bad_input("The checkpoint '{}' is damaged: its length is not what its start says.", name);
   }
 
+  std::string_view records = bytes.substr(ids.begin * sizeof(Record));
   for (Particle& particle : checkpoint.state.particles) {
-    const auto r = take<Record>(bytes);
+    const auto r = take<Record>(records);
     particle = {r.position,     r.density_offset, r.velocity,
                 r.removed != 0, r.acceleration,   r.density_rate};
   }
-  checkpoint.memory = bytes.substr(0, header.memory_bytes);
+  if (ids.size() == model.fluid_count)
+    checkpoint.memory = bytes.substr(particle_bytes, header.memory_bytes);
   if (!has_possible_values(checkpoint))
     throw bad_input("The checkpoint '{}' is damaged: it holds a number that no run can have.",
                     name);

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "sim/io/time_table.hpp"
 #include "sim/measure/body_motion.hpp"
+#include "sim/rank_control.hpp"
 
 namespace spillway {
 namespace {
@@ -27,15 +28,19 @@ Recorder::Recorder(Solver& solver, std::filesystem::path folder, const Schedule&
     : solver_(solver),
       folder_(std::move(folder)),
       schedule_(schedule),
-      probes_(solver.model()),
+      keeps_files_(solver.rank_control() == nullptr || solver.rank_control()->is_first()),
+      probe_columns_(probe_columns(solver.model())),
       body_columns_(body_columns(solver.model())),
       solids_(solver.model()) {
-  const Results results = results_in(folder_);
-  has_rows_ =
-      continue_table(folder_ / kProbesName, probes_.columns(), solver.progress().time, "probes");
-  keep_earlier_frames(results);
-  keep_earlier_solids(results);
-  for (const std::filesystem::path& draft : results.drafts) std::filesystem::remove(draft);
+  if (solver.rank_control() == nullptr) probes_.emplace(solver.model());
+  ranks::on_first_rank(solver, [&] {
+    const Results results = results_in(folder_);
+    has_rows_ =
+        continue_table(folder_ / kProbesName, probe_columns_, solver.progress().time, "probes");
+    keep_earlier_frames(results);
+    keep_earlier_solids(results);
+    for (const std::filesystem::path& draft : results.drafts) std::filesystem::remove(draft);
+  });
 }
 
 // A file that is not among the results is the user's.
@@ -88,6 +93,10 @@ void Recorder::wait() {
 
 // Rows of probes go with the next file, so that they never make the solver wait for a frame.
 void Recorder::write_later(std::function<void()> work) {
+  if (!keeps_files_) {
+    unwritten_rows_ = unwritten_bodies_ = {};
+    return;
+  }
   writing_ = std::async(std::launch::async,
                         [this, rows = std::exchange(unwritten_rows_, {}),
                          bodies = std::exchange(unwritten_bodies_, {}), work = std::move(work)] {
@@ -97,35 +106,48 @@ void Recorder::write_later(std::function<void()> work) {
                         });
 }
 
-void Recorder::write_frame(const State& state, std::size_t number, bool with_solids) {
-  const double time = state.progress.time;
-  require_unused(folder_ / frame_name(number));
-  if (with_solids) {
-    require_unused(folder_ / solids_name(number));
-    solids_.write(folder_ / solids_name(number), solver_.model(), time, state.bodies);
-    solids_series_.add({time, solids_name(number)});
+void Recorder::record_frame() {
+  wait();
+  const Model& model = solver_.model();
+  const std::size_t number = next_frame_number_++;
+  const std::filesystem::path path = folder_ / frame_name(number);
+  ++frame_count_;
+  // Solids that never move are written only once.
+  const bool with_solids =
+      !solids_.empty() && (solids_count_ == 0 || model.has_motion() || !body_columns_.empty());
+  solids_count_ += with_solids ? 1 : 0;
+
+  std::function<void()> write_water;
+  if (auto* ranks = solver_.rank_control()) {
+    ranks->on_first([&] { require_unused(path); });
+    write_water = ranks->draft_frame(path);
+  } else {
+    write_water = [&model, path, fetch = solver_.state_later()] {
+      write_vtp(path, model, fetch());
+    };
   }
-  write_vtp(folder_ / frame_name(number), solver_.model(), state);
-  series_.add({time, frame_name(number)});
+  write_later([=, this, time = solver_.progress().time, bodies = solver_.bodies()] {
+    require_unused(path);
+    if (with_solids) {
+      require_unused(folder_ / solids_name(number));
+      solids_.write(folder_ / solids_name(number), solver_.model(), time, bodies);
+      solids_series_.add({time, solids_name(number)});
+    }
+    write_water();
+    series_.add({time, frame_name(number)});
+  });
 }
 
 void Recorder::record(bool frame, bool probes) {
   const double time = solver_.progress().time;
-  const Model& model = solver_.model();
-  if (probes && !probes_.columns().empty())
-    unwritten_rows_ += table_row(time, probes_.read(solver_));
+  if (probes && !probe_columns_.empty()) {
+    unwritten_rows_ +=
+        table_row(time, probes_ ? probes_->read(solver_) : solver_.rank_control()->read_probes());
+  }
   if (probes && !body_columns_.empty())
-    unwritten_bodies_ += table_row(time, body_row(model, solver_.bodies()));
+    unwritten_bodies_ += table_row(time, body_row(solver_.model(), solver_.bodies()));
   if (frame && schedule_.every > 0) {
-    wait();
-    ++frame_count_;
-    // Solids that never move are written only once.
-    const bool with_solids =
-        !solids_.empty() && (solids_count_ == 0 || model.has_motion() || !body_columns_.empty());
-    solids_count_ += with_solids ? 1 : 0;
-    write_later([this, fetch = solver_.state_later(), number = next_frame_number_++, with_solids] {
-      write_frame(fetch(), number, with_solids);
-    });
+    record_frame();
   } else if (unwritten_rows_.size() + unwritten_bodies_.size() > 4096 &&
              (!writing_.valid() ||
               writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
@@ -136,6 +158,10 @@ void Recorder::record(bool frame, bool probes) {
 
 void Recorder::save_checkpoint() {
   wait();
+  if (auto* ranks = solver_.rank_control()) {
+    write_later(ranks->draft_checkpoint(folder_ / kCheckpointName, schedule_));
+    return;
+  }
   write_later([this, fetch = solver_.state_later(), memory = solver_.memory_of_the_run()] {
     spillway::save_checkpoint(folder_ / kCheckpointName, solver_.model(),
                               {fetch(), memory, schedule_});
@@ -155,16 +181,18 @@ void Recorder::run(double checkpoint_seconds, const std::function<bool()>& shoul
                    const Observer& observer) {
   const Goal goal = schedule_.goal;
   const Progress start = solver_.progress();
-  if (!std::filesystem::exists(folder_ / kCheckpointName)) save_checkpoint();
-  record(frame_count_ == 0, !has_rows_);
+  // All ranks must take the same decisions, though each has its own clock and its own signals.
+  const auto any = [&](bool own) { return ranks::on_any_rank(solver_, own); };
+  if (any(keeps_files_ && !std::filesystem::exists(folder_ / kCheckpointName))) save_checkpoint();
+  const bool has_frames = any(frame_count_ > 0);
+  record(!has_frames, !any(has_rows_));
 
   Stopwatch since_checkpoint;
-  for (std::int64_t slice = 1; !goal.reached(solver_.progress()) && !should_stop();) {
+  for (std::int64_t slice = 1; !goal.reached(solver_.progress()) && !any(should_stop());) {
     const Progress before = solver_.progress();
     const double frame_due = next_beat(before.time, schedule_.every);
-    const double probes_due =
-        next_beat(before.time,
-                  probes_.columns().empty() && body_columns_.empty() ? 0 : schedule_.probe_every);
+    const double probes_due = next_beat(
+        before.time, probe_columns_.empty() && body_columns_.empty() ? 0 : schedule_.probe_every);
     const Stopwatch stopwatch;
     const Status failure = solver_.advance(
         {std::min(goal.step, before.step + slice), std::min({goal.time, frame_due, probes_due})});
@@ -173,9 +201,9 @@ void Recorder::run(double checkpoint_seconds, const std::function<bool()>& shoul
       throw Error(*failure);
     }
     const Progress now = solver_.progress();
-    if (stopwatch.seconds() < 0.05 && now.step == before.step + slice) slice *= 2;
+    if (!any(stopwatch.seconds() >= 0.05) && now.step == before.step + slice) slice *= 2;
     record(now.time >= frame_due, now.time >= probes_due);
-    if (since_checkpoint.seconds() >= checkpoint_seconds) {
+    if (any(since_checkpoint.seconds() >= checkpoint_seconds)) {
       save_checkpoint();
       since_checkpoint = {};
     }

@@ -3,6 +3,9 @@
 //
 // Another thread writes the files, in the order in which they were asked for. So whatever a
 // checkpoint has passed is on the disk before it, and a run can be killed at any moment.
+//
+// With several ranks, each has a Recorder. They write the particles together, between two steps.
+// The first rank does everything else.
 #pragma once
 
 #include <future>
@@ -32,7 +35,7 @@ class Recorder {
  private:
   void keep_earlier_frames(const Results& results);
   void keep_earlier_solids(const Results& results);
-  void write_frame(const State& state, std::size_t number, bool with_solids);
+  void record_frame();
   void record(bool frame, bool probes);
   void save_checkpoint();
   void finish_writing();
@@ -42,7 +45,9 @@ class Recorder {
   Solver& solver_;
   std::filesystem::path folder_;
   Schedule schedule_;
-  Probes probes_;
+  bool keeps_files_;              // false on all ranks but the first
+  std::optional<Probes> probes_;  // several ranks read their probes themselves
+  std::vector<std::string> probe_columns_;
   std::vector<std::string> body_columns_;
   SolidsWriter solids_;
   SeriesFile series_;  // these two are used by the writing thread

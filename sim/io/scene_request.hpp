@@ -14,6 +14,7 @@ struct SceneRequest {
   std::optional<std::string> particles = {};  // "400k"
   std::optional<double> spacing = {};
   std::optional<std::string> checkpoint = {};  // its resolution is then the default
+  int processes = 1;                           // that will share the particles
 };
 
 // `adapt` may replace the scene before its spacing is chosen. Throws Error.

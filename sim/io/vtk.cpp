@@ -23,14 +23,18 @@ struct Array {
   std::size_t bytes_each;
 };
 
+template <class Index>
+constexpr const char* kIndexType = sizeof(Index) == 4 ? "Int32" : "Int64";
+
 // Positions are doubles, since a scene may lie a kilometre from the origin.
+template <class Index>
 constexpr std::array<Array, 7> kArrays = {{{"position", "Float64", 3, 24},
-                                           {"id", "Int32", 1, 4},
+                                           {"id", kIndexType<Index>, 1, sizeof(Index)},
                                            {"velocity", "Float32", 3, 12},
                                            {"pressure", "Float32", 1, 4},
                                            {"density", "Float32", 1, 4},
-                                           {"connectivity", "Int32", 1, 4},
-                                           {"offsets", "Int32", 1, 4}}};
+                                           {"connectivity", kIndexType<Index>, 1, sizeof(Index)},
+                                           {"offsets", kIndexType<Index>, 1, sizeof(Index)}}};
 
 constexpr std::string_view kPvdStart =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
@@ -50,11 +54,12 @@ std::optional<double> leading_time(std::string_view text) {
 }
 
 // Each particle is a cell of its own, a vertex, because VTK's filters keep or drop whole cells.
+template <class Index>
 std::string header(std::uint64_t count, double time) {
-  std::array<std::string, kArrays.size()> tags;
+  std::array<std::string, kArrays<Index>.size()> tags;
   std::uint64_t offset = 0;
-  for (std::size_t k = 0; k < kArrays.size(); ++k) {
-    const Array& array = kArrays.at(k);
+  for (std::size_t k = 0; k < tags.size(); ++k) {
+    const Array& array = kArrays<Index>.at(k);
     tags.at(k) = array_tag(array.name, array.type, array.components, offset);
     offset += sizeof(std::uint64_t) + count * array.bytes_each;
   }
@@ -76,42 +81,73 @@ std::string header(std::uint64_t count, double time) {
                      tags[5], tags[6], kVtpMiddle);
 }
 
-}  // namespace
-
-void write_vtp(const std::filesystem::path& path, const Model& model, const State& state) {
-  const std::uint64_t count = std::ranges::count(state.particles, false, &Particle::removed);
-  const Placement placement(model, state.progress.time);
-
-  FileDraft file(path);
-  std::string bytes = header(count, state.progress.time);
+// for_each(visit) calls visit(particle, id) for each point of the part.
+template <class Index, class ForEach>
+void write_points(const Model& model, double time, const VtpPart& part, ForEach for_each,
+                  const WriteAt& write) {
+  const Placement placement(model, time);
+  const std::string text = header<Index>(part.all_points, time);
+  if (part.has_text) write(0, text);
+  std::uint64_t start = text.size();  // of the next array
   const auto add_array = [&](auto value_of) {
-    put(bytes, std::uint64_t{count * sizeof(value_of(Particle{}, 0, 0))});
-    std::int32_t written = 0;
-    for (std::size_t id = 0; id < state.particles.size(); ++id) {
-      if (!state.particles[id].removed)
-        put(bytes, value_of(state.particles[id], static_cast<std::int32_t>(id), written++));
-      if (bytes.size() < kPiece) continue;
-      file.write(bytes);
+    constexpr std::size_t kBytesEach = sizeof(value_of(Particle{}, 0, 0));
+    const std::uint64_t size = part.all_points * kBytesEach;
+    std::string bytes;
+    put(bytes, size);
+    if (part.has_text) write(start, bytes);
+    std::uint64_t offset = start + sizeof size + part.first_point * kBytesEach;
+    start += sizeof size + size;
+    bytes.clear();
+    auto point = static_cast<Index>(part.first_point);
+    for_each([&](const Particle& particle, Index id) {
+      put(bytes, value_of(particle, id, point++));
+      if (bytes.size() < kPiece) return;
+      write(offset, bytes);
+      offset += bytes.size();
       bytes.clear();
-    }
+    });
+    write(offset, bytes);
   };
-  add_array([&](const Particle& p, int, int) {
+  add_array([&](const Particle& p, Index, Index) {
     return as_in_vtk(model, placement.position(p.position));
   });
-  add_array([](const Particle&, std::int32_t id, int) { return id; });
-  add_array([&](const Particle& p, int, int) {
+  add_array([](const Particle&, Index id, Index) { return id; });
+  add_array([&](const Particle& p, Index, Index) {
     return glm::vec3(as_in_vtk(model, placement.velocity(p.position, p.velocity)));
   });
-  add_array([&](const Particle& p, int, int) {
+  add_array([&](const Particle& p, Index, Index) {
     return static_cast<float>(model.pressure_at(p.density_offset));
   });
-  add_array([&](const Particle& p, int, int) {
+  add_array([&](const Particle& p, Index, Index) {
     return static_cast<float>(model.density + p.density_offset);
   });
-  add_array([](const Particle&, int, std::int32_t point) { return point; });
-  add_array([](const Particle&, int, std::int32_t point) { return point + 1; });
-  file.write(bytes.append(kVtpEnd));
+  add_array([](const Particle&, Index, Index point) { return point; });
+  add_array([](const Particle&, Index, Index point) { return point + 1; });
+  if (part.has_text) write(start, kVtpEnd);
+}
+
+}  // namespace
+
+// The only part writes its bytes in their order.
+void write_vtp(const std::filesystem::path& path, const Model& model, const State& state) {
+  const auto for_each = [&](auto visit) {
+    for (std::size_t id = 0; id < state.particles.size(); ++id) {
+      if (!state.particles[id].removed) visit(state.particles[id], static_cast<std::int32_t>(id));
+    }
+  };
+  FileDraft file(path);
+  write_points<std::int32_t>(
+      model, state.progress.time,
+      {{}, 0, std::ranges::count(state.particles, false, &Particle::removed), true}, for_each,
+      [&](std::uint64_t /*offset*/, std::string_view bytes) { file.write(bytes); });
   file.finish(true);
+}
+
+void write_vtp_part(const Model& model, double time, const VtpPart& part, const WriteAt& write) {
+  const auto for_each = [&](auto visit) {
+    for (const auto& [id, particle] : part.particles) visit(particle, id);
+  };
+  write_points<std::int64_t>(model, time, part, for_each, write);
 }
 
 std::string array_tag(std::string_view name, std::string_view type, int components,
@@ -129,7 +165,7 @@ std::optional<double> time_of_vtp_with(const std::filesystem::path& path, std::s
   if (!std::filesystem::is_regular_file(path)) return std::nullopt;
   const std::string start = read_start(path, 1024);
   if (!start.starts_with(kVtpStart) ||
-      !has(start, fmt::format(R"(<DataArray Name="{}" type="Int32")", array)))
+      !has(start, fmt::format(R"(<DataArray Name="{}" type="Int)", array)))
     return std::nullopt;
   return leading_time(std::string_view(start).substr(kVtpStart.size()));
 }

@@ -12,7 +12,18 @@ namespace spillway {
 // A .vtp of the water, in the scene's coordinates. Throws Error, and leaves no part of a file.
 void write_vtp(const std::filesystem::path& path, const Model& model, const State& state);
 
-// The time in a .vtp that write_vtp() made. Empty for any other file.
+// One rank's points of a .vtp that several ranks write. Its ids have 64 bits.
+struct VtpPart {
+  std::span<const NumberedParticle> particles;
+  std::int64_t first_point = 0;
+  std::int64_t all_points = 0;
+  bool has_text = false;  // one of the parts also has all bytes that are not of a point
+};
+
+using WriteAt = std::function<void(std::uint64_t offset, std::string_view bytes)>;
+void write_vtp_part(const Model& model, double time, const VtpPart& part, const WriteAt& write);
+
+// The time in a .vtp that those functions made. Empty for any other file.
 std::optional<double> time_of_vtp(const std::filesystem::path& path);
 
 struct Frame {

@@ -25,7 +25,8 @@ double readback_ms(Solver& solver) {
 }
 
 Benchmark bench(Solver& solver, Goal goal, const Observer& observer) {
-  if (solver.backend() == Backend::kGpu) warm_up(solver, solver.state());
+  const bool has_all_water = solver.rank_control() == nullptr;
+  if (solver.backend() == Backend::kGpu && has_all_water) warm_up(solver, solver.state());
 
   Benchmark result;
   const Progress start = solver.progress();
@@ -36,7 +37,7 @@ Benchmark bench(Solver& solver, Goal goal, const Observer& observer) {
   result.kernel_steps = std::clamp<std::int64_t>(result.steps / 10, 1, 200);
   require(solver.advance({.step = solver.progress().step + result.kernel_steps}, &result.kernels));
 
-  result.readback_ms = readback_ms(solver);
+  if (has_all_water) result.readback_ms = readback_ms(solver);
   return result;
 }
 

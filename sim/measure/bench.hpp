@@ -16,8 +16,8 @@ struct Benchmark {
   double readback_ms = 0;
 };
 
-// Times the solver from its present state to the goal, after a warm-up that it takes back. Throws
-// Error if a step fails.
+// Times the solver from its present state to the goal, after a warm-up that it takes back. Several
+// ranks have no warm-up and no picture. Throws Error if a step fails.
 Benchmark bench(Solver& solver, Goal goal, const Observer& observer = {});
 
 // Runs the first steps of new settings, which load kernels and record the graph, then restores

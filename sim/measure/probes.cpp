@@ -83,8 +83,8 @@ std::vector<double> components(const Model& model, glm::dvec3 vector) {
 }
 
 std::vector<double> read_load(const Model& model, const Solids& solids, const Probe& probe,
-                              std::span<const WallParticle> walls,
-                              std::span<const Particle> water) {
+                              std::span<const WallParticle> walls, std::span<const Particle> water,
+                              const Probes::IsInPart& is_in_part) {
   std::vector<reference::FluidParticle> fluid(water.size());
   std::ranges::transform(water, fluid.begin(),
                          [&](const Particle& p) { return reference::to_fluid_particle(model, p); });
@@ -96,6 +96,7 @@ std::vector<double> read_load(const Model& model, const Solids& solids, const Pr
   for (const reference::WallLoad& load :
        reference::loads_on(model, solids.time, fluid, with_poses(model, walls, solids.poses),
                            reference::Terms::kAll)) {
+    if (!is_in_part(load.position)) continue;
     force += load.force;
     const glm::dvec3 arm = load.position - centre;
     moment += glm::cross(is_body ? model.wrapped(arm) : arm, load.force);
@@ -104,7 +105,7 @@ std::vector<double> read_load(const Model& model, const Solids& solids, const Pr
   return model.dimension == 3 ? components(model, moment) : std::vector{-moment.y};
 }
 
-std::vector<double> read_water(const Model& model, const Solids& solids, const Probe& probe,
+std::vector<double> read_point(const Model& model, const Solids& solids, const Probe& probe,
                                std::span<const Particle> water) {
   const glm::dvec3 point = probe.position - model.centre;
   switch (probe.quantity) {
@@ -114,17 +115,27 @@ std::vector<double> read_water(const Model& model, const Solids& solids, const P
       return components(model, gauge_velocity_at(model, water, point));
     case Quantity::kElevation:
       return {elevation_at(model, water, point)};
-    case Quantity::kDischarge:
-      return {discharge_through(
-          model, water, {probe.section.min - model.centre, probe.section.max - model.centre})};
-    case Quantity::kEnergy: {
-      const Energies sum =
-          energies_of(model, water, std::span(solids.poses).first(model.free_bodies().size()));
-      return {sum.kinetic, sum.potential, sum.elastic, sum.total()};
-    }
     default:
       return {height_at(model, water, point)};
   }
+}
+
+// A discharge and an energy are sums over particles. The other values belong to a point.
+std::vector<double> read_water(const Model& model, const Solids& solids, const Probe& probe,
+                               std::vector<Particle>& water, const Probes::IsInPart& is_in_part) {
+  if (probe.quantity != Quantity::kDischarge && probe.quantity != Quantity::kEnergy) {
+    if (is_in_part(probe.position - model.centre)) return read_point(model, solids, probe, water);
+    return std::vector<double>(columns_of(probe, model.dimension).size());
+  }
+  std::erase_if(water, [&](const Particle& particle) { return !is_in_part(particle.position); });
+  if (probe.quantity == Quantity::kDischarge) {
+    return {discharge_through(
+        model, water, {probe.section.min - model.centre, probe.section.max - model.centre})};
+  }
+  // The part that has the tank's centre counts all bodies.
+  const std::size_t bodies = is_in_part({}) ? model.free_bodies().size() : 0;
+  const Energies sum = energies_of(model, water, std::span(solids.poses).first(bodies));
+  return {sum.kinetic, sum.potential, sum.elastic, sum.total()};
 }
 
 }  // namespace
@@ -157,11 +168,18 @@ std::vector<ProbeColumn> columns_of(const Probe& probe, int dimension) {
   }
 }
 
-Probes::Probes(const Model& model) : walls_(model.probes.size()) {
+std::vector<std::string> probe_columns(const Model& model) {
+  std::vector<std::string> columns;
+  for (const Probe& probe : model.probes) {
+    for (const auto& [name, unit] : columns_of(probe, model.dimension))
+      columns.push_back(fmt::format("{}_{}", name, unit));
+  }
+  return columns;
+}
+
+Probes::Probes(const Model& model) : columns_(probe_columns(model)), walls_(model.probes.size()) {
   for (std::size_t k = 0; k < model.probes.size(); ++k) {
     const Probe& probe = model.probes[k];
-    for (const auto& [name, unit] : columns_of(probe, model.dimension))
-      columns_.push_back(fmt::format("{}_{}", name, unit));
     if (!probe.is_load()) continue;
     std::ranges::copy_if(wall_particles(model), std::back_inserter(walls_[k]),
                          [&](const WallParticle& wall) { return is_measured(model, probe, wall); });
@@ -169,6 +187,10 @@ Probes::Probes(const Model& model) : walls_(model.probes.size()) {
 }
 
 std::vector<double> Probes::read(Solver& solver) const {
+  return read_part(solver, [](glm::dvec3) { return true; });
+}
+
+std::vector<double> Probes::read_part(Solver& solver, const IsInPart& is_in_part) const {
   const Model& model = solver.model();
   if (model.probes.empty()) return {};
   const double time = solver.progress().time;
@@ -185,8 +207,9 @@ std::vector<double> Probes::read(Solver& solver) const {
     water.clear();
     std::ranges::copy_if(gathered, std::back_inserter(water),
                          [&](const Particle& p) { return boxes[k].holds(p.position); });
-    std::ranges::copy(probe.is_load() ? read_load(model, solids, probe, walls_[k], water)
-                                      : read_water(model, solids, probe, water),
+    std::ranges::copy(probe.is_load()
+                          ? read_load(model, solids, probe, walls_[k], water, is_in_part)
+                          : read_water(model, solids, probe, water, is_in_part),
                       std::back_inserter(values));
   }
   return values;

@@ -13,6 +13,9 @@ struct ProbeColumn {
 
 std::vector<ProbeColumn> columns_of(const Probe& probe, int dimension);
 
+// Probes::columns(), without the cost of finding the walls.
+std::vector<std::string> probe_columns(const Model& model);
+
 class Probes {
  public:
   explicit Probes(const Model& model);
@@ -20,6 +23,10 @@ class Probes {
   // One for each probe, with its unit: "P1_Pa". A vector has one for each axis.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] std::vector<double> read(Solver& solver) const;
+  // What one part of the tank adds to each value. The solver must have the water within one support
+  // of that part. No vertical line may cross the part's border.
+  using IsInPart = std::function<bool(glm::dvec3)>;
+  [[nodiscard]] std::vector<double> read_part(Solver& solver, const IsInPart& is_in_part) const;
 
  private:
   std::vector<std::string> columns_;

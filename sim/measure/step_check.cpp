@@ -7,6 +7,7 @@
 #include <random>
 #include <unordered_set>
 
+#include "sim/rank_control.hpp"
 #include "sim/reference/point_index.hpp"
 #include "sim/scene/poses.hpp"
 #include "sim/scene/step_limits.hpp"
@@ -43,10 +44,10 @@ class Surroundings {
 };
 
 // The seed is fixed, so that a failure can be repeated.
-std::vector<std::size_t> random_ids(const State& state, std::size_t count) {
-  std::mt19937_64 random(state.particles.size() + state.progress.step);
+std::vector<std::size_t> random_ids(const State& state, std::size_t among, std::size_t count) {
+  std::mt19937_64 random(among + state.progress.step);
   std::vector<std::size_t> ids(count);
-  for (std::size_t& id : ids) id = random() % state.particles.size();
+  for (std::size_t& id : ids) id = random() % among;
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
   return ids;
@@ -54,22 +55,22 @@ std::vector<std::size_t> random_ids(const State& state, std::size_t count) {
 
 // A leapfrog step depends on the neighbours of the neighbours. So its sample consists of small
 // cubes of particles, which share most of those.
-std::vector<std::size_t> choose_particles(const Model& model, const State& state,
-                                          std::size_t most_in_full) {
+std::vector<std::size_t> choose_particles(const Model& model, const State& state, std::size_t among,
+                                          bool is_sampled) {
   std::vector<std::size_t> ids;
-  if (state.particles.size() <= most_in_full) {
-    ids.resize(state.particles.size());
+  if (!is_sampled || among == 0) {
+    ids.resize(among);
     std::iota(ids.begin(), ids.end(), 0);
   } else if (model.is_leapfrog()) {
     constexpr std::size_t kParticlesInACube = 8;
     Surroundings cubes(model.spacing * std::pow(kParticlesInACube, 1.0 / model.dimension));
-    for (const std::size_t id : random_ids(state, kSampleSize / kParticlesInACube))
+    for (const std::size_t id : random_ids(state, among, kSampleSize / kParticlesInACube))
       cubes.add_around(state.particles[id].position, 0);
-    for (std::size_t id = 0; id < state.particles.size(); ++id) {
+    for (std::size_t id = 0; id < among; ++id) {
       if (cubes.holds(state.particles[id].position)) ids.push_back(id);
     }
   } else {
-    ids = random_ids(state, kSampleSize);
+    ids = random_ids(state, among, kSampleSize);
   }
   std::erase_if(ids, [&](std::size_t id) { return state.particles[id].removed; });
   return ids;
@@ -81,6 +82,10 @@ class RelativeError {
   void add(double error, double right_size) {
     errors_ += error * error;
     sizes_ += right_size * right_size;
+  }
+  void join(const SumOverParts& sum) {
+    sum({&errors_, 1});
+    sum({&sizes_, 1});
   }
   // No error in a field of zeros is no error; any other error there is infinite.
   [[nodiscard]] double value() const { return errors_ == 0 ? 0 : std::sqrt(errors_ / sizes_); }
@@ -108,20 +113,23 @@ struct Scales {
   double density_rate = 0;
 };
 
-Scales scales_of(const Model& model, const Expectation& expected) {
+Scales scales_of(const Model& model, const Expectation& expected, const SumOverParts& sum) {
   Scales squares;
   for (const reference::Rates& rates : expected.rates) {
     squares.acceleration += glm::dot(rates.acceleration, rates.acceleration);
     squares.density_rate += rates.density_rate * rates.density_rate;
   }
-  const auto count = static_cast<double>(expected.rates.size());
+  double offsets = 0;
+  for (const Particle& particle : expected.before) offsets += std::abs(particle.density_offset);
+  auto count = static_cast<double>(expected.rates.size());
+  for (double* value : {&squares.acceleration, &squares.density_rate, &offsets, &count})
+    sum({value, 1});
+  count = std::max(count, 1.0);
   const Scales rms{std::sqrt(squares.acceleration / count),
                    std::sqrt(squares.density_rate / count)};
 
   const double gravity = glm::length(model.gravity);
   if (gravity == 0) {
-    double offsets = 0;
-    for (const Particle& particle : expected.before) offsets += std::abs(particle.density_offset);
     const double cancelled =
         model.density_diffusion * model.sound_speed / model.smoothing_length * offsets / count;
     return {rms.acceleration, std::max(rms.density_rate, 0.01 * cancelled)};
@@ -211,8 +219,9 @@ double error_of_inlets(const Model& model, const Expectation& expected, const St
     return kNotANumber;
   RelativeError error;
   auto right = expected.entering.begin();
-  for (std::int64_t k = 0; k < model.fluid_count && right != expected.entering.end(); ++k) {
-    const Particle& got = after.particles[(expected.progress.next_id + k) % model.fluid_count];
+  const std::int64_t ids = std::ssize(after.particles);
+  for (std::int64_t k = 0; k < ids && right != expected.entering.end(); ++k) {
+    const Particle& got = after.particles[(expected.progress.next_id + k) % ids];
     if (got.removed || got.acceleration != glm::vec3() || got.density_rate != 0) continue;
     error.add(
         beyond_rounding(got.position, right->position) / model.support() +
@@ -228,13 +237,19 @@ double error_of_inlets(const Model& model, const Expectation& expected, const St
 }  // namespace
 
 Expectation expect_step(const Model& model, const State& before, std::size_t most_in_full) {
-  Expectation expected{before.progress, choose_particles(model, before, most_in_full), {}, {}};
+  const std::size_t count = before.particles.size();
+  return expect_step_of_first(model, before, count, count > most_in_full);
+}
+
+Expectation expect_step_of_first(const Model& model, const State& before, std::size_t count,
+                                 bool is_sampled) {
+  Expectation expected{before.progress, choose_particles(model, before, count, is_sampled), {}, {}};
 
   // In each pass, a particle depends on the walls within one support, and they depend on the water
   // within another. The reference gets only that much, so its work does not grow with the scene.
   // Where water meets across a seam, walls move, or water leaves, it simply gets all.
-  const bool sampled = before.particles.size() > most_in_full && !model.is_periodic() &&
-                       !model.has_moving_walls() && !model.is_open();
+  const bool sampled =
+      is_sampled && !model.is_periodic() && !model.has_moving_walls() && !model.is_open();
   const int passes = model.is_leapfrog() ? 2 : 1;
   const double reach = model.support() + (passes - 1) * kLongestMove * model.smoothing_length;
   Surroundings near(reach);
@@ -272,6 +287,11 @@ Expectation expect_step(const Model& model, const State& before, std::size_t mos
 }
 
 StepReport judge_step(const Model& model, const Expectation& expected, const State& after) {
+  return judge_part(model, expected, after, [](std::span<double>) {});
+}
+
+StepReport judge_part(const Model& model, const Expectation& expected, const State& after,
+                      const SumOverParts& sum) {
   StepReport report;
   RelativeError acceleration;
   RelativeError density_rate;
@@ -279,7 +299,7 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
   RelativeError density;
   RelativeError position;
   double wrongly_removed = 0;
-  const Scales scales = scales_of(model, expected);
+  const Scales scales = scales_of(model, expected, sum);
   const double scale = scales.acceleration;
   const double dt = expected.progress.dt;
   reference::Interval interval = reference::interval_of(model, expected.progress);
@@ -316,6 +336,9 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
         glm::length(model.wrapped(right.position - before.position)));
   }
 
+  for (RelativeError* error : {&acceleration, &density_rate, &velocity, &density, &position})
+    error->join(sum);
+  sum({&wrongly_removed, 1});
   report.checks = {{"acceleration", acceleration.value(), kStepTolerance},
                    {"density rate", density_rate.value(), kStepTolerance},
                    {"change of velocity", velocity.value(), kStepTolerance},
@@ -333,6 +356,7 @@ StepReport judge_step(const Model& model, const Expectation& expected, const Sta
 }
 
 StepReport check_next_step(Solver& solver) {
+  if (auto* ranks = solver.rank_control()) return {ranks->check_next_step(), {}};
   const Expectation expected = expect_step(solver.model(), solver.state());
   require(solver.advance({.step = expected.progress.step + 1}));
   return judge_step(solver.model(), expected, solver.state());

@@ -31,6 +31,10 @@ struct Expectation {
 Expectation expect_step(const Model& model, const State& before,
                         std::size_t most_in_full = kMostCheckedInFull);
 
+// The same for the first `count` particles, or a sample of them. The others are only neighbours.
+Expectation expect_step_of_first(const Model& model, const State& before, std::size_t count,
+                                 bool is_sampled);
+
 struct StepReport {
   std::vector<Check> checks;
   // For each of the expectation's ids: its acceleration's error over the rms acceleration.
@@ -39,6 +43,12 @@ struct StepReport {
 
 // `after` is the solver's state one step later, which holds the rates that the step found.
 StepReport judge_step(const Model& model, const Expectation& expected, const State& after);
+
+// The same for one of several parts of the water. Errors are relative to all the water, so `sum`
+// must replace each number by its sum over all parts.
+using SumOverParts = std::function<void(std::span<double>)>;
+StepReport judge_part(const Model& model, const Expectation& expected, const State& after,
+                      const SumOverParts& sum);
 
 // Takes the first step, unless it has been taken. Until something moves, the true density rate is
 // zero and has no relative error.

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
 #include "sim/measure/compartments.hpp"
+#include "sim/rank_control.hpp"
 #include "sim/scene/poses.hpp"
+#include "sim/scene/site_order.hpp"
 
 namespace spillway {
 namespace {
@@ -35,22 +38,17 @@ double elastic_energy(const Model& model, double density_offset) {
 }
 
 // Particles keep the order in which they were made, so each one's first site is known.
-std::int64_t count_crossings(const Model& model, const State& state) {
-  if (model.is_open()) return 0;
+std::int64_t count_crossings(const Model& model, const State& state, std::int64_t first_id) {
+  const IndexRange ids{first_id, first_id + std::ssize(state.particles)};
+  if (model.is_open() || ids.end > model.fluid_count) return 0;
   const Compartments compartments(model);
-  if (!compartments.are_several() || std::ssize(state.particles) != model.fluid_count) return 0;
-  std::int64_t crossings = 0;
-  auto particle = state.particles.begin();
-  for (const Sites& box : model.fluid_sites.boxes()) {
-    for (int z = box.min.z; z < box.max.z; ++z) {
-      for (int y = box.min.y; y < box.max.y; ++y) {
-        for (int x = box.min.x; x < box.max.x; ++x, ++particle) {
-          const auto now = compartments.at(model.site_of(particle->position));
-          if (!particle->removed && now && now != compartments.at({x, y, z})) ++crossings;
-        }
-      }
-    }
-  }
+  if (!compartments.are_several()) return 0;
+  std::atomic<std::int64_t> crossings = 0;
+  for_each_site(model.fluid_sites, ids, [&](std::int64_t id, glm::ivec3 site) {
+    const Particle& particle = state.particles[id - first_id];
+    const auto now = compartments.at(model.site_of(particle.position));
+    if (!particle.removed && now && now != compartments.at(site)) ++crossings;
+  });
   return crossings;
 }
 
@@ -79,13 +77,20 @@ Energies energies_of(const Model& model, std::span<const Particle> particles,
   return sum;
 }
 
-Totals totals_of(const Model& model, const State& state) {
+Totals totals_of(const Model& model, const State& state) { return totals_of_part(model, state, 0); }
+
+Totals totals_in(Solver& solver) {
+  if (auto* ranks = solver.rank_control()) return ranks->totals();
+  return totals_of(solver.model(), solver.state());
+}
+
+Totals totals_of_part(const Model& model, const State& state, std::int64_t first_id) {
   const MotionSample now = motion_at(model, state.progress.time);
   const std::vector<BodyState> poses = poses_at(model, state.progress.time, state.bodies);
   const double slack = 1e-7 * glm::length(model.tank.max);
 
   Totals totals;
-  totals.trespassers = count_crossings(model, state);
+  totals.trespassers = count_crossings(model, state, first_id);
   for (const Particle& particle : state.particles) {
     if (particle.removed) continue;
     const glm::dvec3 position = particle.position;

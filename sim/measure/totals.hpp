@@ -3,8 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/scene/model.hpp"
-#include "sim/state.hpp"
+#include "sim/solver.hpp"
 
 namespace spillway {
 
@@ -30,6 +29,10 @@ struct Totals {
 };
 
 Totals totals_of(const Model& model, const State& state);
+// The same for a state that has only the particles from `first_id` on.
+Totals totals_of_part(const Model& model, const State& state, std::int64_t first_id);
+// Of the solver's present state, on all of its ranks.
+Totals totals_in(Solver& solver);
 
 // Unset, unless the water has gained energy that no motion supplied.
 std::optional<std::string> energy_warning(const Model& model, const Totals& start,

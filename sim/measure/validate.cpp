@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "sim/rank_control.hpp"
 #include "sim/scene/particles.hpp"
 
 namespace spillway {
@@ -46,7 +47,7 @@ Model coarse_model(const Scene& scene) {
 std::vector<Check> check_run(const ReferenceRun& reference, const SolverFactory& factory) {
   const std::unique_ptr<Solver> solver = factory(reference.model);
   drive(*solver, {.step = reference.steps});
-  const Totals got = totals_of(reference.model, solver->state());
+  const Totals got = totals_in(*solver);
   const Totals& right = reference.end;
   const double tank_size = glm::distance(reference.model.tank.min, reference.model.tank.max);
   return {{"mass", relative(std::abs(got.mass - right.mass), right.mass), kRunTolerance},
@@ -70,19 +71,13 @@ ReferenceRun run_reference(const Scene& scene, std::int64_t most_steps, const Ob
 
 std::vector<Check> check_state(Solver& solver, const Totals& initial, std::string_view when) {
   require(set_in_motion(solver));
-  Expectation expected;
-  Totals totals;
-  {  // At 200M particles, two states at once would be 20 GB.
-    const State before = solver.state();
-    expected = expect_step(solver.model(), before);
-    totals = totals_of(solver.model(), before);
-  }
-  require(solver.advance({.step = expected.progress.step + 1}));
+  const Progress before = solver.progress();
+  const Totals totals = totals_in(solver);
 
   std::vector<Check> checks;
-  append(checks, when, judge_step(solver.model(), expected, solver.state()).checks);
-  const std::int64_t lost = initial.particles + expected.progress.entered - totals.particles -
-                            expected.progress.escaped - expected.progress.left;
+  append(checks, when, check_next_step(solver).checks);
+  const std::int64_t lost =
+      initial.particles + before.entered - totals.particles - before.escaped - before.left;
   const double gain = totals.energy - initial.energy;
   append(checks, when,
          {{"particles unaccounted for", std::abs(static_cast<double>(lost)), 0},
@@ -96,7 +91,9 @@ std::vector<Check> check_state(Solver& solver, const Totals& initial, std::strin
 
 std::vector<Check> validate(Solver& solver, Goal developed, const ReferenceRun& reference,
                             const SolverFactory& factory, const Observer& observer) {
-  const Totals initial = totals_of(solver.model(), initial_state(solver.model()));
+  const Totals initial = solver.rank_control() != nullptr
+                             ? solver.rank_control()->initial_totals()
+                             : totals_of(solver.model(), initial_state(solver.model()));
   require(set_in_motion(solver));
 
   std::vector<Check> checks;

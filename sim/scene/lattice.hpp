@@ -2,6 +2,7 @@
 // counted, and refused, at once.
 #pragma once
 
+#include <cstdint>
 #include <glm/vec3.hpp>
 #include <span>
 #include <vector>
@@ -14,6 +15,9 @@ struct Sites {
   glm::ivec3 max{};
 
   [[nodiscard]] bool empty() const { return max.x <= min.x || max.y <= min.y || max.z <= min.z; }
+  [[nodiscard]] std::int64_t count() const {
+    return empty() ? 0 : std::int64_t{max.x - min.x} * (max.y - min.y) * (max.z - min.z);
+  }
   [[nodiscard]] bool covers_column(int x, int y) const {
     return x >= min.x && x < max.x && y >= min.y && y < max.y;
   }

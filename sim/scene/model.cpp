@@ -319,6 +319,10 @@ double spacing_for(Scene scene, std::int64_t particles) {
 }
 
 std::int64_t parse_particle_count(std::string_view text) {
+  return parse_shared_particle_count(text, 1);
+}
+
+std::int64_t parse_shared_particle_count(std::string_view text, int processes) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   const std::string_view suffix(end, text.end());
@@ -334,9 +338,9 @@ std::int64_t parse_particle_count(std::string_view text) {
   if (error != std::errc{} || !(value >= 1) || std::abs(value - std::round(value)) > 1e-3) {
     throw bad_input("--particles takes a whole count such as 400, 400k or 1.5M, not '{}'.", text);
   }
-  if (value > kMostParticles) {
+  if (value > processes * kMostParticles) {
     throw bad_input("{} particles will not fit in memory; the limit is {:.0f}. Ask for fewer.",
-                    text, kMostParticles);
+                    text, processes * kMostParticles);
   }
   return std::llround(value);
 }

@@ -16,7 +16,7 @@
 namespace spillway {
 
 constexpr double kSpeedLimit = 10;          // in sound speeds; anything faster has diverged
-constexpr double kMostParticles = 2e9;      // fluid and wall: indices are 32 bits
+constexpr double kMostParticles = 2e9;      // in one process: indices are 32 bits
 constexpr int kMostSitesAlongAxis = 65536;  // float32 then still resolves 1/500 of the spacing
 
 constexpr double kMostColumns = 1 << 22;  // of sites over the tank's floor, in a scene with shapes
@@ -90,6 +90,8 @@ struct Model {
   std::vector<PlacedInlet> inlets = {};
   std::vector<PlacedOutlet> outlets = {};
   bool has_free_surface = false;  // the water does not fill the tank
+  // Set if this is one rank's part of a scene. Its fluid and its fixed walls then lie in this box.
+  std::optional<Box> window = {};
 
   [[nodiscard]] std::int64_t free_body_particles() const;
   [[nodiscard]] bool has_moving_walls() const { return !motions.empty() || !rigid_bodies.empty(); }
@@ -191,5 +193,7 @@ double spacing_for(Scene scene, std::int64_t particles);
 
 // "400", "400k", "2M", "1.5M"; throws Error.
 std::int64_t parse_particle_count(std::string_view text);
+// The same, for a scene that several processes share.
+std::int64_t parse_shared_particle_count(std::string_view text, int processes);
 
 }  // namespace spillway

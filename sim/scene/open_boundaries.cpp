@@ -158,24 +158,46 @@ double fluid_capacity(const Scene& scene, const Model& model) {
   return count;
 }
 
-void fill_buffers(const Model& model, State& state) {
-  const auto first_free = static_cast<std::size_t>(model.fluid_sites.count());
-  std::size_t next = first_free;
+std::vector<Particle> particles_in_buffers(
+    const Model& model, const std::function<Particle(glm::ivec3 site)>& particle_at) {
+  std::vector<Particle> particles;
   for (std::size_t k = 0; k < model.outlets.size(); ++k) {
     const PlacedOutlet& outlet = model.outlets[k];
+    if (!outlet.holds_pressure) continue;
     const Opening& opening = model.scene.outlets[k].opening;
-    const Box front = model.box_of(sites_before(model, opening));
-    for (std::size_t id = 0; id < first_free && outlet.holds_pressure; ++id) {
-      Particle particle = state.particles[id];
-      if (!front.holds(particle.position)) continue;
-      for (int layer = 0; layer < model.wall_layers()[opening.axis]; ++layer) {
-        particle.position += glm::vec3(outlet.outward * model.pitch);
-        particle.density_offset =
-            static_cast<float>(model.density_offset_at(outlet.pressure_at(particle.position)));
-        state.particles.at(next++) = particle;
+    const Sites front = sites_before(model, opening);
+    for (const Sites& box : model.fluid_sites.boxes()) {
+      for (const glm::ivec3 site :
+           all_sites_of({glm::max(box.min, front.min), glm::min(box.max, front.max)})) {
+        Particle particle = particle_at(site);
+        for (int layer = 0; layer < model.wall_layers()[opening.axis]; ++layer) {
+          particle.position += glm::vec3(outlet.outward * model.pitch);
+          particle.density_offset =
+              static_cast<float>(model.density_offset_at(outlet.pressure_at(particle.position)));
+          particles.push_back(particle);
+        }
       }
     }
   }
+  return particles;
+}
+
+std::vector<Particle> entering_particles(const Model& model, const Progress& progress,
+                                         std::span<const float> density_offsets) {
+  const double end = progress.time + progress.dt;
+  std::vector<Particle> entering;
+  for (const PlacedInlet& inlet : model.inlets) {
+    const RigidBody& body = model.rigid_bodies[inlet.body];
+    const double layers = inlet.layers_at(end);
+    const double travel = inlet.distance_at(end) - (layers - 1.01) * inlet.pitch;
+    const glm::dvec3 centre = body.home + travel * inlet.direction;
+    for (int p = 0; p < inlet.layer_size && layers > inlet.layers_at(progress.time); ++p) {
+      entering.push_back({centre + glm::dvec3(body.shape->particles[p]), density_offsets[p],
+                          inlet.speed_at(end) * inlet.direction});
+    }
+    density_offsets = density_offsets.subspan(inlet.layer_size);
+  }
+  return entering;
 }
 
 const PlacedOutlet* buffer_at(const Model& model, glm::dvec3 point) {

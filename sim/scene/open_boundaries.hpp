@@ -15,9 +15,15 @@ void place_open_boundaries(const Scene& scene, Model& model);
 // The most fluid particles that the scene can have at one time. The model has its fluid's sites.
 double fluid_capacity(const Scene& scene, const Model& model);
 
-// Continues the water into each buffer that holds a pressure. The new particles take the first ids
-// that are free.
-void fill_buffers(const Model& model, State& state);
+// Continues the first water into each buffer that holds a pressure. These particles take the ids
+// after those of the fluid's sites.
+std::vector<Particle> particles_in_buffers(
+    const Model& model, const std::function<Particle(glm::ivec3 site)>& particle_at);
+
+// The water that enters at the end of the next step. `density_offsets` are those of the first
+// layers of all inlets, at the start of that step.
+std::vector<Particle> entering_particles(const Model& model, const Progress& progress,
+                                         std::span<const float> density_offsets);
 
 // Null unless the point is in a buffer that holds a pressure.
 const PlacedOutlet* buffer_at(const Model& model, glm::dvec3 point);

@@ -8,6 +8,7 @@
 #include "base/failure.hpp"
 #include "sim/scene/open_boundaries.hpp"
 #include "sim/scene/poses.hpp"
+#include "sim/scene/site_order.hpp"
 #include "sim/scene/step_limits.hpp"
 
 namespace spillway {
@@ -102,46 +103,36 @@ void require_possible(const Model& model, const State& state) {
   }
 }
 
-// Calls visit(index, site) for every site, from several threads. Indices go on from `first`.
-template <class Visit>
-void for_each_site(const SiteSet& set, std::int64_t& first, Visit visit) {
-  for (const Sites& box : set.boxes()) {
-    const glm::ivec3 size = box.max - box.min;
-    const std::int64_t layer = std::int64_t{size.x} * size.y;
-#pragma omp parallel for if (layer * size.z > 100000)
-    for (int z = 0; z < size.z; ++z) {
-      std::int64_t index = first + z * layer;
-      for (int y = 0; y < size.y; ++y) {
-        for (int x = 0; x < size.x; ++x) visit(index++, box.min + glm::ivec3(x, y, z));
-      }
-    }
-    first += layer * size.z;
-  }
-}
-
 }  // namespace
 
-State initial_state(const Model& model) {
-  State state;
+State initial_state(const Model& model) { return initial_part(model, {0, model.fluid_count}); }
+
+State initial_part(const Model& model, IndexRange ids) {
   const Upright upright(model);
   const int axis = model.vertical().axis;
   const double pressure_per_site =
       model.density * std::abs(model.non_periodic_part(model.gravity)[axis]) * model.pitch[axis];
-  state.particles.resize(model.fluid_count, {.removed = true});
-  std::int64_t count = 0;
-  for_each_site(model.fluid_sites, count, [&](std::int64_t index, glm::ivec3 site) {
-    Particle& particle = state.particles[index];
-    particle = {position_of(model, site)};
+  const auto particle_at = [&](glm::ivec3 site) {
     const Region& region = region_of(model, site);
     const glm::dvec3 in_scene =
         model.centre + model.tank.min + (glm::dvec3(site) + 0.5) * model.pitch;
     const double pressure =
         region.pressure ? (*region.pressure)(in_scene) : pressure_per_site * upright.depth_of(site);
-    particle.velocity = evaluate(region.velocity, in_scene);
-    particle.density_offset = static_cast<float>(model.density_offset_at(pressure));
+    return Particle{position_of(model, site), static_cast<float>(model.density_offset_at(pressure)),
+                    evaluate(region.velocity, in_scene)};
+  };
+
+  State state;
+  state.particles.resize(ids.size(), {.removed = true});
+  for_each_site(model.fluid_sites, ids, [&](std::int64_t id, glm::ivec3 site) {
+    state.particles[id - ids.begin] = particle_at(site);
   });
   require_possible(model, state);
-  fill_buffers(model, state);
+  auto id = static_cast<std::int64_t>(model.fluid_sites.count());
+  for (const Particle& particle : particles_in_buffers(model, particle_at)) {
+    if (id >= ids.begin && id < ids.end) state.particles[id - ids.begin] = particle;
+    ++id;
+  }
   state.bodies = initial_bodies(model);
   const double speed = model.is_leapfrog() ? largest_extra_speed(model, state) : 0;
   state.progress.dt = next_time_step(model, speed, glm::length(model.gravity), 0);
@@ -150,12 +141,16 @@ State initial_state(const Model& model) {
 
 std::vector<glm::vec3> wall_positions(const Model& model) {
   std::vector<glm::vec3> positions(model.wall_count);
-  const auto place = [&](std::int64_t index, glm::ivec3 site) {
-    positions[index] = position_of(model, site);
-  };
   std::int64_t count = 0;
-  for_each_site(model.wall_sites, count, place);
-  for (const Body& body : model.bodies) for_each_site(body.moving_sites, count, place);
+  const auto add = [&](const SiteSet& set) {
+    const auto size = static_cast<std::int64_t>(set.count());
+    for_each_site(set, {0, size}, [&](std::int64_t place, glm::ivec3 site) {
+      positions[count + place] = position_of(model, site);
+    });
+    count += size;
+  };
+  add(model.wall_sites);
+  for (const Body& body : model.bodies) add(body.moving_sites);
   for (const RigidBody& body : model.rigid_bodies) {
     for (const glm::dvec3 particle : body.shape->particles)
       positions[count++] = body.home + particle;

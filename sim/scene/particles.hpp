@@ -12,6 +12,9 @@ namespace spillway {
 // so that it does not bounce; water in mid-air starts at zero pressure.
 State initial_state(const Model& model);
 
+// The same with only the particles that have these ids. The time step suits those alone.
+State initial_part(const Model& model, IndexRange ids);
+
 std::vector<glm::vec3> wall_positions(const Model& model);
 
 }  // namespace spillway

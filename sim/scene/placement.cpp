@@ -258,11 +258,12 @@ void require_fluid_in_every_region(const Scene& scene, const Model& model) {
 }
 
 void require_countable(const Scene& scene, double particles) {
-  if (particles <= kMostParticles) return;
+  const double most = scene.processes * kMostParticles;
+  if (particles <= most) return;
   throw bad_input(
       "At spacing {:g}, '{}' has at least {:.3g} particles, which will not fit in memory; the "
       "limit is {:.0f}. Use a larger spacing or fewer particles.",
-      scene.spacing, scene.name, particles, kMostParticles);
+      scene.spacing, scene.name, particles, most);
 }
 
 }  // namespace

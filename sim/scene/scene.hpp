@@ -221,6 +221,7 @@ struct Scene {
   std::vector<AbsorbingZone> absorbing_zones = {};
   bool is_built_in = false;
   std::vector<std::string> changes = {};  // to its file, each as KEY=VALUE
+  int processes = 1;                      // that share its particles
 
   [[nodiscard]] Vertical vertical() const {
     return Vertical::against(gravity * (1.0 - glm::dvec3(periodic)));

@@ -6,6 +6,7 @@
 #include "device/runtime/device.hpp"
 #include "sim/gpu/gpu_control.hpp"
 #include "sim/host_memory.hpp"
+#include "sim/rank_control.hpp"
 
 namespace spillway::app {
 namespace {
@@ -39,19 +40,21 @@ void run_bench(const BenchOptions& options, Report& report) {
   refuse_virtual_gpu(options.simulation.backend);
   const auto solver =
       start_solver(options.simulation, make_model(scene_from(options.simulation)), report);
-  const auto* on_gpu = solver->gpu_control();
   const std::int64_t steps =
-      on_gpu != nullptr
+      solver->backend() == Backend::kGpu
           ? 1000
           : std::min<std::int64_t>(1000, affordable_steps(solver->model(), solver->backend(), 5));
 
   const Benchmark result =
       bench(*solver, goal_from(options.goal, {.step = steps}), report.progress());
   report.add_run(*solver, result.steps, result.simulated_seconds, result.wall_seconds);
-  report["readback_ms"] = result.readback_ms;
+  const auto* ranks = solver->rank_control();
+  const auto* on_gpu = (ranks != nullptr ? ranks->own_solver() : *solver).gpu_control();
+  report["readback_ms"] = ranks != nullptr ? Json() : Json(result.readback_ms);
   report["kernels"] = Json::array();
 
-  report.say("\nOver {} more steps, waiting for each kernel:", result.kernel_steps);
+  report.say("\nOver {} more steps, waiting for each kernel{}:", result.kernel_steps,
+             ranks != nullptr ? " of rank 0" : "");
   report.say("{:<26}{:>7}{:>11}{:>11}{}", "Kernel", "Calls", "ms a call", "ms a step",
              on_gpu != nullptr ? "  Registers  Spill bytes  Occupancy" : "");
   for (const Timings::Entry& entry : result.kernels.entries) {
@@ -71,6 +74,7 @@ void run_bench(const BenchOptions& options, Report& report) {
   const auto bytes = static_cast<double>(solver->device_bytes());
   report.say(
       "Times are measured, registers and spills are the compiler's, occupancy is calculated.");
+  if (ranks != nullptr) return;
   report.say(
       "\nGPU memory: {}, or {:.0f} bytes a particle. A picture reaches the host in {:.3f} ms.",
       format_bytes(bytes), bytes / static_cast<double>(solver->model().total_count()),
@@ -79,14 +83,18 @@ void run_bench(const BenchOptions& options, Report& report) {
 
 }  // namespace
 
-Command bench_command() {
-  return make_command<BenchOptions>({
-      .name = "bench",
-      .summary = "Measure the time per step and per kernel",
-      .examples = {"bench dam-break-3d --particles 2M --neighbors grid"},
-      .add_flags = add_bench_flags,
-      .run = run_bench,
-  });
+Command bench_command(const Job* job) {
+  BenchOptions initial;
+  initial.simulation.job = job;
+  return make_command<BenchOptions>(
+      {
+          .name = "bench",
+          .summary = "Measure the time per step and per kernel",
+          .examples = {"bench dam-break-3d --particles 2M --neighbors grid"},
+          .add_flags = add_bench_flags,
+          .run = run_bench,
+      },
+      initial);
 }
 
 }  // namespace spillway::app

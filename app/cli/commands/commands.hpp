@@ -4,13 +4,16 @@
 #include <vector>
 
 #include "app/cli/command.hpp"
+#include "app/cli/job.hpp"
 
 namespace spillway::app {
 
-Command run_command();
+// These three also run on the ranks of a job.
+Command run_command(const Job* job = nullptr);
+Command validate_command(const Job* job = nullptr);
+Command bench_command(const Job* job = nullptr);
+
 Command verify_command();
-Command validate_command();
-Command bench_command();
 Command sweep_command();
 Command tune_command();
 Command render_command();

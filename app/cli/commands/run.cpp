@@ -1,7 +1,6 @@
 // `spillway run`: simulates with no window, and can record the results.
 #include <fmt/ranges.h>
 
-#include <bit>
 #include <csignal>
 
 #include "app/cli/commands/commands.hpp"
@@ -11,7 +10,9 @@
 #include "sim/gpu/gpu_control.hpp"
 #include "sim/io/recorder.hpp"
 #include "sim/measure/body_motion.hpp"
+#include "sim/measure/state_hash.hpp"
 #include "sim/measure/validate.hpp"
+#include "sim/rank_control.hpp"
 
 namespace spillway::app {
 namespace {
@@ -52,26 +53,13 @@ void add_run_flags(CLI::App& app, RunOptions& options) {
   app.add_flag("--force", options.force, "Replace earlier results")->group("Results");
 }
 
-// FNV-1a over the bits of every position, velocity and density: equal hashes mean equal runs.
-std::string hash_of(const State& state) {
-  std::uint64_t hash = 0xcbf29ce484222325U;
-  const auto add = [&](glm::vec3 position, float more, glm::vec3 velocity) {
-    for (const float value :
-         {position.x, position.y, position.z, more, velocity.x, velocity.y, velocity.z})
-      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001b3U;
-  };
-  for (const Particle& p : state.particles) add(p.position, p.density_offset, p.velocity);
-  for (const BodyState& body : state.bodies) add(body.position, body.orientation.w, body.velocity);
-  return fmt::format("{:016x}", hash);
-}
-
-void report_bodies(const Model& model, const State& state, Report& report) {
+void report_bodies(const Model& model, std::span<const BodyState> bodies, Report& report) {
   report["bodies"] = Json::array();
   const auto angles = [](const std::vector<double>& v) {
     return v.size() == 1 ? Json(v[0]) : Json(v);
   };
-  for (std::size_t k = 0; k < state.bodies.size(); ++k) {
-    const BodyMotion motion = motion_of(model, state.bodies[k]);
+  for (std::size_t k = 0; k < bodies.size(); ++k) {
+    const BodyMotion motion = motion_of(model, bodies[k]);
     const std::string& name = model.scene.bodies[k].region.name;
     report["bodies"].push_back({{"name", name},
                                 {"position", motion.position},
@@ -84,31 +72,31 @@ void report_bodies(const Model& model, const State& state, Report& report) {
   }
 }
 
-void report_water(const Solver& solver, const Totals& start, Report& report) {
+void report_water(Solver& solver, const Totals& start, Report& report) {
   const Model& model = solver.model();
-  const State state = solver.state();
-  const Totals totals = totals_of(model, state);
+  const Progress progress = solver.progress();
+  const Totals totals = totals_in(solver);
   const glm::dvec3 centre = totals.centre_of_mass;
   report["particles_through_walls"] = totals.trespassers;
-  report["blocked_moves"] = state.progress.blocked_moves;
+  report["blocked_moves"] = progress.blocked_moves;
   report["mass"] = totals.mass;
   report["energy"] = totals.energy;
   report["centre_of_mass"] =
       model.dimension == 3 ? Json{centre.x, centre.y, centre.z} : Json{centre.x, centre.z};
   report["top_speed"] = totals.top_speed;
-  report["state_hash"] = hash_of(state);
+  report["state_hash"] = fmt::format("{:016x}", state_hash_in(solver));
   if (const auto warning = energy_warning(model, start, totals)) report.warn(*warning);
   report.say("{} particles escaped over the rim, {} passed through a wall; top speed {:.3g} m/s",
-             state.progress.escaped, totals.trespassers, totals.top_speed);
+             progress.escaped, totals.trespassers, totals.top_speed);
   report["particles_in_tank"] = totals.particles;
-  report["particles_entered"] = state.progress.entered;
-  report["particles_left"] = state.progress.left;
+  report["particles_entered"] = progress.entered;
+  report["particles_left"] = progress.left;
   if (model.is_open()) {
     report.say(
         "{} particles entered through inlets, {} left through outlets, and {} are in the tank",
-        state.progress.entered, state.progress.left, totals.particles);
+        progress.entered, progress.left, totals.particles);
   }
-  report_bodies(model, state, report);
+  report_bodies(model, solver.bodies(), report);
 }
 
 void report_counts(const std::vector<vgpu::KernelCounts>& kernels, bool with_lines,
@@ -135,11 +123,22 @@ void request_stop_on(int signal) {
   });
 }
 
-// A terminal that closes sends SIGHUP twice, so the second must not end the program. Under nohup
-// the signal is ignored, and stays so.
-void request_stop_on_hangup() {
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
-    (void)std::signal(SIGHUP, [](int received) { stop_signal = received; });
+// For a signal that may come twice, so that the second must not end the program. If the signal is
+// ignored, as SIGHUP is under nohup, it stays so.
+void request_stop_on_each(int signal) {
+  if (std::signal(signal, SIG_IGN) != SIG_IGN)
+    (void)std::signal(signal, [](int received) { stop_signal = received; });
+}
+
+void request_stop_on_signals(bool is_rank) {
+  request_stop_on_each(SIGHUP);  // a terminal that closes sends it twice
+  if (is_rank) {
+    // A rank can get a signal from both the scheduler and mpirun. mpirun passes on SIGUSR1, but
+    // after SIGTERM it kills the ranks at once.
+    for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) request_stop_on_each(signal);
+  } else {
+    for (const int signal : {SIGINT, SIGTERM}) request_stop_on(signal);
+  }
 }
 
 // A run that resumes from its own checkpoint continues the files in that checkpoint's folder. For
@@ -158,7 +157,9 @@ std::filesystem::path continued_folder(const RunOptions& options) {
 
 // Returns what the saved run was asked to do.
 Schedule resume_solver(const std::filesystem::path& path, bool continues_files, Solver& solver) {
-  const Checkpoint checkpoint = load_checkpoint(path, solver.model());
+  auto* ranks = solver.rank_control();
+  const Checkpoint checkpoint =
+      ranks != nullptr ? ranks->resume_from(path) : load_checkpoint(path, solver.model());
   if (continues_files && checkpoint.probes_changed) {
     throw bad_input(
         "The probes of '{}' are not those that the run had, so its rows cannot be continued. "
@@ -166,7 +167,7 @@ Schedule resume_solver(const std::filesystem::path& path, bool continues_files, 
         "into another folder, with --output.",
         solver.model().name);
   }
-  solver.resume(checkpoint.state, checkpoint.memory);
+  if (ranks == nullptr) solver.resume(checkpoint.state, checkpoint.memory);
   return checkpoint.schedule;
 }
 
@@ -180,9 +181,7 @@ Schedule schedule_from(const RunOptions& options, const Schedule& before) {
 void record(const RunOptions& options, Solver& solver, const std::filesystem::path& folder,
             const Schedule& schedule, Report& report) {
   Recorder recorder(solver, folder, schedule);
-  request_stop_on(SIGINT);
-  request_stop_on(SIGTERM);
-  request_stop_on_hangup();
+  request_stop_on_signals(solver.rank_control() != nullptr);
   const auto show_progress = [show = report.progress()](std::string_view task, double fraction) {
     try {
       show(task, fraction);
@@ -212,19 +211,21 @@ void run_simulation(const RunOptions& options, Report& report) {
   const auto solver =
       start_solver(options.simulation,
                    model_from(options.simulation.scene, scene_from(options.simulation)), report);
-  const Totals initial = options.validate ? totals_of(solver->model(), solver->state()) : Totals{};
+  const Totals initial = options.validate ? totals_in(*solver) : Totals{};
   // Locked before its checkpoint is read, which another run could otherwise replace meanwhile.
   std::filesystem::path folder = continued_folder(options);
   std::optional<FolderLock> lock;
-  if (!folder.empty()) lock.emplace(folder);
+  if (!folder.empty()) ranks::on_first_rank(*solver, [&] { lock.emplace(folder); });
   const Schedule schedule = schedule_from(
       options, resume ? resume_solver(*resume, !folder.empty(), *solver) : Schedule{});
   if (folder.empty() && options.output) {
     // Only now, when the run is known to be possible, may earlier results be removed.
     folder = *options.output;
-    create_folder(folder);
-    lock.emplace(folder);
-    clear_for_results(folder, options.force);
+    ranks::on_first_rank(*solver, [&] {
+      create_folder(folder);
+      lock.emplace(folder);
+      clear_for_results(folder, options.force);
+    });
   }
   if (folder.empty() && (options.every || options.probe_every))
     throw bad_input("--every and --probe-every need --output DIR.");
@@ -234,7 +235,7 @@ void run_simulation(const RunOptions& options, Report& report) {
                     "count from the start of the first run.",
                     solver->progress().step, solver->progress().time));
   }
-  const Totals at_start = totals_of(solver->model(), solver->state());
+  const Totals at_start = totals_in(*solver);
   report["setup_seconds"] = setup.seconds();
 
   const Progress start = solver->progress();
@@ -247,23 +248,27 @@ void run_simulation(const RunOptions& options, Report& report) {
   report.add_run(*solver, solver->progress().step, solver->progress().time, running.seconds(),
                  start.step);
   report_water(*solver, at_start, report);
-  if (solver->backend() == Backend::kVirtual)
+  if (solver->backend() == Backend::kVirtual && solver->gpu_control() != nullptr)
     report_counts(gpu::control_of(*solver).take_counts(), options.simulation.backend.lines, report);
   if (options.validate) report.add_checks(check_state(*solver, initial, "final"));
 }
 
 }  // namespace
 
-Command run_command() {
-  return make_command<RunOptions>({
-      .name = "run",
-      .summary = "Simulate, with no window",
-      .examples = {"run dam-break-3d --until 0.5 --json",
-                   "run wave-tank --until 8 --output waves --every 0.05",
-                   "run dam-break-400 --backend virtual --steps 10 --lines"},
-      .add_flags = add_run_flags,
-      .run = run_simulation,
-  });
+Command run_command(const Job* job) {
+  RunOptions initial;
+  initial.simulation.job = job;
+  return make_command<RunOptions>(
+      {
+          .name = "run",
+          .summary = "Simulate, with no window",
+          .examples = {"run dam-break-3d --until 0.5 --json",
+                       "run wave-tank --until 8 --output waves --every 0.05",
+                       "run dam-break-400 --backend virtual --steps 10 --lines"},
+          .add_flags = add_run_flags,
+          .run = run_simulation,
+      },
+      initial);
 }
 
 }  // namespace spillway::app

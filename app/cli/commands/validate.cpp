@@ -2,6 +2,7 @@
 #include "sim/measure/validate.hpp"
 
 #include "app/cli/commands/commands.hpp"
+#include "app/cli/rank_report.hpp"
 #include "app/cli/simulation_options.hpp"
 
 namespace spillway::app {
@@ -30,7 +31,7 @@ void run_validate(const ValidateOptions& options, Report& report) {
   // The coarse copy must run the same kernels, whatever "auto" would choose at its size.
   const Settings settings = solver->settings_in_use();
   const SolverFactory factory = [&](const Model& coarse) {
-    return make_solver(coarse, solver->backend(), settings);
+    return make_solver(options.simulation, coarse, solver->backend(), settings);
   };
   const ReferenceRun reference = run_reference(scene, developed.step, report.progress());
   const std::vector<Check> checks =
@@ -44,6 +45,7 @@ void run_validate(const ValidateOptions& options, Report& report) {
   report["run_particles"] = reference.model.fluid_count;
   report["run_steps"] = reference.steps;
   report["device_bytes"] = solver->device_bytes();
+  say_loads(*solver, report);
   report.say("Single steps, on {}: at the start, and at t = {:.3g} s",
              sampled ? fmt::format("a random {} particles", kSampleSize) : "every particle",
              end.time);
@@ -54,14 +56,18 @@ void run_validate(const ValidateOptions& options, Report& report) {
 
 }  // namespace
 
-Command validate_command() {
-  return make_command<ValidateOptions>({
-      .name = "validate",
-      .summary = "Check a back end against the reference",
-      .examples = {"validate dam-break-400 --block-size 33 --memory zero-copy"},
-      .add_flags = add_validate_flags,
-      .run = run_validate,
-  });
+Command validate_command(const Job* job) {
+  ValidateOptions initial;
+  initial.simulation.job = job;
+  return make_command<ValidateOptions>(
+      {
+          .name = "validate",
+          .summary = "Check a back end against the reference",
+          .examples = {"validate dam-break-400 --block-size 33 --memory zero-copy"},
+          .add_flags = add_validate_flags,
+          .run = run_validate,
+      },
+      initial);
 }
 
 }  // namespace spillway::app
