@@ -79,7 +79,7 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   const Stopwatch stopwatch;
   const std::clock_t cpu_start = std::clock();
   Status status;
-  start_step(timings);
+  start_step(timings, state_.particles.size());
   const std::vector<Particle> entering = entering_particles(model(), progress(), inlet_densities());
   if (model().is_leapfrog()) {
     timed(timings, "forces", [&] {
@@ -103,13 +103,16 @@ Status CpuSolver::take_steps(Goal /*goal*/, Timings* timings) {
   return status;
 }
 
-void CpuSolver::start_step(Timings* timings) {
+void CpuSolver::start_step(Timings* timings, std::size_t count) {
   now_ = motion_at(model(), state_.progress.time);
   margin_ = 0;
   is_in_buffer_.clear();
   move_walls();
   place_bodies(0);
-  timed(timings, "sort", [&] { sort_fluid(); });
+  timed(timings, "sort", [&] {
+    sort_fluid();
+    near_water_.mark(std::span(state_.particles).first(count));
+  });
   timed(timings, "wall_pressure", [&] { extrapolate_walls(); });
 }
 
@@ -168,7 +171,6 @@ void CpuSolver::sort_fluid() {
     keys_[i] = particle.removed ? -1 : layout_.index_of(particle.position);
   }
   sort_by_cell(layout_, keys_, table_);
-  near_water_.mark(state_.particles);
   const bool always_near_walls =
       model().is_periodic() || !model().bodies.empty() || !model().rigid_bodies.empty();
   const double reach = longest_reach(model());

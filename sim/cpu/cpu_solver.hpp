@@ -38,7 +38,8 @@ class CpuSolver final : public Solver {
   void replace_state(const State& state) override { state_ = state; }
   [[nodiscard]] Status take_steps(Goal goal, Timings* timings) override;
 
-  void start_step(Timings* timings);
+  // Only the walls near the first `count` particles get a pressure.
+  void start_step(Timings* timings, std::size_t count);
   void sort_fluid();
   void move_walls();
   void extrapolate_walls();

@@ -146,7 +146,10 @@ class CpuSlab final : public Slab {
     }
   }
 
-  void start_step() override { solver_->start_step(timings()); }
+  // A body's particle in this slab needs its pressure even if only ghosts are near it.
+  void start_step() override {
+    solver_->start_step(timings(), ids_.size() + (model().rigid_bodies.empty() ? 0 : ghosts_));
+  }
 
   [[nodiscard]] std::vector<float> inlet_densities() override { return solver_->inlet_densities(); }
 

@@ -24,11 +24,14 @@ std::int64_t count_in(const Bins& bins, std::span<const std::int64_t> histogram,
 // A new part takes long to set up. So it has more room and more walls than the slab needs now. A
 // GPU needs room for the old ghosts and the new ones together.
 Model Domain::part_with_room(std::int64_t own, std::int64_t ghosts) {
-  const Interval slab = cuts_->in_tank(ranks_.rank());
-  const double mean_width = 2 * model_.tank.max[bins_.axis] / ranks_.size();
-  const double spare =
-      std::max(0.25 * std::min<double>(slab.high - slab.low, mean_width), model_.support());
-  window_ = cuts_->around(ranks_.rank(), kWindowDepth * model_.support() + spare);
+  const auto width_of = [&](int rank) {
+    const Interval slab = cuts_->in_tank(std::clamp(rank, 0, ranks_.size() - 1));
+    return slab.high - slab.low;
+  };
+  const int rank = ranks_.rank();
+  const float narrowest = std::min({width_of(rank - 1), width_of(rank), width_of(rank + 1)});
+  const double spare = std::max(0.25 * narrowest, model_.support());
+  window_ = cuts_->around(rank, kWindowDepth * model_.support() + spare);
   const std::int64_t needed = own + 2 * ghosts;
   ++traffic_.resizes;
   return part_of(model_, bins_.axis, {&window_, 1}, needed + needed / 8 + 256);

@@ -179,18 +179,14 @@ Loads RankSolver::loads() const {
   const Traffic& traffic = domain_.traffic();
   const int axis = domain_.cuts().axis();
   const Interval slab = domain_.cuts().in_tank(domain_.ranks().rank());
-  // The tank's ends are not exact in float32.
-  const auto in_scene = [&](float face) {
-    const double end = model().tank.max[axis];
-    return model().centre[axis] +
-           (std::abs(face) == static_cast<float>(end) ? std::copysign(end, face) : face);
-  };
+  const Box& tank = model().scene.tank;  // its ends are not exact in float32
+  const bool is_last = domain_.ranks().rank() + 1 == domain_.ranks().size();
   rusage usage{};
   (void)getrusage(RUSAGE_SELF, &usage);
   RankLoad own{.card = backend_ == Backend::kGpu ? gpu::require_device().number : -1,
                .threads = cpu::thread_count(),
-               .slab_start = in_scene(slab.low),
-               .slab_end = in_scene(slab.high),
+               .slab_start = is_first() ? tank.min[axis] : model().centre[axis] + slab.low,
+               .slab_end = is_last ? tank.max[axis] : model().centre[axis] + slab.high,
                .particles = domain_.slab().own_count(),
                .ghosts = domain_.ghost_count(),
                .walls = own_solver().model().wall_count,

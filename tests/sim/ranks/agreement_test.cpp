@@ -43,7 +43,7 @@ physics = {kinematic_viscosity = 0.01, shifting = 1, smoothing_ratio = 1.5}
 tank = {min = [0, 0], max = [1, 0.3], periodic = ["x"], lid_velocity = [1, 0]}
 fluid = [{min = [0, 0], max = [1, 0.3], velocity = [0.5, "0.2 * sin(2*pi*x) * sin(pi*y/0.3)"]}]
 probe = [{type = "velocity", position = [0.99, 0.2]}, {type = "force", obstacle = "tank"}])toml",
-           150},
+           60},
           {"MeshCutAlongY",
            R"toml(spacing = 0.04
 physics.smoothing_ratio = 1.3
