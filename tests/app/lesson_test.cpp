@@ -17,13 +17,13 @@ std::string refusal_of(const std::string& arguments) {
   return run(arguments, 2)["error"]["message"];
 }
 
-TEST(Lesson, ListsTwentyAndNamesWhatIsWrongWithARequest) {
+TEST(Lesson, ListsAllAndNamesWhatIsWrongWithARequest) {
   const Json lessons = run("lesson", 0)["lessons"];
-  ASSERT_EQ(lessons.size(), 20);
+  ASSERT_EQ(lessons.size(), 21);
   EXPECT_EQ(lessons[2],
             Json({{"number", 3}, {"title", "The launch that never ran"}, {"needs_gpu", true}}));
-  for (const char* number : {"0", "21", "three", "1.5"})
-    EXPECT_TRUE(contains(refusal_of(fmt::format("lesson {} --check", number)), "from 1 to 20"));
+  for (const char* number : {"0", "22", "three", "1.5"})
+    EXPECT_TRUE(contains(refusal_of(fmt::format("lesson {} --check", number)), "from 1 to 21"));
   EXPECT_TRUE(contains(refusal_of("lesson --check 3"), "Name the lesson first"));
   EXPECT_TRUE(contains(refusal_of("lesson 3 --check missing.cu"), "missing.cu"));
   EXPECT_TRUE(contains(refusal_of("lesson 3 --check mine.cu --solution"), "either"));

@@ -94,7 +94,7 @@ TEST_P(Answers, PassOnAGpuAfterTheVirtualOne) {
   EXPECT_EQ(build_and_run_starter({}), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Answers, testing::Range(1, 21), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, Answers, testing::Range(1, 22), testing::PrintToStringParamName());
 
 // It waits for a stream of its own, and ends the program if the kernel fails.
 const Replacements& own_stream() {
