@@ -64,9 +64,11 @@ for file in tutorials/*/*.cu; do
   esac
 done | xargs -P "$(nproc)" -I WORDS bash -c 'clang-tidy --quiet WORDS -- "$@"' - "${lessons[@]}"
 
+"$PIXI_EXE" install --quiet --environment mpi  # for mpi.h
 # Parsing the same headers again and again would take most of the time, so they are precompiled.
 # -Isim is for the examples, which include <spillway.hpp>.
 host=("${headers[@]}" -std=c++20 -I. -Isim -isystem "$CONDA_PREFIX/include" -isystem "$cuda/include"
+  -idirafter .pixi/envs/mpi/include -DOMPI_SKIP_MPICXX
   -isystem "$(python -m nanobind --include_dir)" -isystem "$CONDA_PREFIX"/include/python3.*
   -DNDEBUG -DFMT_SHARED '-DSPILLWAY_VERSION=""' '-DSPILLWAY_MESA_VENDOR_DIR=""'
   -DSPILLWAY_LOOPS=kSse2Loops -Wall -Wextra -Wpedantic -Wshadow -Werror)

@@ -24,7 +24,7 @@ gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuAlone
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuFault.*
   PROPERTIES TIMEOUT 600 RUN_SERIAL TRUE COST -1)
 # `./run test` leaves out the tests with the label "slow", and `./run test -L slow` runs them.
-string(JOIN ":" slow Window.ANewcomer* Window.EverySwitch* Window.Pauses* Window.SceneChanges* LabWindow.*
+string(JOIN ":" slow Window.ANewcomer* Window.EverySwitch* Window.Pauses* LabWindow.*
   Answers.TheSolution* UnusualAnswers.* OwnCourse.* Window.ALesson* Lesson.Marks* Compiler.EveryVariant* Compiler.EveryBuiltInScene*)
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${slow}
   PROPERTIES TIMEOUT 600 LABELS slow ENVIRONMENT OMP_WAIT_POLICY=passive)
@@ -36,12 +36,16 @@ gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TES
   PROPERTIES TIMEOUT 600 LABELS mistakes)
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${some_mistakes}
   PROPERTIES TIMEOUT 600 LABELS slow-mistakes)
+# `./run test -L long` runs the tests that CI has no time for, and that mostly repeat others.
+set(long Compiler.TheOtherSearches*:Window.SceneChanges*)
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${long}
+  PROPERTIES TIMEOUT 600 LABELS long ENVIRONMENT OMP_WAIT_POLICY=passive)
 # `./run mpi test` runs these. Each starts several processes.
 set(ranks *OnRanks.*)
 gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${ranks}
   PROPERTIES TIMEOUT 600 LABELS ranks ENVIRONMENT OMP_WAIT_POLICY=passive)
 # Tests run side by side, so idle OpenMP threads must sleep instead of spinning.
-gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*:*EveryBackend.*/Virtual*:*EveryDevice.*/Virtual:${slow}:${mistakes}:${ranks}
+gtest_discover_tests(spillway_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -GpuAlone.*:GpuFault.*:*EveryBackend.*/Virtual*:*EveryDevice.*/Virtual:${slow}:${mistakes}:${long}:${ranks}
   PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 # On the virtual GPU, the tests of one search share a process, so that their kernels are compiled once.
 foreach(group EveryBackend.*/VirtualAllPairs EveryBackend.*/VirtualGrid EveryBackend.*/VirtualGridTiles
@@ -50,6 +54,7 @@ foreach(group EveryBackend.*/VirtualAllPairs EveryBackend.*/VirtualGrid EveryBac
   add_test(NAME ${name} COMMAND spillway_tests "--gtest_filter=*${group}")
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS slow COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
+set_tests_properties(EveryBackend.VirtualAllPairs EveryBackend.VirtualGrid PROPERTIES LABELS long)
 
 # Each page of the course: its commands, their recorded output, its excerpts and its links.
 find_package(Python3 3.10 COMPONENTS Interpreter REQUIRED)

@@ -86,12 +86,10 @@ void Report::stamp(const Model& model, const Settings& settings) {
   for (const std::string& warning : model.warnings) warn(warning);
 }
 
-void Report::stamp(const Solver& solver) {
-  if (const auto* ranks = solver.rank_control()) {
-    stamp(ranks->own_solver());
-    stamp_ranks(ranks->loads(), *this);
-    return;
-  }
+void Report::stamp(const Solver& whole) {
+  const auto* ranks = whole.rank_control();
+  if (ranks != nullptr) stamp_ranks(ranks->loads(), *this);
+  const Solver& solver = ranks != nullptr ? ranks->own_solver() : whole;
   json_["backend"] = name(solver.backend());
   if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Plan& plan = on_gpu->plan();

@@ -27,7 +27,7 @@ class Report {
 
   // These two add the JSON keys that say what was run.
   void stamp(const Model& model, const Settings& settings);
-  void stamp(const Solver& solver);
+  void stamp(const Solver& whole);
   // `arch`, and `findings`, which stays empty unless the command fails with some.
   void stamp_virtual_gpu(const gpu::Card& card);
   void say_what_runs(const Solver& solver);

@@ -48,10 +48,10 @@ Scene scene_from(const SimulationOptions& options) {
 std::unique_ptr<Solver> make_solver(const SimulationOptions& options, const Model& model,
                                     Backend backend, const Settings& settings) {
   if (options.job == nullptr) return make_solver(model, backend, settings);
-  std::optional<int> axis;
-  if (options.cut) axis = options.cut->front() - 'x';
   // In a 2D scene's file, y is the model's z.
-  if (model.dimension == 2 && axis.value_or(0) > 0) axis = 3 - *axis;
+  const std::string_view names = model.dimension == 2 ? "xzy" : "xyz";
+  std::optional<int> axis;
+  if (options.cut) axis = static_cast<int>(names.find(*options.cut));
   return options.job->make_solver(model, backend, settings, axis);
 }
 

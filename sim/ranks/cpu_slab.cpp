@@ -66,7 +66,7 @@ class CpuSlab final : public Slab {
       particles()[kept] = particles()[i];
       ids_[kept++] = ids_[i];
     });
-    std::fill_n(&particles()[0] + kept, end - kept, Particle{.removed = true});
+    std::fill_n(particles().data() + kept, end - kept, Particle{.removed = true});
     ids_.resize(kept);
     ghosts_ = removed_ = 0;
   }

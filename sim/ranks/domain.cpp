@@ -32,7 +32,11 @@ std::vector<NumberedParticle> sent_to_ranks(
 }
 
 Domain::Domain(Communicator& ranks, const Model& model, int axis, std::unique_ptr<Slab> slab)
-    : ranks_(ranks), model_(model), bins_(model, axis), slab_(std::move(slab)) {}
+    : ranks_(ranks),
+      model_(model),
+      bins_(model, axis),
+      slab_(std::move(slab)),
+      cuts_(model, bins_, std::vector<std::int64_t>(bins_.count), ranks.size()) {}
 
 IndexRange Domain::block_of(int rank) const {
   const std::int64_t size = divide_up(model_.fluid_count, ranks_.size());
@@ -108,7 +112,7 @@ void Domain::take_passes() {
   // Only one rank has a force that is not zero, so the sum has the same bits on all of them.
   std::vector<glm::vec3> reactions;
   if (model_.free_body_particles() > 0) {
-    reactions = slab_->reactions(bins_.axis, cuts_->slab(ranks_.rank()));
+    reactions = slab_->reactions(bins_.axis, cuts_.slab(ranks_.rank()));
     ranks_.sum({&reactions.front().x, 3 * reactions.size()});
   }
   slab_->move_bodies(reactions);
@@ -182,7 +186,7 @@ void Domain::take_step(Timings* timings) {
   if (!entering.empty()) {
     // A new particle's density is right only on the rank whose slab it is in.
     std::erase_if(entered, [&](const NumberedParticle& one) {
-      return cuts_->owner_of(one.particle.position[bins_.axis]) != ranks_.rank();
+      return cuts_.owner_of(one.particle.position[bins_.axis]) != ranks_.rank();
     });
     float speed = 0;
     for (const auto& one : entered) speed = std::max(speed, extra_speed(model_, one.particle));

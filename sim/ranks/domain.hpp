@@ -27,7 +27,7 @@ class Domain {
   [[nodiscard]] Communicator& ranks() const { return ranks_; }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] Slab& slab() const { return *slab_; }
-  [[nodiscard]] const Cuts& cuts() const { return *cuts_; }
+  [[nodiscard]] Cuts cuts() const { return cuts_; }
   [[nodiscard]] const Progress& progress() const { return progress_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
   [[nodiscard]] std::int64_t ghost_count() const { return halo_.total_received(); }
@@ -61,7 +61,7 @@ class Domain {
   const Model& model_;
   Bins bins_;
   std::unique_ptr<Slab> slab_;
-  std::optional<Cuts> cuts_;
+  Cuts cuts_;
   Interval window_{};  // the slab has the walls and the cells for this
   Route halo_;
   Progress progress_;

@@ -128,7 +128,7 @@ class RankSolver final : public RankControl {
     if (!probes_ || resizes_of_probes_ != domain_.traffic().resizes)
       probes_.emplace(own_solver().model());
     resizes_of_probes_ = domain_.traffic().resizes;
-    const Cuts& cuts = domain_.cuts();
+    const Cuts cuts = domain_.cuts();
     const Interval slab = cuts.slab(domain_.ranks().rank());
     std::vector<double> values = probes_->read_part(*this, [&](glm::dvec3 point) {
       return slab.holds(static_cast<float>(model().wrapped(point)[cuts.axis()]));

@@ -2,8 +2,8 @@
 // each message here. In the exercise, a kernel does.
 #include "slab.cuh"
 
-static void send_between(const std::vector<float2>& water, const Slab& slab, Side side, float from,
-                         float to) {
+void send_between(const std::vector<float2>& water, const Slab& slab, Side side, float from,
+                  float to) {
   std::vector<float2> chosen;
   for (const float2 p : water)
     if (p.x >= from && p.x < to) chosen.push_back(p);

@@ -9,7 +9,7 @@ constexpr double kBytesPerGhost = 32;
 constexpr double kBytesPerSecond = 12.5e9;  // a network of 100 Gbit/s
 constexpr double kLatency = 1e-4;           // of all messages and waits in a step
 
-static void print_row(double particles, int ranks) {
+void print_row(double particles, int ranks) {
   const double own = particles / ranks;
   const double cut = std::pow(particles, 2.0 / 3);  // particles in one layer
   const double ghosts = std::min(ranks - 1, 2) * kHaloLayers * cut;

@@ -8,7 +8,7 @@ __global__ void pack(Slab slab, float from, float to) {
   if (particle.x >= from && particle.x < to) slab.message[atomicAdd(slab.counter, 1)] = particle;
 }
 
-static void pack_and_send(const Slab& slab, Side side, float from, float to) {
+void pack_and_send(const Slab& slab, Side side, float from, float to) {
   if (slab.own_count == 0) return;  // a launch needs at least one block
   check(cudaMemset(slab.counter, 0, sizeof(int)));
   pack<<<(slab.own_count + 127) / 128, 128>>>(slab, from, to);

@@ -50,18 +50,27 @@ fluid = [{min = [0, 0, 0], max = [4, 4, 4]}])",
   }
 }
 
-TEST(Compiler, EveryBuiltInSceneCompilesOnEverySearch) {
-  const SweepLists lists{{Neighbors::kAllPairs, Neighbors::kGrid, Neighbors::kList},
-                         {Memory::kAuto}};
-  for (const std::string& name : built_in_scenes()) {
-    for (const Settings& settings : lists.points())
-      expect_clean_compile(model_of(name, 3000), settings, gpu::card_named("sm_90"));
-  }
-  for (const gpu::Rung rung : {gpu::Rung::kAllPairs, gpu::Rung::kGridTiles}) {
+void expect_every_scene_compiles(Neighbors neighbors) {
+  for (const std::string& name : built_in_scenes())
+    expect_clean_compile(model_of(name, 3000), {.neighbors = neighbors}, gpu::card_named("sm_90"));
+}
+
+TEST(Compiler, EveryBuiltInSceneCompilesWithLists) {
+  expect_every_scene_compiles(Neighbors::kList);
+}
+
+TEST(Compiler, TheOtherSearchesCompileForEveryScene) {
+  expect_every_scene_compiles(Neighbors::kAllPairs);
+  expect_every_scene_compiles(Neighbors::kGrid);
+}
+
+TEST(Compiler, ManyFeaturesCompileTogether) {
+  for (const gpu::Rung rung :
+       {gpu::Rung::kAllPairs, gpu::Rung::kGridTiles, gpu::Rung::kGrid, gpu::Rung::kList}) {
+    gpu::Features features{true, true, true, true, true, true};
+    features.slab = rung == gpu::Rung::kGrid || rung == gpu::Rung::kList;
     const auto program =
-        gpu::request_program(
-            {.rung = rung, .features = {true, true, true, true, true, true}, .leapfrog = true})
-            .get();
+        gpu::request_program({.rung = rung, .features = features, .leapfrog = true}).get();
     EXPECT_EQ(gpu::warnings_in(program->log), std::vector<std::string>{});
   }
 }

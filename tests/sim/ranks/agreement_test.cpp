@@ -162,7 +162,7 @@ class SceneOnRanks : public testing::TestWithParam<Case> {
       for (const char* key : {"state_hash", "particles_in_tank", "particles_entered"})
         EXPECT_EQ(resumed[key], many[key]) << key;
 
-      run_on(ranks, run_to(steps + 1, "step") + from_one + " " + flags);
+      run_on(ranks, fmt::format("{}{} {}", run_to(steps + 1, "step"), from_one, flags));
       expect_same_step(state_in("step"), state_in("next"));
     }
   }

@@ -84,6 +84,20 @@ TEST(CommandsOnRanks, OneSeriesGoesOnWithAnyNumberOfRanks) {
   }
 }
 
+// Those files have one particle, so two of the ranks get no ids at all.
+TEST(CommandsOnRanks, CheckpointsOfReleasedVersionsResume) {
+  NEED_MPI();
+  const Scratch folder;
+  copy_samples(folder);
+  for (const char* name : {"version-1.checkpoint", "version-2.checkpoint"}) {
+    const std::string command = fmt::format("run {} --backend cpu --steps 7 --resume {}",
+                                            folder.path("one_drop.toml"), folder.path(name));
+    const Json result = run_on(3, command);
+    EXPECT_EQ(Json({result["particles_in_tank"], result["simulated_seconds"]}), Json({1, 0.25}));
+    EXPECT_EQ(result["state_hash"], run(command, 0)["state_hash"]);
+  }
+}
+
 TEST(CommandsOnRanks, TheSameRunGivesTheSameBits) {
   NEED_MPI();
   const std::string command = "run dam-break-400 --particles 2000 --steps 300";

@@ -23,7 +23,7 @@ Cuts cuts_for(const Model& model, std::span<const Particle> particles, int count
 TEST(Cuts, ShareTheWaterEqually) {
   const Model model = model_of("dam-break-400", 20000);
   State state = initial_state(model);
-  std::mt19937 random(19);
+  std::mt19937 random(state.particles.size());
   for (Particle& particle : state.particles)
     particle.position.x = std::normal_distribution(0.1F, 0.3F)(random);  // some lie outside
   for (const int count : {1, 2, 7}) {
@@ -60,7 +60,7 @@ TEST(Cuts, AHaloAndItsWallsReachAcrossAPeriodicSeam) {
   const State state = initial_state(model);
   const std::vector<glm::vec3> walls = wall_positions(model);
   const Cuts cuts = cuts_for(model, state.particles, 5);
-  std::mt19937 random(19);
+  std::mt19937 random(state.particles.size());
   for (int rank = 0; rank < 5; ++rank) {
     const double depth = std::uniform_real_distribution(0.0, 0.6 * model.period.x)(random);
     const ranks::Interval slab = cuts.in_tank(rank);
