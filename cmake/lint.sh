@@ -34,7 +34,7 @@ mypy --cache-dir build/lint/mypy --python-executable .pixi/envs/notebooks/bin/py
   cmake/*.py docs/*.py examples/python/*.py packaging/*.py tests/*.py tests/compat/*.py tutorials/*.py
 
 echo "shellcheck"
-shellcheck run .ci/run cmake/*.sh docs/*.sh examples/gradescope/* tests/*.sh tests/*/*.sh
+shellcheck run .ci/run cmake/*.sh docs/*.sh examples/gradescope/* examples/slurm/* tests/*.sh tests/*/*.sh
 
 # clang-tidy is given the headers of the compiler that builds the project, and of its CUDA.
 headers=(--sysroot="$("$CXX" -print-sysroot)"

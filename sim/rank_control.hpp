@@ -53,7 +53,7 @@ class RankControl : public Solver {
 
   // This process alone can call these two. The second is the solver of its own slab.
   [[nodiscard]] virtual bool is_first() const = 0;
-  [[nodiscard]] virtual const Solver& own_solver() const = 0;
+  [[nodiscard]] virtual Solver& own_solver() const = 0;
 
   // Whether it is true on any rank.
   [[nodiscard]] virtual bool any(bool own) = 0;

@@ -10,6 +10,8 @@
 int main(int argc, char** argv) try {
   using namespace spillway;
   (void)std::signal(SIGXFSZ, SIG_IGN);  // a file that grows too large is an error like a full disk
+  // mpirun passes SIGUSR1 on. After SIGTERM, it kills the ranks before they can save a checkpoint.
+  (void)std::signal(SIGUSR1, [](int) { (void)std::raise(SIGTERM); });
   ranks::Communicator ranks;
   cpu::prefer_threads(ranks.own_cores());
   gpu::choose_card(ranks.local_rank());

@@ -11,7 +11,7 @@ namespace spillway::ranks {
 
 class CpuSlab final : public Slab {
  public:
-  [[nodiscard]] const Solver& solver() const override { return *solver_; }
+  [[nodiscard]] Solver& solver() const override { return *solver_; }
 
   void load(const Model& part, State state, std::span<const NumberedParticle> own) override {
     solver_.reset();

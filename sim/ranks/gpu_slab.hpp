@@ -11,7 +11,7 @@ class GpuSlab final : public Slab {
  public:
   GpuSlab(Backend backend, const Settings& settings, bool sends_from_device);
 
-  [[nodiscard]] const Solver& solver() const override { return *solver_; }
+  [[nodiscard]] Solver& solver() const override { return *solver_; }
   [[nodiscard]] std::size_t device_bytes() const override;
   void load(const Model& part, State state, std::span<const NumberedParticle> own) override;
   void move_to(const Model& part) override;

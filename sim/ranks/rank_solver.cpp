@@ -99,7 +99,7 @@ class RankSolver final : public RankControl {
   }
 
   [[nodiscard]] bool is_first() const override { return domain_.ranks().rank() == 0; }
-  [[nodiscard]] const Solver& own_solver() const override { return domain_.slab().solver(); }
+  [[nodiscard]] Solver& own_solver() const override { return domain_.slab().solver(); }
   [[nodiscard]] bool any(bool own) override { return domain_.ranks().any(own); }
   void on_first(const std::function<void()>& work) override {
     domain_.ranks().agree([&] {

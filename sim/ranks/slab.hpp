@@ -31,7 +31,7 @@ class Slab {
   virtual ~Slab() = default;
 
   // The solver of this rank's part of the model. It knows the time and the bodies.
-  [[nodiscard]] virtual const Solver& solver() const = 0;
+  [[nodiscard]] virtual Solver& solver() const = 0;
   [[nodiscard]] virtual std::size_t device_bytes() const { return 0; }
   // Times each kernel, until it is set to null again.
   void time_with(Timings* timings) { timings_ = timings; }

@@ -133,9 +133,8 @@ void request_stop_on_each(int signal) {
 void request_stop_on_signals(bool is_rank) {
   request_stop_on_each(SIGHUP);  // a terminal that closes sends it twice
   if (is_rank) {
-    // A rank can get a signal from both the scheduler and mpirun. mpirun passes on SIGUSR1, but
-    // after SIGTERM it kills the ranks at once.
-    for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) request_stop_on_each(signal);
+    // A rank can get a signal from both the scheduler and mpirun.
+    for (const int signal : {SIGINT, SIGTERM}) request_stop_on_each(signal);
   } else {
     for (const int signal : {SIGINT, SIGTERM}) request_stop_on(signal);
   }
@@ -248,8 +247,9 @@ void run_simulation(const RunOptions& options, Report& report) {
   report.add_run(*solver, solver->progress().step, solver->progress().time, running.seconds(),
                  start.step);
   report_water(*solver, at_start, report);
-  if (solver->backend() == Backend::kVirtual && solver->gpu_control() != nullptr)
-    report_counts(gpu::control_of(*solver).take_counts(), options.simulation.backend.lines, report);
+  Solver& own = solver->rank_control() != nullptr ? solver->rank_control()->own_solver() : *solver;
+  if (solver->backend() == Backend::kVirtual)
+    report_counts(gpu::control_of(own).take_counts(), options.simulation.backend.lines, report);
   if (options.validate) report.add_checks(check_state(*solver, initial, "final"));
 }
 

@@ -196,6 +196,7 @@ TEST(KernelsOnRanks, PassTheChecksOfTheVirtualGpu) {
       run_on(2, fmt::format("run {} --steps 25 --backend virtual --validate --output {}", scene,
                             folder.path("out")));
   EXPECT_EQ(Json({result["passed"], result["rung"]}), Json({true, "packed"}));
+  EXPECT_TRUE(contains(result["kernels"].dump(), "pack_density_rates"));
   EXPECT_GT(result["particles_entered"], 0);
   EXPECT_GT(result["rank_loads"][0]["migrants"], 0);
 }
