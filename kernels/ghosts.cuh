@@ -17,11 +17,10 @@ __device__ inline bool is_ghost(const World& world, int i) {
 
 // Whether the fluid particles from `first` to `first` + `count` - 1 need no sums.
 __device__ inline bool are_ghosts(const World& world, int first, int count) {
-  if constexpr (!kSlab) return false;
-  for (int i = first; i < min(first + count, world.fluid_particles().end); ++i) {
-    if (!is_ghost(world, i)) return false;
-  }
-  return true;
+  bool all = kSlab;
+  for (int i = first; all && i < min(first + count, world.fluid_particles().end); ++i)
+    all = is_ghost(world, i);
+  return all;
 }
 
 // Each pass over the fluid has two launches. The first computes the clusters that other ranks wait

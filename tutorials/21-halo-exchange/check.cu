@@ -14,6 +14,8 @@ struct Outcome {
   bool has_run = false;
   int sent = 0;
   int summed = 0;
+  int late_sends = 0;
+  bool has_lost_particles = false;
   int inside_left = 0;  // particles of the inside that had no density when the messages arrived
   double error = 0;
 };
@@ -38,6 +40,12 @@ inline Outcome run_ranks(const std::vector<float2>& water, const std::vector<flo
     swap_mailboxes(slab.rank);
     start_exchange(slab);
     swap_mailboxes(slab.rank);
+    if (slab.own_count == 0 && cudaPeekAtLastError() != cudaSuccess) {
+      at_most("refused launches", 1, 0,
+              "This rank has no particles, and a launch needs at least one block. Launch nothing "
+              "if slab.own_count is 0.");
+      return outcome;
+    }
     if (!ran()) return outcome;
   }
   tank.for_each_error([&](const Slab& slab, float2 p, double error) {
@@ -50,6 +58,8 @@ inline Outcome run_ranks(const std::vector<float2>& water, const std::vector<flo
   tank.for_each_error([&](const Slab&, float2, double error) { keep_worst(outcome.error, error); });
   outcome.has_run = true;
   outcome.sent = particles_sent;
+  outcome.late_sends = late_sends;
+  outcome.has_lost_particles = tank.has_lost_particles();
   outcome.summed = summed_so_far() - summed_before;
   return outcome;
 }
@@ -61,35 +71,43 @@ inline int needed_ghosts(const std::vector<float2>& water, const std::vector<flo
   return count;
 }
 
-inline const char* hint_for_two(const Outcome& outcome, int needed) {
+// `otherwise` is for when the number of particles that were sent is right.
+inline const char* hint_for(const Outcome& outcome, int needed, const char* otherwise) {
   if (outcome.sent == 0)
     return "No particle was sent. In start_exchange(), launch pack, copy *slab.counter to the "
-           "host, and call send(), once for each side.";
+           "host, and call send(), once for each side. Both ranges lie inside the slab.";
+  if (outcome.has_lost_particles)
+    return "Own particles were overwritten. The ghosts start at slab.particles + slab.own_count.";
   if (std::isnan(outcome.error))
     return "Some particles have no density. The calls of find_densities() must together cover the "
            "slab from slab.low to slab.high.";
   if (outcome.sent < needed)
-    return "Too few particles were sent. The next rank needs all that are within kSupport of the "
-           "cut, and the message to kLeft has those near slab.low.";
-  return "Enough particles were sent, but densities at the cut are wrong. Set the counter to 0 "
-         "before each launch of pack, and send the particles near slab.low to kLeft. Receive "
-         "behind the own particles, and give find_densities() the number of ghosts.";
+    return "Too few particles were sent. The other rank needs all that are within kSupport of the "
+           "cut. pack needs a thread for each own particle, so round the number of blocks up.";
+  if (outcome.sent > needed)
+    return "More particles were sent than are within kSupport of a cut, and some are wrong. Set "
+           "the counter to 0 before each launch of pack, and send as many as it then says. pack "
+           "needs a bounds check with slab.own_count.";
+  return otherwise;
 }
 
 inline void advise_on_findings() {
-  const char* const places =
-      "Each chosen particle needs a place of its own in the message. atomicAdd(slab.counter, 1) "
-      "returns one.";
-  advise("race", "the array 'counter'", places);
-  advise("race", "the array 'message'", places);
+  advise("race", "the array 'counter'",
+         "Each chosen particle needs a place of its own in the message, and "
+         "atomicAdd(slab.counter, 1) returns one. No thread may store to the counter: set it to 0 "
+         "from the host, with cudaMemset().");
+  advise("race", "the array 'message'",
+         "Each chosen particle needs a place of its own in the message. Use the value that "
+         "atomicAdd(slab.counter, 1) returns.");
   advise("out_of_bounds", "the array 'message'",
-         "The message is too long. Set the counter to 0 before each launch of pack.");
+         "The message is too long. Set the counter to 0 before each launch of pack, and give pack "
+         "a bounds check with slab.own_count.");
   advise("out_of_bounds", "the array 'particles'",
          "pack needs a bounds check with slab.own_count. The ghosts start at slab.particles + "
          "slab.own_count.");
-  advise(
-      "crashed", "",
-      "slab.counter points to the GPU's memory. On the host, use cudaMemset() and cudaMemcpy().");
+  advise("out_of_bounds", "Host code",
+         "The slab's arrays and its counter are in the GPU's memory. On the host, use cudaMemset() "
+         "and cudaMemcpy().");
 }
 
 inline void grade() {
@@ -97,38 +115,48 @@ inline void grade() {
   advise_on_findings();
 
   const std::vector<float2> water = random_water(900);
-  const std::vector<float> halves = {0, 0.5F, 1};
-  const Outcome two = run_ranks(water, halves);
-  if (!two.has_run || !at_most("error with 2 ranks", two.error, kTolerance,
-                               hint_for_two(two, needed_ghosts(water, halves))))
+  const auto is_right = [](const char* name, const std::vector<float2>& particles,
+                           const std::vector<float>& cuts, const char* hint, Outcome& outcome) {
+    outcome = run_ranks(particles, cuts);
+    return outcome.has_run && at_most(name, outcome.error, kTolerance,
+                                      hint_for(outcome, needed_ghosts(particles, cuts), hint));
+  };
+  Outcome other;
+  if (!is_right("error with 2 ranks", water, {0, 0.5F, 1},
+                "The right number of particles was sent, but densities at the cut are wrong. Store "
+                "each particle at the place that atomicAdd() returns, and send those near slab.low "
+                "to kLeft. Give find_densities() the sum of both counts from receive().",
+                other))
     return;
 
   const std::vector<float> faces = {0, 0.2F, 0.24F, 0.55F, 0.7F, 1};
-  const Outcome five = run_ranks(water, faces);
-  if (!five.has_run ||
-      !at_most("error with 5 ranks", five.error, kTolerance,
-               "Here a rank has ghosts from both sides. Put the second message behind the first, "
-               "and add their counts. Set the counter to 0 before each launch of pack. One slab is "
-               "thinner than 2 * kSupport, so some of its "
-               "particles are in both messages, and it has no inside."))
+  Outcome five;
+  if (!is_right("error with 5 ranks", water, faces,
+                "Here a rank has ghosts from both sides. Put the second message after the first, "
+                "and add their counts. One slab is thinner than 2 * kSupport, so it has no inside.",
+                five))
     return;
 
-  const Outcome dry = run_ranks(random_water(300, 0.4F), {0, 0.2F, 0.5F, 0.8F, 1});
-  if (!dry.has_run || !at_most("error with 2 dry ranks", dry.error, kTolerance,
-                               "Two of these ranks have no particles, and send none."))
+  // The last two ranks have no particles.
+  other = run_ranks(random_water(300, 0.4F), {0, 0.2F, 0.5F, 0.8F, 1});
+  if (!other.has_run || !at_most("error when some ranks have no particles", other.error, kTolerance,
+                                 "A rank with no particles sends none."))
     return;
 
   level("thin");
-  at_most("particles sent for each that is needed", 1.0 * five.sent / needed_ghosts(water, faces),
-          1.05, "Send only the particles that are within kSupport of that side's cut.");
+  at_most("particles sent / particles needed", 1.0 * five.sent / needed_ghosts(water, faces), 1.05,
+          "Send only the particles that are within kSupport of that side's cut.");
 
   level("overlapped");
   at_most("inside particles that waited for the messages", five.inside_left, 0,
           "In start_exchange(), after the sends, find the densities of the particles that are "
           "further than kSupport from both ends of the slab. They need no ghosts.");
+  at_most("messages that waited for the inside", five.late_sends, 0,
+          "Send both messages first, and then compute the inside. Otherwise nothing overlaps.");
   at_most("densities that were found twice", five.summed - static_cast<int>(water.size()), 0,
-          "finish_exchange() must find only the densities of the two edges. In a slab that is "
-          "thinner than 2 * kSupport, those overlap.");
+          "start_exchange() must find only the densities of the inside, and finish_exchange() only "
+          "the densities of the two edges. In a slab that is thinner than 2 * kSupport, the edges "
+          "overlap.");
 }
 
 }  // namespace grading

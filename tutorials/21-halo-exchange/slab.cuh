@@ -18,7 +18,7 @@ struct Slab {
   float high;
   int own_count;
   // These four are in the GPU's memory.
-  float2* particles;  // the own ones, and behind them room for all ghosts
+  float2* particles;  // the own ones, and after them room for all ghosts
   float* densities;   // one for each own particle
   float2* message;    // room for own_count particles
   int* counter;
@@ -27,9 +27,12 @@ struct Slab {
 // What is on its way to each rank, from its left and from its right.
 inline std::vector<float2> mailboxes[16][2];
 inline int particles_sent = 0;
+inline bool has_computed[16];  // these two are for the check
+inline int late_sends = 0;
 
-// Sends particles from the GPU's memory to the next rank on that side, if there is one. The message
-// is copied at once, so you may then use its array again. Send at most one message to each side.
+// Sends particles from the GPU's memory to the adjacent rank on that side, if there is one. The
+// message is copied at once, so you may then use its array again. Send at most one message to each
+// side.
 inline void send(const Slab& slab, Side side, const float2* message, int count) {
   const int other = side == kLeft ? slab.rank - 1 : slab.rank + 1;
   if (other < 0 || other == slab.ranks) return;
@@ -37,6 +40,7 @@ inline void send(const Slab& slab, Side side, const float2* message, int count) 
   mailbox.resize(count);
   check(cudaMemcpy(mailbox.data(), message, count * sizeof(float2), cudaMemcpyDeviceToHost));
   particles_sent += count;
+  late_sends += has_computed[slab.rank] ? 1 : 0;
 }
 
 // Copies the message from that side into the GPU's memory, and returns how many particles it has.
@@ -65,9 +69,10 @@ __global__ void sum_densities(Slab slab, int ghost_count, float from, float to) 
 }
 
 // Finds the densities of the own particles with from <= x < to. Their neighbours are the own
-// particles, and the first `ghost_count` behind those.
+// particles, and the first `ghost_count` after those in the array.
 inline void find_densities(const Slab& slab, int ghost_count, float from, float to) {
   if (slab.own_count == 0) return;
+  has_computed[slab.rank] = true;
   sum_densities<<<(slab.own_count + 127) / 128, 128>>>(slab, ghost_count, from, to);
 }
 
@@ -81,15 +86,18 @@ class Tank {
       for (const float2 p : all)
         if (p.x >= faces[rank] && p.x < faces[rank + 1]) own.push_back(p);
       const int count = static_cast<int>(own.size());
-      own.resize(2 * all.size(), {-1, -1});
+      own_.push_back(own);
+      // The room for ghosts holds old values, as it would after an earlier step.
+      own.resize(2 * all.size(), {faces[rank], 0.1F});
       const size_t room = std::max(count, 1);
       slabs.push_back({rank, ranks, faces[rank], faces[rank + 1], count,
                        particles_.emplace_back(own).get(),
                        densities_.emplace_back(std::vector<float>(room, NAN)).get(),
                        messages_.emplace_back(room).get(), counters_.emplace_back(1).get()});
       mailboxes[rank][kLeft] = mailboxes[rank][kRight] = {};
+      has_computed[rank] = false;
     }
-    particles_sent = 0;
+    particles_sent = late_sends = 0;
   }
 
   // Calls visit(slab, particle, error) for each own particle. The error is that of its density,
@@ -97,7 +105,7 @@ class Tank {
   template <class Visit>
   void for_each_error(Visit visit) const {
     for (const Slab& slab : slabs) {
-      const std::vector<float2> own = particles_[slab.rank].to_host();
+      const std::vector<float2>& own = own_[slab.rank];
       const std::vector<float> found = densities_[slab.rank].to_host();
       for (int i = 0; i < slab.own_count; ++i) {
         double right = 0;
@@ -107,10 +115,19 @@ class Tank {
     }
   }
 
+  [[nodiscard]] bool has_lost_particles() const {
+    const auto same = [](float2 a, float2 b) { return a.x == b.x && a.y == b.y; };
+    return std::any_of(slabs.begin(), slabs.end(), [&](const Slab& slab) {
+      const std::vector<float2>& own = own_[slab.rank];
+      return !std::equal(own.begin(), own.end(), particles_[slab.rank].to_host().begin(), same);
+    });
+  }
+
   std::vector<Slab> slabs;
 
  private:
   std::vector<float2> all_;
+  std::vector<std::vector<float2>> own_;
   std::deque<DeviceArray<float2>> particles_;
   std::deque<DeviceArray<float>> densities_;
   std::deque<DeviceArray<float2>> messages_;

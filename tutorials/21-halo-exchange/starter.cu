@@ -3,15 +3,15 @@
 
 // TODO: copy each own particle with from <= x < to into slab.message, and count them in
 // *slab.counter. Their order does not matter.
-__global__ void pack(Slab slab, float from, float to) {
-  if (from < to && threadIdx.x == 0) *slab.counter = 0;
-}
+__global__ void pack([[maybe_unused]] Slab slab, [[maybe_unused]] float from,
+                     [[maybe_unused]] float to) {}
 
 // Every rank runs this before any rank runs finish_exchange(). No message has arrived yet.
-// TODO: for each side, pack the particles that the next rank needs, and send() them.
+// TODO: for each side, pack the particles that the rank on that side needs, and send() them.
 void start_exchange([[maybe_unused]] const Slab& slab) {}
 
-// TODO: receive() the ghosts from both sides, behind the own particles, and use them in the sums.
+// TODO: receive() the ghosts from both sides, after the own particles in the array, and use them in
+// the sums.
 void finish_exchange(const Slab& slab) { find_densities(slab, 0, slab.low, slab.high); }
 
 #include "main.cuh"
