@@ -116,9 +116,10 @@ double imbalance_of(std::span<const std::int64_t> counts) {
 Zone halo_zone(const Model& model, const Cuts& cuts, int rank, double skin) {
   const double support = 1.001 * model.support();
   const Interval deep = cuts.around(rank, 2 * (support + skin));
-  // The test for a solid knows only fixed boxes.
-  const bool has_only_boxes =
-      model.bodies.empty() && model.rigid_bodies.empty() && model.outlets.empty();
+  // The test for a solid knows only fixed boxes, and not their periodic images.
+  const bool has_only_boxes = model.bodies.empty() && model.rigid_bodies.empty() &&
+                              model.outlets.empty() &&
+                              (!model.is_periodic() || model.obstacles.empty());
   return {cuts.axis(), has_only_boxes ? cuts.around(rank, support + 2 * skin) : deep, deep,
           static_cast<float>(support + skin)};
 }

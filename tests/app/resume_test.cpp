@@ -160,5 +160,19 @@ TEST_F(Resume, AnOldCheckpointOfATableKeepsItsPressuresAtANewSoundSpeed) {
   EXPECT_TRUE(contains(failure_of([&] { highest_pressure(50); }).message, "sound speed"));
 }
 
+TEST(LinkedCheckpoint, IsReplacedAndNotOverwritten) {
+  const Scratch folder;
+  run("run dam-break-400 --backend cpu --steps 2 --output " + folder.path("out"), 0);
+  const std::string link = folder.path("out/latest.checkpoint");
+  std::filesystem::rename(link, folder.path("target"));
+  std::filesystem::create_symlink(folder.path("target"), link);
+  std::filesystem::create_hard_link(folder.path("target"), folder.path("old"));
+  const std::string before = folder.read("old");
+  run("run dam-break-400 --backend cpu --steps 4 --resume " + folder.path("out"), 0);
+  EXPECT_TRUE(std::filesystem::is_symlink(link));
+  EXPECT_TRUE(folder.read("old") == before);
+  EXPECT_EQ(read_checkpoint(link, model_of("dam-break-400")).progress.step, 4);
+}
+
 }  // namespace
 }  // namespace spillway::test

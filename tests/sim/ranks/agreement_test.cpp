@@ -187,6 +187,21 @@ TEST_P(SceneOnRanks, GpusAgreeWithOneProcess) {
 INSTANTIATE_TEST_SUITE_P(Every, SceneOnRanks, testing::ValuesIn(all_cases()),
                          [](const auto& one) { return one.param.name; });
 
+// The obstacle's pressure depends on water across the seam, which is two supports from a cut.
+TEST(HaloOnRanks, ReachesAroundAnObstacleAtAPeriodicSeam) {
+  NEED_MPI();
+  const Scratch folder;
+  const std::string scene = folder.write("seam.toml", R"toml(spacing = 0.02
+gravity = [0,0]
+physics = {smoothing_ratio=2.5, sound_speed=20, kinematic_viscosity=0.05}
+tank = {min=[0,0], max=[1.0,0.5], periodic=["x","y"]}
+fluid = [{min=[0,0],max=[1.0,0.5], velocity=["0.5*sin(10*pi*x)",0.2], pressure="8000+7000*sin(10*pi*x)"}]
+obstacle = [{min=[0,0],max=[1,0.14]}])toml");
+  const Json result = run_on(4, "run --steps 1 --validate --backend cpu " + scene);
+  EXPECT_EQ(result["checks"][0]["name"], "final: acceleration");
+  EXPECT_LT(result["checks"][0]["error"], 5e-6);  // a halo without that water gives 2e-5
+}
+
 // The virtual GPU also finds races, and reads of memory that nothing has written.
 TEST(KernelsOnRanks, PassTheChecksOfTheVirtualGpu) {
   NEED_MPI();
