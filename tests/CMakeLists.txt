@@ -54,7 +54,8 @@ foreach(group EveryBackend.*/VirtualAllPairs EveryBackend.*/VirtualGrid EveryBac
   add_test(NAME ${name} COMMAND spillway_tests "--gtest_filter=*${group}")
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS slow COST 100 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
-set_tests_properties(EveryBackend.VirtualAllPairs EveryBackend.VirtualGrid PROPERTIES LABELS long)
+set_tests_properties(EveryBackend.VirtualAllPairs EveryBackend.VirtualGrid EveryBackend.VirtualGridTiles
+  PROPERTIES LABELS long)
 
 # Each page of the course: its commands, their recorded output, its excerpts and its links.
 find_package(Python3 3.10 COMPONENTS Interpreter REQUIRED)
