@@ -13,6 +13,7 @@ namespace spillway {
 struct Checkpoint;
 struct Schedule;
 struct Totals;
+struct TotalsAndHash;
 }  // namespace spillway
 
 namespace spillway::ranks {
@@ -63,7 +64,7 @@ class RankControl : public Solver {
 
   [[nodiscard]] virtual Totals totals() = 0;
   [[nodiscard]] virtual Totals initial_totals() = 0;
-  [[nodiscard]] virtual std::uint64_t state_hash() = 0;
+  [[nodiscard]] virtual TotalsAndHash totals_and_hash() = 0;
   [[nodiscard]] virtual std::vector<double> read_probes() = 0;
   // Takes one step, and judges it against the reference.
   [[nodiscard]] virtual std::vector<Check> check_next_step() = 0;

@@ -26,10 +26,11 @@ std::uint64_t hash_of(std::span<const BodyState> bodies, std::uint64_t hash) {
   return hash;
 }
 
-std::uint64_t state_hash_in(Solver& solver) {
-  if (auto* ranks = solver.rank_control()) return ranks->state_hash();
+TotalsAndHash totals_and_hash_in(Solver& solver) {
+  if (auto* ranks = solver.rank_control()) return ranks->totals_and_hash();
   const State state = solver.state();
-  return hash_of(state.bodies, hash_of(state.particles, kEmptyHash));
+  return {totals_of(solver.model(), state),
+          hash_of(state.bodies, hash_of(state.particles, kEmptyHash))};
 }
 
 }  // namespace spillway

@@ -114,13 +114,13 @@ class RankSolver final : public RankControl {
   }
 
   // Each rank goes on from the hash of the blocks before its own.
-  [[nodiscard]] std::uint64_t state_hash() override {
+  [[nodiscard]] TotalsAndHash totals_and_hash() override {
     Communicator& ranks = domain_.ranks();
     const State block = domain_.block();
     std::uint64_t hash = kEmptyHash;
     for (int rank = 0; rank < ranks.size(); ++rank)
       hash = ranks.gather(rank == ranks.rank() ? hash_of(block.particles, hash) : hash)[rank];
-    return hash_of(block.bodies, hash);
+    return {totals_of_blocks(domain_, block), hash_of(block.bodies, hash)};
   }
 
   [[nodiscard]] std::vector<double> read_probes() override {

@@ -75,7 +75,7 @@ void report_bodies(const Model& model, std::span<const BodyState> bodies, Report
 void report_water(Solver& solver, const Totals& start, Report& report) {
   const Model& model = solver.model();
   const Progress progress = solver.progress();
-  const Totals totals = totals_in(solver);
+  const auto [totals, hash] = totals_and_hash_in(solver);
   const glm::dvec3 centre = totals.centre_of_mass;
   report["particles_through_walls"] = totals.trespassers;
   report["blocked_moves"] = progress.blocked_moves;
@@ -84,7 +84,7 @@ void report_water(Solver& solver, const Totals& start, Report& report) {
   report["centre_of_mass"] =
       model.dimension == 3 ? Json{centre.x, centre.y, centre.z} : Json{centre.x, centre.z};
   report["top_speed"] = totals.top_speed;
-  report["state_hash"] = fmt::format("{:016x}", state_hash_in(solver));
+  report["state_hash"] = fmt::format("{:016x}", hash);
   if (const auto warning = energy_warning(model, start, totals)) report.warn(*warning);
   report.say("{} particles escaped over the rim, {} passed through a wall; top speed {:.3g} m/s",
              progress.escaped, totals.trespassers, totals.top_speed);
