@@ -52,12 +52,9 @@ void Solver::load(const State& state) {
     throw bad_input("The state has {} bodies, but the scene '{}' has {}.", state.bodies.size(),
                     model_.name, model_.free_bodies().size());
   }
-  // The state may come from a run with other physics, such as a lower viscosity. The margin allows
-  // for rounding, so that a run with the same physics keeps its bits.
-  const double longest = longest_step_at(model_, largest_extra_speed(model_, state));
-  if (state.progress.dt > 1.0001 * longest) {
+  if (const float dt = allowed_step(model_, state); dt < state.progress.dt) {
     State slower = state;
-    slower.progress.dt = static_cast<float>(longest);
+    slower.progress.dt = dt;
     replace_state(slower);
   } else {
     replace_state(state);

@@ -1,8 +1,8 @@
 // A slab on the CPU. The solver's state holds the own particles, then the ghosts, and then removed
 // ones. That solver sorts in every step, so the halo is chosen again in every step too.
 #include <algorithm>
-#include <cstring>
 
+#include "base/bytes.hpp"
 #include "sim/cpu/cpu_solver.hpp"
 #include "sim/ranks/slab.hpp"
 #include "sim/scene/step_limits.hpp"
@@ -106,20 +106,15 @@ class CpuSlab final : public Slab {
   }
 
   void pack(Message message) override {
-    outgoing_.resize(selected_.size() * bytes_of(message));
-    std::byte* next = outgoing_.data();
-    const auto write = [&](const auto& value) {
-      std::memcpy(next, &value, sizeof value);
-      next += sizeof value;
-    };
+    outgoing_.clear();
     for (const std::size_t i : selected_) {
       Particle& particle = particles()[i];
       if (message == Message::kDensityRates) {
-        write(solver_->rates_[i].density_rate);
+        put(outgoing_, solver_->rates_[i].density_rate);
       } else if (message == Message::kStates) {
-        write(Ghost{particle.position, particle.density_offset, particle.velocity});
+        put(outgoing_, Ghost{particle.position, particle.density_offset, particle.velocity});
       } else {
-        write(NumberedParticle{ids_[i], std::exchange(particle, {.removed = true})});
+        put(outgoing_, NumberedParticle{ids_[i], std::exchange(particle, {.removed = true})});
         ++removed_;
       }
     }
@@ -133,14 +128,15 @@ class CpuSlab final : public Slab {
   }
 
   void unpack(Message message, std::int64_t count) override {
+    std::string_view bytes = incoming_;
     for (std::int64_t k = 0; k < count; ++k) {
       if (message == Message::kDensityRates) {
-        solver_->rates_[ids_.size() + k].density_rate = received<float>(k);
+        solver_->rates_[ids_.size() + k].density_rate = take<float>(bytes);
       } else if (message == Message::kStates) {
-        const auto ghost = received<Ghost>(k);
+        const auto ghost = take<Ghost>(bytes);
         particles()[ids_.size() + k] = {ghost.position, ghost.density_offset, ghost.velocity};
       } else {
-        const auto migrant = received<NumberedParticle>(k);
+        const auto migrant = take<NumberedParticle>(bytes);
         add({&migrant, 1});
       }
     }
@@ -226,21 +222,14 @@ class CpuSlab final : public Slab {
     };
   }
 
-  template <class T>
-  [[nodiscard]] T received(std::int64_t k) const {
-    T value;
-    std::memcpy(static_cast<void*>(&value), &incoming_[k * sizeof value], sizeof value);
-    return value;
-  }
-
   std::unique_ptr<cpu::CpuSolver> solver_;
   std::vector<std::int64_t> ids_;  // of the own particles
   std::int64_t removed_ = 0;       // among those
   std::int64_t ghosts_ = 0;
   std::vector<std::size_t> selected_;
   std::vector<bool> is_edge_;
-  std::vector<std::byte> outgoing_;
-  std::vector<std::byte> incoming_;
+  std::string outgoing_;
+  std::string incoming_;
   cpu::Step step_;
   StepSummary summary_;
 };

@@ -44,11 +44,8 @@ IndexRange Domain::block_of(int rank) const {
           std::min((rank + 1) * size, model_.fluid_count)};
 }
 
-// As in Solver::load(), the margin allows for rounding.
 void Domain::load(State block) {
-  const double longest = longest_step_at(model_, largest_extra_speed(model_, block));
-  float& dt = block.progress.dt;
-  dt = std::ranges::min(ranks_.gather(dt > 1.0001 * longest ? static_cast<float>(longest) : dt));
+  block.progress.dt = std::ranges::min(ranks_.gather(allowed_step(model_, block)));
   progress_ = block.progress;
   traffic_ = {};
 
@@ -88,7 +85,8 @@ void Domain::exchange(Message message, const Route& route, const std::function<v
   const void* outgoing = slab_->outgoing();
   ranks_.exchange(route, bytes, outgoing, slab_->incoming(route.total_received() * bytes),
                   is_queued ? nullptr : meanwhile);
-  if (timings_ != nullptr) timings_->add("messages", 1000 * (ranks_.seconds_waited() - waited));
+  if (Timings* timings = slab_->timings())
+    timings->add("messages", 1000 * (ranks_.seconds_waited() - waited));
   slab_->unpack(message, route.total_received());
   if (message == Message::kMigrants) {
     traffic_.migrants += route.total_sent();
@@ -171,7 +169,6 @@ std::vector<NumberedParticle> Domain::numbered(std::span<const Particle> enterin
 }
 
 void Domain::take_step(Timings* timings) {
-  timings_ = timings;
   slab_->time_with(timings);
   slab_->start_step();
   std::vector<Particle> entering;
@@ -210,7 +207,6 @@ void Domain::take_step(Timings* timings) {
                progress_.next_id};
   ++traffic_.steps;
   if (slab_->is_halo_stale()) regroup(entered, moves_cuts);
-  timings_ = nullptr;
   slab_->time_with(nullptr);
 }
 

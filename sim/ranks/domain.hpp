@@ -67,7 +67,6 @@ class Domain {
   Progress progress_;
   Traffic traffic_;
   double imbalance_left_ = 0;  // by the last choice of the cuts
-  Timings* timings_ = nullptr;
 };
 
 // Sends each particle to the rank that rank_of() names, and returns those that arrive. Collective.

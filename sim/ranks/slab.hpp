@@ -35,6 +35,7 @@ class Slab {
   [[nodiscard]] virtual std::size_t device_bytes() const { return 0; }
   // Times each kernel, until it is set to null again.
   void time_with(Timings* timings) { timings_ = timings; }
+  [[nodiscard]] Timings* timings() const { return timings_; }
 
   // Starts again, with another part of the model and with no ghosts. `state` has no particles.
   virtual void load(const Model& part, State state, std::span<const NumberedParticle> own) = 0;
@@ -94,9 +95,6 @@ class Slab {
   [[nodiscard]] virtual StepSummary summary() = 0;
   // Takes the summary of all ranks. A margin_used over 1 makes the halo stale.
   virtual void end_step(const StepSummary& summary) = 0;
-
- protected:
-  [[nodiscard]] Timings* timings() const { return timings_; }
 
  private:
   Timings* timings_ = nullptr;

@@ -60,4 +60,10 @@ double longest_step_at(const Model& model, double extra_speed) {
   return std::min(model.longest_step(), kLongestMove * model.smoothing_length / extra_speed);
 }
 
+// The margin allows for rounding, so that a run with the same physics keeps its bits.
+float allowed_step(const Model& model, const State& state) {
+  const double longest = longest_step_at(model, largest_extra_speed(model, state));
+  return state.progress.dt > 1.0001 * longest ? static_cast<float>(longest) : state.progress.dt;
+}
+
 }  // namespace spillway

@@ -28,4 +28,8 @@ float next_time_step(const Model& model, double extra_speed, double acceleration
 // The longest step in which water of this speed finds all of its neighbours.
 double longest_step_at(const Model& model, double extra_speed);
 
+// The state's own time step, or a shorter one if that is too long for the model. The state may come
+// from a run with other physics, such as a lower viscosity.
+float allowed_step(const Model& model, const State& state);
+
 }  // namespace spillway

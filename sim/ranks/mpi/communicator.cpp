@@ -1,5 +1,5 @@
-// Every call to MPI. All of them are non-blocking, so that rank 0 can notice a failure while it
-// waits. A rank that ends, for any reason, sends a notice to rank 0.
+// Every call to MPI. Between the start and the end, they are non-blocking, so that rank 0 can
+// notice a failure while it waits. A rank that ends, for any reason, sends a notice to rank 0.
 #include "sim/ranks/communicator.hpp"
 
 #include <mpi.h>
