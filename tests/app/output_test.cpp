@@ -48,10 +48,7 @@ TEST(GpuOutput, ARunKilledAtRandomMomentsEndsWithTheSameFiles) {
 }
 
 TEST(Output, VtksOwnReaderReadsIt) {
-  const char* chosen = std::getenv("SPILLWAY_TEST_PYTHON");
-  const std::string interpreter = chosen != nullptr ? chosen : "python3";
-  SPILLWAY_NEED(Process({interpreter, "-c", "import vtkmodules.vtkIOXML"}).wait() == 0,
-                "SPILLWAY_REQUIRE_VTK", "Python's vtk is not installed");
+  NEED_VTK();
   const Scratch folder;
   copy_samples(folder);
   const std::string scene = folder.write("far.toml", R"(spacing = 0.1
@@ -61,11 +58,11 @@ fluid = [{min = [1000, -2000, 0], max = [1000.5, -1999, 0.4], velocity = [0.5, 0
 body = [{min = [1000.6, -1999.7, 0.6], max = [1001, -1999.3, 1], density = 100}])");
   const Json result =
       run(fmt::format("run {} --until 0.1 --every 0.05 --output {}", scene, folder.path("out")), 0);
-  Process reader({interpreter, folder.path("read_vtk.py"), folder.path("out/particles.pvd")});
+  Process reader({vtk_python(), folder.path("read_vtk.py"), folder.path("out/particles.pvd")});
   ASSERT_EQ(reader.wait(), 0) << reader.errors();
   const Json frames = Json::parse(reader.output());
   ASSERT_EQ(frames.size(), 3U);
-  Process solids({interpreter, folder.path("read_vtk.py"), folder.path("out/solids.pvd")});
+  Process solids({vtk_python(), folder.path("read_vtk.py"), folder.path("out/solids.pvd")});
   ASSERT_EQ(solids.wait(), 0) << solids.errors();
   const Json box = Json::parse(solids.output()).back();
   EXPECT_EQ(Json({box["cells"], box["solid"][0]}), Json({12, 1}));

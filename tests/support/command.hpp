@@ -16,6 +16,16 @@ constexpr const char* kHideGpu = "CUDA_VISIBLE_DEVICES=";
 Json run(const std::string& arguments, int exit_code,
          const std::vector<std::string>& environment = {});
 
+// The Python that should have VTK.
+inline std::string vtk_python() {
+  const char* chosen = std::getenv("SPILLWAY_TEST_PYTHON");
+  return chosen != nullptr ? chosen : "python3";
+}
+
+#define NEED_VTK()                                                                       \
+  SPILLWAY_NEED(Process({vtk_python(), "-c", "import vtkmodules.vtkIOXML"}).wait() == 0, \
+                "SPILLWAY_REQUIRE_VTK", "Python's vtk is not installed")
+
 // Writes the files of tests/samples/ into the folder.
 void copy_samples(const Scratch& folder);
 

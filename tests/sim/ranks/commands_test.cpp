@@ -52,10 +52,7 @@ fluid = [{{min = [0, 0, 0], max = [{0}, {1}, 0.5]}}])",
 
 TEST(CommandsOnRanks, OneSeriesGoesOnWithAnyNumberOfRanks) {
   NEED_MPI();
-  const char* chosen = std::getenv("SPILLWAY_TEST_PYTHON");
-  const std::string python = chosen != nullptr ? chosen : "python3";
-  SPILLWAY_NEED(Process({python, "-c", "import vtkmodules.vtkIOXML"}).wait() == 0,
-                "SPILLWAY_REQUIRE_VTK", "Python's vtk is not installed");
+  NEED_VTK();
   const Scratch folder;
   copy_samples(folder);
   const std::string start = "run dam-break-400 --backend cpu --every 0.05 ";
@@ -67,7 +64,8 @@ TEST(CommandsOnRanks, OneSeriesGoesOnWithAnyNumberOfRanks) {
   run_on(1, start + "--until 0.2 --resume " + many);
 
   const auto frames_in = [&](const std::string& name) {
-    Process reader({python, folder.path("read_vtk.py"), folder.path(name + "/particles.pvd")});
+    Process reader(
+        {vtk_python(), folder.path("read_vtk.py"), folder.path(name + "/particles.pvd")});
     EXPECT_EQ(reader.wait(), 0) << reader.errors();
     return Json::parse(reader.output());
   };
