@@ -123,26 +123,26 @@ extern "C" __global__ void pack_density_rates(const World world, const Exchange 
       world.spare.rates[exchange.place_of[exchange.list[k]]].w;
 }
 
-// ---- Unpacking. Entry k of the message is for the id `first` + k. The pressure and the midstep
-// follow from what was sent, and computing them again is faster than sending them.
+// ---- Unpacking. Entry k of the message is for the id first_ghost + k. The pressure and the
+// midstep follow from what was sent, and computing them again is faster than sending them.
 
 extern "C" __global__ void unpack_migrants(const World world, const Exchange exchange) {
   const int k = thread_index();
   if (k >= exchange.count) return;
   const Migrant from = static_cast<const Migrant*>(exchange.message)[k];
-  const int i = exchange.place_of[exchange.first + k];
+  const int i = exchange.place_of[world.slab.first_ghost + k];
   store(world.particles, i,
         {from.position, from.density_offset, from.velocity,
          pressure_term(world.physics, from.density_offset)});
   world.particles.rates[i] = with_w(from.acceleration, from.density_rate);
-  exchange.ids[exchange.first + k] = from.id;
+  exchange.ids[world.slab.first_ghost + k] = from.id;
 }
 
 extern "C" __global__ void unpack_states(const World world, const Exchange exchange) {
   const int k = thread_index();
   if (k >= exchange.count) return;
   const GhostState from = static_cast<const GhostState*>(exchange.message)[k];
-  store(world.particles, exchange.place_of[exchange.first + k],
+  store(world.particles, exchange.place_of[world.slab.first_ghost + k],
         {from.position, from.density_offset, from.velocity,
          pressure_term(world.physics, from.density_offset)});
 }
@@ -150,7 +150,7 @@ extern "C" __global__ void unpack_states(const World world, const Exchange excha
 extern "C" __global__ void unpack_density_rates(const World world, const Exchange exchange) {
   const int k = thread_index();
   if (k >= exchange.count) return;
-  const int i = exchange.place_of[exchange.first + k];
+  const int i = exchange.place_of[world.slab.first_ghost + k];
   const float rate = static_cast<const float*>(exchange.message)[k];
   store_midstep(world, i, at_midstep(world, *world.clock, load(world.particles, i), rate));
 }

@@ -47,7 +47,6 @@ struct GhostState {
 // The second argument of the kernels in halo.cu. Each kernel uses a few of the members.
 struct Exchange {
   int count = {};       // of the threads that have work
-  int first = {};       // the id of the first particle that arrives
   int* flags = {};      // ones and zeros, and after the scan their running total
   int* list = {};       // ids or clusters
   int* place_of = {};   // for each id: where its particle is in the arrays

@@ -201,10 +201,17 @@ void GpuSolver::replace_state(const State& state) {
 // Neither the card nor a kernel's launch bounds can object to it.
 int GpuSolver::unrefusable_block_size() const { return std::clamp(plan_.block_size, 1, kWarpSize); }
 
-// And whatever else the device needs for the clock's time.
-void GpuSolver::send_clock() {
+// With the samples of the motion that the next steps will read.
+void GpuSolver::upload_clock() {
   scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
   copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
+}
+
+void GpuSolver::fetch_clock() { copy(&clock_, world_.clock, sizeof clock_, launcher_.stream()); }
+
+// For a time that the device has not reached by steps: it also moves the walls there.
+void GpuSolver::send_clock() {
+  upload_clock();
   if (!model().has_moving_walls()) return;
   if (const std::int64_t bodies = std::ssize(model().rigid_bodies); bodies > 0)
     require(launcher_.launch(*module_, {"place_driven_bodies", bodies}, world_, nullptr));
@@ -310,12 +317,14 @@ void GpuSolver::enlarge_lists() {
   const bool lists_were_asked_for =
       plan_.asked.neighbors == Neighbors::kList || !plan_.asked.rung.empty();
   configure(grid.settings);
-  if (lists_were_asked_for) {
-    throw Error({.cause = Cause::kBadInput,
-                 .message = fmt::format("In step {} the neighbour lists outgrew the GPU's memory.",
-                                        clock_.step + 1),
-                 .fixes = {grid}});
-  }
+  if (lists_were_asked_for) throw lists_outgrew_memory(grid);
+}
+
+Error GpuSolver::lists_outgrew_memory(const Fix& fix) const {
+  return Error({.cause = Cause::kBadInput,
+                .message = fmt::format("In step {} the neighbour lists outgrew the GPU's memory.",
+                                       clock_.step + 1),
+                .fixes = {fix}});
 }
 
 Status GpuSolver::take_steps(Goal goal, Timings* timings) {
@@ -331,10 +340,9 @@ Status GpuSolver::take_steps(Goal goal, Timings* timings) {
   clock_.halt = Halt::kNone;
   clock_.fluid_capacity_needed = 0;
   clock_.stop_time = goal.time;
-  scenery_->sample_motion_from(model(), clock_.time, launcher_.stream());
-  copy(world_.clock, &clock_, sizeof clock_, launcher_.stream());
+  upload_clock();
   if (Status failure = queue_steps(static_cast<std::int64_t>(count), timings)) return failure;
-  copy(&clock_, world_.clock, sizeof clock_, launcher_.stream());
+  fetch_clock();
 
   if (clock_.halt == Halt::kDiverged) return divergence();
   if (clock_.halt == Halt::kListsFull) enlarge_lists();

@@ -80,6 +80,8 @@ class GpuSolver final : public GpuControl {
   [[nodiscard]] kernels::WarpRecord* record_sms();
 
   [[nodiscard]] int unrefusable_block_size() const;
+  void upload_clock();
+  void fetch_clock();
   void send_clock();
   void describe_stores();
   void describe_physics();
@@ -95,6 +97,7 @@ class GpuSolver final : public GpuControl {
   [[nodiscard]] Status queue_steps(std::int64_t count, Timings* timings);
   [[nodiscard]] Status step_from_host(Timings* timings);
   void enlarge_lists();
+  [[nodiscard]] Error lists_outgrew_memory(const Fix& fix) const;
 
   std::shared_ptr<vgpu::VirtualRuntime> virtual_gpu_;  // first, so that it outlives the handles
   // Any thread may call the solver, so each public or virtual function that uses the device opens a

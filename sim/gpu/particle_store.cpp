@@ -94,10 +94,11 @@ void ParticleStore::copy_walls_to_midstep(cudaStream_t stream) const {
 }
 
 void ParticleStore::upload(std::span<const Particle> particles, cudaStream_t stream) const {
-  SPILLWAY_ASSERT(particles.size() == fluid_count_);
+  SPILLWAY_ASSERT(particles.size() <= fluid_count_);
   const auto send = [&](Array array, float4 if_removed, auto field) {
-    fill(state_[array], 0, fluid_count_, stream,
-         [&](std::size_t i) { return particles[i].removed ? if_removed : field(particles[i]); });
+    fill(state_[array], 0, fluid_count_, stream, [&](std::size_t i) {
+      return i >= particles.size() || particles[i].removed ? if_removed : field(particles[i]);
+    });
   };
   send(kPosition, kPaddingPosition,
        [](const Particle& p) { return pack(p.position, p.density_offset); });

@@ -23,7 +23,7 @@ class ParticleStore {
   void describe(kernels::World& world, bool with_textures);
 
   void upload_walls(std::span<const glm::vec3> positions, cudaStream_t stream) const;
-  // Leaves the pressures to the kernel derive_pressure.
+  // Leaves the pressures to the kernel derive_pressure. Any further places become empty.
   void upload(std::span<const Particle> particles, cudaStream_t stream) const;
   [[nodiscard]] std::vector<Particle> download(cudaStream_t stream) const;
   // The same into the places that the particles have now, so that lists stay true.

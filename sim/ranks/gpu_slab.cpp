@@ -57,9 +57,7 @@ void GpuSlab::load(const Model& part, State state, std::span<const NumberedParti
   arrays_ = {};
   solver_ = std::make_unique<gpu::GpuSolver>(part, settings_, virtual_gpu_);
   allocate_arrays();
-  state.particles.resize(part.fluid_count, {.removed = true});
   solver_->replace_state(state);
-  state.particles = std::vector<Particle>();  // frees the memory
   solver_->clock_.stop_time = Goal{}.time;
   own_count_ = sorted_count_ = selected_count_ = 0;
   drop_ghosts();
@@ -80,24 +78,17 @@ void GpuSlab::send_clock() {
   clock.fluid_capacity_needed = 0;
   clock.escaped = 0;
   clock.blocked_moves = clock.left = 0;
-  solver_->scenery_->sample_motion_from(solver_->model(), clock.time, stream());
-  gpu::copy(solver_->world_.clock, &clock, sizeof clock, stream());
-}
-
-void GpuSlab::fetch_clock() {
-  gpu::copy(&solver_->clock_, solver_->world_.clock, sizeof(kernels::Clock), stream());
+  solver_->upload_clock();
 }
 
 void GpuSlab::build_lists() {
   send_clock();
   require(solver_->search(timings()));
   const kernels::Clock& clock = solver_->clock_;
-  for (fetch_clock(); clock.halt == kernels::Halt::kListsFull; fetch_clock()) {
+  for (solver_->fetch_clock(); clock.halt == kernels::Halt::kListsFull; solver_->fetch_clock()) {
     if (!solver_->search_->grow_lists(clock.fluid_capacity_needed, clock.wall_capacity_needed)) {
-      throw Error({.cause = Cause::kBadInput,
-                   .message = fmt::format(
-                       "In step {} the neighbour lists outgrew the GPU's memory.", clock.step + 1),
-                   .fixes = {gpu::search_fix("use the grid", settings_, Neighbors::kGrid)}});
+      throw solver_->lists_outgrew_memory(
+          gpu::search_fix("use the grid", settings_, Neighbors::kGrid));
     }
     solver_->describe_stores();
     send_clock();
@@ -175,7 +166,7 @@ void GpuSlab::second_pass(Part part) {
 
 StepSummary GpuSlab::summary() {
   const RuntimeScope scope(runtime_);
-  fetch_clock();
+  solver_->fetch_clock();
   const kernels::Clock& clock = solver_->clock_;
   const auto left = static_cast<std::int64_t>(clock.left);
   own_count_ -= clock.escaped + left;
@@ -198,7 +189,7 @@ void GpuSlab::end_step(const StepSummary& summary) {
   send_clock();
   launch_planned("tick");
   launch_planned("move_walls");
-  fetch_clock();
+  solver_->fetch_clock();
 }
 
 std::unique_ptr<Slab> make_gpu_slab(Backend backend, const Settings& settings,

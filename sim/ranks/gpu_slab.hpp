@@ -81,7 +81,6 @@ class GpuSlab final : public Slab {
 
   void allocate_arrays();
   void send_clock();
-  void fetch_clock();
   void build_lists();
   // Launches the kernel of the plan's step whose name starts so, if there is one.
   void launch_planned(std::string_view start, std::optional<Part> part = {});

@@ -69,7 +69,6 @@ void GpuSlab::make_room(Mailbox& mailbox, std::size_t bytes) const {
 void GpuSlab::launch(const char* kernel, std::int64_t count, kernels::Exchange exchange) {
   if (count == 0) return;
   exchange.count = static_cast<int>(count);
-  exchange.first = first_ghost();
   exchange.flags = arrays_.flags.as<int>();
   exchange.place_of = arrays_.place_of.as<int>();
   exchange.is_edge = arrays_.is_edge.as<int>();
