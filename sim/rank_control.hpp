@@ -83,6 +83,11 @@ inline bool on_any_rank(Solver& solver, bool own) {
   return solver.rank_control() != nullptr ? solver.rank_control()->any(own) : own;
 }
 
+template <class AnySolver>
+AnySolver& own_solver_of(AnySolver& solver) {
+  return solver.rank_control() != nullptr ? solver.rank_control()->own_solver() : solver;
+}
+
 inline void on_first_rank(Solver& solver, const std::function<void()>& work) {
   if (solver.rank_control() != nullptr) {
     solver.rank_control()->on_first(work);

@@ -8,7 +8,8 @@ namespace spillway::app {
 
 // Adds the JSON keys.
 void stamp_ranks(const ranks::Loads& loads, Report& report);
-// A table with a row for each rank. It prints nothing for a solver of one process.
+// Adds them too, and prints a table with a row for each rank. It does nothing for a solver of one
+// process.
 void say_loads(const Solver& solver, Report& report);
 
 }  // namespace spillway::app

@@ -87,9 +87,11 @@ void Report::stamp(const Model& model, const Settings& settings) {
 }
 
 void Report::stamp(const Solver& whole) {
-  const auto* ranks = whole.rank_control();
-  if (ranks != nullptr) stamp_ranks(ranks->loads(), *this);
-  const Solver& solver = ranks != nullptr ? ranks->own_solver() : whole;
+  if (const auto* ranks = whole.rank_control()) stamp_ranks(ranks->loads(), *this);
+  stamp_backend(ranks::own_solver_of(whole));
+}
+
+void Report::stamp_backend(const Solver& solver) {
   json_["backend"] = name(solver.backend());
   if (const auto* on_gpu = solver.gpu_control()) {
     const gpu::Plan& plan = on_gpu->plan();
@@ -145,7 +147,7 @@ void Report::add_run(const Solver& solver, std::int64_t steps, double simulated_
   const std::int64_t timed = steps - steps_before;
   const double ms_per_step = timed > 0 ? 1000 * wall_seconds / static_cast<double>(timed) : 0;
   json_["device_bytes"] = solver.device_bytes();
-  stamp(solver);
+  stamp_backend(ranks::own_solver_of(solver));
   say_loads(solver, *this);
   json_["escaped_particles"] = solver.progress().escaped;
   json_["steps"] = steps;

@@ -41,6 +41,7 @@ class Report {
   int finish(const Status& failure);
 
  private:
+  void stamp_backend(const Solver& solver);
   void print(const std::string& line);
   void show_progress(std::string_view task, double fraction);
   void clear_progress();

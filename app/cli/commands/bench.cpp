@@ -49,7 +49,7 @@ void run_bench(const BenchOptions& options, Report& report) {
       bench(*solver, goal_from(options.goal, {.step = steps}), report.progress());
   report.add_run(*solver, result.steps, result.simulated_seconds, result.wall_seconds);
   const auto* ranks = solver->rank_control();
-  const auto* on_gpu = (ranks != nullptr ? ranks->own_solver() : *solver).gpu_control();
+  const auto* on_gpu = ranks::own_solver_of(*solver).gpu_control();
   report["readback_ms"] = ranks != nullptr ? Json() : Json(result.readback_ms);
   report["kernels"] = Json::array();
 

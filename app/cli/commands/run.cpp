@@ -247,7 +247,7 @@ void run_simulation(const RunOptions& options, Report& report) {
   report.add_run(*solver, solver->progress().step, solver->progress().time, running.seconds(),
                  start.step);
   report_water(*solver, at_start, report);
-  Solver& own = solver->rank_control() != nullptr ? solver->rank_control()->own_solver() : *solver;
+  Solver& own = ranks::own_solver_of(*solver);
   if (solver->backend() == Backend::kVirtual)
     report_counts(gpu::control_of(own).take_counts(), options.simulation.backend.lines, report);
   if (options.validate) report.add_checks(check_state(*solver, initial, "final"));
