@@ -358,6 +358,10 @@ StepReport judge_part(const Model& model, const Expectation& expected, const Sta
 StepReport check_next_step(Solver& solver) {
   if (auto* ranks = solver.rank_control()) return {ranks->check_next_step(), {}};
   const Expectation expected = expect_step(solver.model(), solver.state());
+  return check_expected_step(solver, expected);
+}
+
+StepReport check_expected_step(Solver& solver, const Expectation& expected) {
   require(solver.advance({.step = expected.progress.step + 1}));
   return judge_step(solver.model(), expected, solver.state());
 }

@@ -56,5 +56,7 @@ StepReport judge_part(const Model& model, const Expectation& expected, const Sta
 
 // Takes one step with the solver and judges it. Throws Error if the step fails.
 StepReport check_next_step(Solver& solver);
+// The same for a solver of one process, with an expectation from its present state.
+StepReport check_expected_step(Solver& solver, const Expectation& expected);
 
 }  // namespace spillway

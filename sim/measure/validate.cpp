@@ -56,6 +56,16 @@ std::vector<Check> check_run(const ReferenceRun& reference, const SolverFactory&
            kRunTolerance}};
 }
 
+// A large state is slow to fetch, so the totals and the expectation share one copy.
+std::pair<Totals, std::vector<Check>> totals_and_next_step(Solver& solver) {
+  if (auto* ranks = solver.rank_control()) return {ranks->totals(), ranks->check_next_step()};
+  State state = solver.state();
+  const Totals totals = totals_of(solver.model(), state);
+  const Expectation expected = expect_step(solver.model(), state);
+  state = {};  // frees the memory for the next state
+  return {totals, check_expected_step(solver, expected).checks};
+}
+
 }  // namespace
 
 ReferenceRun run_reference(const Scene& scene, std::int64_t most_steps, const Observer& observer) {
@@ -72,10 +82,10 @@ ReferenceRun run_reference(const Scene& scene, std::int64_t most_steps, const Ob
 std::vector<Check> check_state(Solver& solver, const Totals& initial, std::string_view when) {
   require(set_in_motion(solver));
   const Progress before = solver.progress();
-  const Totals totals = totals_in(solver);
+  const auto [totals, of_step] = totals_and_next_step(solver);
 
   std::vector<Check> checks;
-  append(checks, when, check_next_step(solver).checks);
+  append(checks, when, of_step);
   const std::int64_t lost =
       initial.particles + before.entered - totals.particles - before.escaped - before.left;
   const double gain = totals.energy - initial.energy;
