@@ -1,5 +1,5 @@
 // The linker sends the calls that lesson.toml names through the counters here.
-#include "grading.cuh"
+#include "check_copies.cuh"
 
 namespace grading {
 
@@ -8,42 +8,18 @@ constexpr const char* kWaitHint =
     "but the host still needs the wait, because a launch is asynchronous. Call "
     "cudaDeviceSynchronize() before you read the speed.";
 
-inline double bytes_copied = 0;
 inline double host_bytes_for_kernels = 0;  // the size of the mapped arrays
 inline int late_allocations = 0;
 inline std::vector<float> shown;
 inline const float4* first_drop = nullptr;
 inline std::vector<float> first_drop_when_shown;  // its z
 
-inline bool is_on_device(const void* pointer) {
-  cudaPointerAttributes attributes = {};
-  cudaPointerGetAttributes(&attributes, pointer);
-  return attributes.type == cudaMemoryTypeDevice;
-}
-
-inline void count_copy(const void* to, const void* from, size_t bytes) {
-  if (is_on_device(to) != is_on_device(from)) bytes_copied += bytes;
-}
-
 inline void count_allocation(size_t mapped_bytes) {
   late_allocations += shown.empty() ? 0 : 1;
   host_bytes_for_kernels += mapped_bytes;
 }
 
-#define COUNT(call, tally, parameters, arguments)                          \
-  cudaError_t real_##call parameters asm("__real_" #call);                 \
-  cudaError_t counted_##call parameters asm("__wrap_" #call);              \
-  cudaError_t counted_##call parameters {                                  \
-    (tally);                                                               \
-    return real_##call arguments; /* NOLINT(bugprone-macro-parentheses) */ \
-  }
-
 // NOLINTBEGIN(readability-identifier-naming): the names end in CUDA's
-COUNT(cudaMemcpy, count_copy(to, from, bytes),
-      (void* to, const void* from, size_t bytes, cudaMemcpyKind kind), (to, from, bytes, kind))
-COUNT(cudaMemcpyAsync, count_copy(to, from, bytes),
-      (void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream),
-      (to, from, bytes, kind, stream))
 COUNT(cudaMalloc, count_allocation(0), (void** memory, size_t bytes), (memory, bytes))
 COUNT(cudaHostAlloc, count_allocation(bytes), (void** memory, size_t bytes, unsigned flags),
       (memory, bytes, flags))

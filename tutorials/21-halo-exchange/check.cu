@@ -1,4 +1,4 @@
-#include "grading.cuh"
+#include "check_copies.cuh"
 
 namespace grading {
 
@@ -14,6 +14,7 @@ struct Outcome {
   bool has_run = false;
   int sent = 0;
   int summed = 0;
+  double bytes_copied = 0;  // in start_exchange()
   int late_sends = 0;
   bool has_lost_particles = false;
   int inside_left = 0;  // particles of the inside that had no density when the messages arrived
@@ -36,6 +37,7 @@ inline Outcome run_ranks(const std::vector<float2>& water, const std::vector<flo
   // A message arrives only when all ranks have started, so it is held back until then.
   std::vector<float2> on_the_way[16][2];
   const auto swap_mailboxes = [&](int rank) { std::swap(on_the_way[rank], mailboxes[rank]); };
+  bytes_copied = 0;
   for (const Slab& slab : tank.slabs) {
     swap_mailboxes(slab.rank);
     start_exchange(slab);
@@ -48,6 +50,7 @@ inline Outcome run_ranks(const std::vector<float2>& water, const std::vector<flo
     }
     if (!ran()) return outcome;
   }
+  outcome.bytes_copied = bytes_copied;
   tank.for_each_error([&](const Slab& slab, float2 p, double error) {
     if (is_inside(slab, p) && !(error <= kTolerance)) ++outcome.inside_left;
   });
@@ -146,6 +149,10 @@ inline void grade() {
   level("thin");
   at_most("particles sent / particles needed", 1.0 * five.sent / needed_ghosts(water, faces), 1.05,
           "Send only the particles that are within kSupport of that side's cut.");
+  at_most("bytes copied between GPU and host / bytes sent",
+          five.bytes_copied / (five.sent * sizeof(float2)), 1.25,
+          "Choose the particles in the kernel pack, and copy only the counter to the host. send() "
+          "copies the message. Copying all particles to the host takes far too long.");
 
   level("overlapped");
   at_most("inside particles that waited for the messages", five.inside_left, 0,
