@@ -85,6 +85,7 @@ inline bool on_any_rank(Solver& solver, bool own) {
 
 template <class AnySolver>
 AnySolver& own_solver_of(AnySolver& solver) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): AnySolver& cannot bind a temporary
   return solver.rank_control() != nullptr ? solver.rank_control()->own_solver() : solver;
 }
 
