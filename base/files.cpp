@@ -100,6 +100,15 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.finish();
 }
 
+std::filesystem::path link_target(const std::filesystem::path& path) {
+  std::error_code error;
+  if (!std::filesystem::is_symlink(path, error) || !std::filesystem::is_regular_file(path, error))
+    return path;
+  std::filesystem::path target = std::filesystem::canonical(path, error);
+  if (error) return path;
+  return target;
+}
+
 void append_to_file(const std::filesystem::path& path, std::string_view bytes) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);

@@ -49,6 +49,10 @@ class FileDraft {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+// The path itself, unless it is a link to a regular file. A link, such as /dev/stdout, is written
+// directly. So a file that must always be whole is written by the name that this returns.
+std::filesystem::path link_target(const std::filesystem::path& path);
+
 // A failure leaves the file as it was.
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 

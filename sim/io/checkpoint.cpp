@@ -235,7 +235,7 @@ void write_records(std::span<const Particle> particles,
 
 void save_checkpoint(const std::filesystem::path& path, const Model& model,
                      const Checkpoint& checkpoint) {
-  FileDraft file(path);
+  FileDraft file(link_target(path));
   std::uint32_t sum = 0;
   const auto append = [&](std::string_view bytes) {
     sum = checksum(sum, bytes);

@@ -158,15 +158,13 @@ void Recorder::record(bool frame, bool probes) {
 
 void Recorder::save_checkpoint() {
   wait();
-  // A link would be written in place, and a kill could then leave half of a checkpoint.
-  std::filesystem::path path = folder_ / kCheckpointName;
-  if (std::filesystem::is_symlink(path)) path = std::filesystem::weakly_canonical(path);
   if (auto* ranks = solver_.rank_control()) {
-    write_later(ranks->draft_checkpoint(path, schedule_));
+    write_later(ranks->draft_checkpoint(folder_ / kCheckpointName, schedule_));
     return;
   }
-  write_later([this, path, fetch = solver_.state_later(), memory = solver_.memory_of_the_run()] {
-    spillway::save_checkpoint(path, solver_.model(), {fetch(), memory, schedule_});
+  write_later([this, fetch = solver_.state_later(), memory = solver_.memory_of_the_run()] {
+    spillway::save_checkpoint(folder_ / kCheckpointName, solver_.model(),
+                              {fetch(), memory, schedule_});
   });
 }
 

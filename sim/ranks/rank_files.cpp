@@ -90,7 +90,7 @@ std::function<void()> draft_shared_checkpoint(Domain& domain, const std::filesys
   const Checkpoint block{domain.block(), {}, schedule};
   const std::string head = checkpoint_head(domain.model(), block);
   const std::int64_t first = domain.block_of(ranks.rank()).begin;
-  SharedDraft draft(ranks, path);
+  SharedDraft draft(ranks, link_target(path));
   Checksum own;
   draft.write([&](FilePatch& patch) {
     const std::uint64_t start = ranks.rank() == 0 ? 0 : head.size() + first * kRecordBytes;

@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "sim/io/checkpoint.hpp"
+#include "sim/scene/particles.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/folders.hpp"
 
@@ -172,6 +173,18 @@ TEST(LinkedCheckpoint, IsReplacedAndNotOverwritten) {
   EXPECT_TRUE(std::filesystem::is_symlink(link));
   EXPECT_TRUE(folder.read("old") == before);
   EXPECT_EQ(read_checkpoint(link, model_of("dam-break-400")).progress.step, 4);
+}
+
+TEST(LinkedCheckpoint, IsReplacedByTheLibraryToo) {
+  const Scratch folder;
+  const Model model = model_of("dam-break-400");
+  const std::string link = folder.path("link");
+  std::filesystem::create_symlink(folder.write("target", "before"), link);
+  std::filesystem::create_hard_link(folder.path("target"), folder.path("old"));
+  write_checkpoint(link, model, initial_state(model));
+  EXPECT_TRUE(std::filesystem::is_symlink(link));
+  EXPECT_TRUE(folder.read("old") == "before");
+  EXPECT_EQ(std::ssize(read_checkpoint(link, model).particles), model.fluid_count);
 }
 
 }  // namespace
